@@ -1,0 +1,76 @@
+"""From the name of an agent to the agent."""
+
+import functools
+import importlib
+import os
+import re
+import sys
+from pathlib import Path
+from typing import Any, TypeAlias, cast
+
+from hiddenroles.agents.scripted import ScriptedPolicy
+from hiddenroles.agents.uniform import UniformPolicy
+from hiddenroles.agents.weights import load_weights
+from hiddenroles.envs.agent import Agent
+from hiddenroles.envs.catalog import game_of
+from hiddenroles.envs.errors import InputError, quote, unknown
+from hiddenroles.envs.game import Game
+
+AgentSpec: TypeAlias = str | os.PathLike[str] | Agent
+
+_BUILT_IN = {"random": UniformPolicy, "scripted": ScriptedPolicy}
+
+
+def load(agent: AgentSpec, env: Any) -> Agent:
+    """An agent for `env`'s game and options.
+
+    `agent` is `"random"`, `"scripted"`, a run folder, a weights file or `"module:object"`. A policy or a
+    player class is returned as it is.
+    """
+    game = game_of(env)
+    if isinstance(agent, str):
+        return _by_name(agent, game)
+    if isinstance(agent, os.PathLike):
+        return load_weights(Path(agent), game)
+    return _checked(agent, quote(agent))
+
+
+def name_of(agent: AgentSpec) -> str:
+    """What reports and errors call it."""
+    if isinstance(agent, str | os.PathLike):
+        return os.fspath(agent)
+    return str(getattr(agent, "__name__", type(agent).__name__))
+
+
+def _by_name(name: str, game: Game) -> Agent:
+    if name.lower() in _BUILT_IN:
+        return cast(Agent, _BUILT_IN[name.lower()](game))
+    path = Path(name)
+    if name and os.path.exists(name):  # noqa: PTH110 (Path.exists raises on a name that is too long)
+        return load_weights(path, game)
+    if re.fullmatch(r"[\w.]+:[\w.]+", name):
+        return _checked(_imported(name), name)
+    if path.suffix or len(path.parts) > 1:
+        raise InputError(f"cannot use the weights {name}: there is no such file or folder")
+    raise unknown("agent", name, [*_BUILT_IN, "a run folder", "a weights file", "module:object"])
+
+
+def _imported(name: str) -> object:
+    module, attributes = name.split(":")
+    folder = str(Path.cwd())
+    if folder not in sys.path:
+        sys.path.insert(0, folder)
+    importlib.invalidate_caches()
+    try:
+        return functools.reduce(getattr, attributes.split("."), importlib.import_module(module))
+    except Exception as error:
+        raise InputError(f"cannot load the agent {name}: {type(error).__name__}: {error}") from error
+
+
+def _checked(agent: object, name: str) -> Agent:
+    if callable(getattr(agent, "choose", None) if isinstance(agent, type) else agent):
+        return cast(Agent, agent)
+    raise InputError(
+        f"{name} is not an agent: give a function (observation, action_mask) -> probabilities, "
+        "or a class with a method choose(view, moves)"
+    )

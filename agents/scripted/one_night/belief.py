@@ -1,0 +1,259 @@
+"""Who holds a wolf? Bayes' rule over which seats are lying.
+
+A hypothesis names the seats that were dealt wolves, and at most one odd seat: another liar, or a wolf that
+is telling the truth. Everyone else's story is laid out with the deck's cards, swaps included. A story that
+does not fit makes the hypothesis unlikely, which is how contradictions are noticed.
+"""
+
+from hiddenroles.agents.scripted.one_night.mind import WOLF, kind_of
+from hiddenroles.envs.compiled import inlined, rule
+from hiddenroles.envs.one_night import roles
+from hiddenroles.envs.records import NONE, Record, count, has, only
+
+NO_ODD_SEAT, CONFESSOR, TURNED, TANNER, MADMAN = range(5)  # TURNED: it swapped, and now holds a wolf
+
+_DOUBT = 0.01  # the chance of a contradiction in the story of a seat that is not lying
+_SELF_DOUBT = 1e-5  # of one in what the player saw; a swap that nobody reported can cause it
+_NEGLIGIBLE = 1e-3  # a hypothesis with less than this share of the weight so far is dropped
+_OPINION = 1.2  # how much likelier a sincere opinion is to be right than wrong
+
+
+@inlined
+def _name_card(world: Record, place: int, possible: int, doubt: float) -> None:
+    """The card at `place` is one of `possible`."""
+    card = world.card[place]
+    if card != NONE:
+        world.weight *= 1.0 if has(possible, card) else doubt
+        return
+    copies = 0
+    for role in range(roles.ROLE_COUNT):
+        if not possible >> role:
+            break
+        if has(possible, role) and world.left[role]:
+            copies += world.left[role]
+            card = role if card == NONE else card
+    if card == NONE:
+        world.weight *= doubt
+        return
+    world.weight *= copies / world.unnamed
+    world.card[place] = card
+    world.left[card] -= 1
+    world.unnamed -= 1
+
+
+@rule
+def _name_spare(world: Record, config: Record, role: int, other_than: int, doubt: float) -> int:
+    """Some spare is `role`. Returns its place."""
+    found = NONE
+    for place in range(config.players, config.players + config.spares):
+        if place != other_than and (
+            world.card[place] == role or (world.card[place] == NONE and found == NONE)
+        ):
+            found = place
+    if found == NONE:
+        world.weight *= doubt
+    else:
+        _name_card(world, found, only(role), doubt)
+    return found
+
+
+@rule
+def _lay_out_sights(world: Record, config: Record, story: Record, doubt: float) -> None:
+    if story.saw_seat != NONE and story.drew == NONE:  # a zombie looks after cards have moved
+        world.weight *= 0.5
+        _name_card(world, story.saw_seat, only(kind_of(story.saw_role)), doubt)
+    if story.spare != NONE and story.drew == NONE:
+        world.weight *= 0.5
+        first = _name_spare(world, config, kind_of(story.spare), NONE, doubt)
+        if story.second_spare != NONE:
+            _name_spare(world, config, kind_of(story.second_spare), first, doubt)
+    for seat in range(config.players if story.awake else 0):
+        if has(story.awake, seat):
+            _name_card(world, seat, only(WOLF) | only(roles.CIA), doubt)
+
+
+@rule
+def _lay_out_swaps(world: Record, config: Record, seat: int, story: Record, doubt: float) -> None:
+    if story.drew != NONE:
+        world.weight *= 1 / config.spares
+        place = _name_spare(world, config, kind_of(story.drew), NONE, doubt)
+        if place != NONE:
+            world.card[place], world.card[seat] = world.card[seat], world.card[place]
+    if story.took_seat != NONE:
+        place = story.took_seat
+        _name_card(world, place, only(kind_of(story.took_role)), doubt)
+        world.card[place], world.card[seat] = world.card[seat], world.card[place]
+
+
+@rule
+def _chance_from_liar(config: Record, story: Record, is_tanner: bool) -> float:
+    """How likely a seat with something to hide is to tell this story."""
+    if not story.could_be:
+        return 1.0 if config.honest or not story.turns else 0.08
+    if config.honest:
+        return 1e-4
+    chance = 0.45 if has(story.could_be, roles.VILLAGER) else 0.3
+    if not story.could_be & roles.VILLAGE_SIDE:
+        chance = 0.1 if is_tanner else 0.01
+    if story.muddled:
+        chance *= 0.3 if is_tanner else 0.05
+    if story.saw_seat != NONE:
+        chance *= 0.2
+    if story.spare != NONE:
+        chance *= 0.1
+    if story.took_seat != NONE:
+        chance *= 0.4
+    if story.drew != NONE:
+        chance *= 0.2
+    return chance * (0.1 if story.awake else 1.0)
+
+
+@rule
+def _lay_out_claim(world: Record, config: Record, seat: int, story: Record) -> None:
+    """The role claimed by a seat that is neither a wolf nor lying."""
+    if story.muddled:
+        world.weight *= _DOUBT
+    if story.could_be:
+        _name_card(world, seat, story.could_be & ~roles.WOLVES, _DOUBT)
+    elif story.turns:
+        world.weight *= 0.15 if has(config.roles, roles.CIA) else 0.04
+
+
+@rule
+def _deal_wolves(mind: Record, config: Record, wolves: int, private: bool) -> None:
+    world, spare_wolves = mind.world, mind.copies[WOLF] - count(wolves)
+    world.weight = 2.0 if spare_wolves == 1 and config.spares == 2 else 1.0
+    world.unnamed = config.players + config.spares - mind.copies[WOLF]
+    for role in range(roles.ROLE_COUNT):
+        world.left[role] = 0 if role == WOLF else mind.copies[role]
+    for seat in range(config.players):
+        world.card[seat] = WOLF if has(wolves, seat) else NONE
+    for spare in range(config.spares):
+        world.card[config.players + spare] = WOLF if spare < spare_wolves else NONE
+    for seat in range(config.players if private or config.deal_shown else 0):
+        if mind.dealt[seat] != NONE:
+            _name_card(world, seat, only(kind_of(mind.dealt[seat])), 0.0)
+
+
+@rule
+def _lay_out_odd_seat(mind: Record, config: Record, wolves: int, seat: int, oddity: int) -> float:
+    """Returns the chance that it robbed any one wolf."""
+    world, story = mind.world, mind.stories[seat]
+    if oddity == CONFESSOR:  # a nurarihyon that gave its card away, or a wolf that knows it was robbed
+        world.weight *= 0.3 if story.role == roles.NURARIHYON else 0.02
+        return 0.0
+    world.weight *= _chance_from_liar(config, story, oddity == TANNER)
+    if oddity != TURNED:
+        _name_card(world, seat, only(roles.TANNER if oddity == TANNER else roles.MADMAN), 0.0)
+        return 0.0
+    _name_card(world, seat, only(roles.THIEF) | only(roles.VAMPIRE) | only(roles.ZOMBIE), 0.0)
+    if world.card[seat] == roles.ZOMBIE:
+        world.weight *= (mind.copies[WOLF] - count(wolves)) / config.spares
+        return 0.0
+    world.weight *= count(wolves) / (config.players - 1)
+    return 1 / count(wolves) if wolves else 0.0
+
+
+@rule
+def _lay_out_stories(mind: Record, config: Record, sincere: int, private: bool) -> None:
+    """Looks, then swaps, in the order of the night."""
+    world = mind.world
+    for seat in range(config.players):
+        world.dealt[seat] = world.card[seat]
+    for stage in range(4):
+        for seat in range(config.players):
+            own = private and seat == 0
+            if own or has(sincere, seat):
+                story, doubt = (mind.truth, _SELF_DOUBT) if own else (mind.stories[seat], _DOUBT)
+                dealt = world.dealt[seat]
+                if stage == 0:
+                    _lay_out_sights(world, config, story, doubt)
+                elif stage == (1 if dealt == roles.ZOMBIE else 3 if dealt == roles.VAMPIRE else 2):
+                    _lay_out_swaps(world, config, seat, story, doubt)
+
+
+@rule
+def _weigh_opinions(mind: Record, config: Record, sincere: int, holding: int) -> None:
+    for seat in range(config.players):
+        if has(sincere, seat):
+            story = mind.stories[seat]
+            for _ in range(count(story.accused & holding) + (story.peace and not holding)):
+                mind.world.weight *= _OPINION
+            for _ in range(count(story.vouched & holding)):
+                mind.world.weight /= _OPINION
+
+
+@rule
+def _consider(
+    mind: Record, config: Record, belief: Record, private: bool, wolves: int, odd: int, oddity: int
+) -> None:
+    """Add one hypothesis to `belief`."""
+    world = mind.world
+    _deal_wolves(mind, config, wolves, private)
+    robbed = 0.0 if odd == NONE else _lay_out_odd_seat(mind, config, wolves, odd, oddity)
+    if world.weight == 0:
+        return
+    sincere = only(odd) if oddity == CONFESSOR else 0
+    for seat in range(1 if private else 0, config.players):
+        if seat != odd and has(wolves, seat):
+            world.weight *= _chance_from_liar(config, mind.stories[seat], False)
+        elif seat != odd:
+            sincere |= only(seat)
+            _lay_out_claim(world, config, seat, mind.stories[seat])
+    if world.weight < _NEGLIGIBLE * belief.total:
+        return
+    _lay_out_stories(mind, config, sincere, private)
+    holding = only(odd) if oddity == TURNED else 0
+    for seat in range(config.players):
+        holding |= (world.card[seat] == WOLF) << seat
+        if mind.shown[seat] != NONE and (kind_of(mind.shown[seat]) == WOLF) != has(holding, seat):
+            world.weight *= _DOUBT
+    _weigh_opinions(mind, config, sincere, holding)
+    for seat in range(config.players):
+        belief.wolf[seat] += world.weight * has(holding, seat) * (1.0 if seat == odd else 1 - robbed)
+        belief.tanner[seat] += world.weight * (world.card[seat] == roles.TANNER)
+    belief.peace += 0.0 if holding else world.weight
+    belief.total += world.weight
+
+
+@rule
+def _is_possible(mind: Record, config: Record, wolves: int, private: bool) -> bool:
+    if not 0 <= mind.copies[WOLF] - count(wolves) <= config.spares:
+        return False
+    if not private:
+        return True
+    if mind.woke and wolves & ~(mind.truth.awake | 1):
+        return False
+    return has(wolves, 0) == (kind_of(mind.dealt[0]) == WOLF)
+
+
+@rule
+def _oddities(mind: Record, seat: int, is_wolf: bool) -> int:
+    """The set of ways in which `seat` could be the odd one."""
+    if is_wolf:
+        claim = mind.stories[seat].role
+        return only(CONFESSOR) if kind_of(claim) == WOLF else 0
+    swappers = mind.copies[roles.THIEF] + mind.copies[roles.VAMPIRE] + mind.copies[roles.ZOMBIE]
+    tanners, madmen = mind.copies[roles.TANNER], mind.copies[roles.MADMAN]
+    return int((swappers > 0) << TURNED | (tanners > 0) << TANNER | (madmen > 0) << MADMAN)
+
+
+@rule
+def infer(mind: Record, config: Record, belief: Record, private: bool) -> None:
+    """Fill `belief`, with or without what the player alone knows."""
+    for seat in range(config.players):
+        belief.wolf[seat] = belief.tanner[seat] = 0.0
+    belief.peace = 0.0
+    belief.total = 1e-300
+    for wolves in range(1 << config.players):
+        if _is_possible(mind, config, wolves, private):
+            _consider(mind, config, belief, private, wolves, NONE, NO_ODD_SEAT)
+            for odd in range(1 if private else 0, config.players):
+                oddities = _oddities(mind, odd, has(wolves, odd))
+                for oddity in range(CONFESSOR, MADMAN + 1):
+                    if has(oddities, oddity):
+                        _consider(mind, config, belief, private, wolves, odd, oddity)
+    for seat in range(config.players):
+        belief.wolf[seat] /= belief.total
+        belief.tanner[seat] /= belief.total
+    belief.peace /= belief.total

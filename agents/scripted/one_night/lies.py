@@ -1,0 +1,125 @@
+"""Cover stories. A wolf's fits what has been said; a tanner or madman goes looking for a clash."""
+
+from hiddenroles.agents.scripted.one_night.mind import WOLF, kind_of
+from hiddenroles.agents.scripted.weighing import rescale
+from hiddenroles.envs.actions import actions_of
+from hiddenroles.envs.compiled import rule
+from hiddenroles.envs.one_night import moves, roles
+from hiddenroles.envs.records import NONE, Array, Record, has
+
+_REPORT_FIRST = 0.75  # the chance of opening with the report, which implies the role
+
+
+@rule
+def claimed_role(story: Record) -> int:
+    if story.role != NONE:
+        return int(story.role)
+    for role in range(roles.ROLE_COUNT):
+        if has(story.could_be & roles.VILLAGE_SIDE, role):
+            return role
+    return NONE
+
+
+@rule
+def has_reported(story: Record) -> bool:
+    return bool(
+        story.saw_seat != NONE or story.spare != NONE or story.took_seat != NONE or story.drew != NONE
+    )
+
+
+@rule
+def _unclaimed(mind: Record, config: Record, role: int, cover: int) -> float:
+    """Copies of `role` that nobody has claimed, after the one that the liar's own cover needs."""
+    copies = mind.copies[kind_of(role)] - (cover == role)
+    for seat in range(1, config.players):
+        copies -= claimed_role(mind.stories[seat]) == role
+    return float(copies) if copies > 0 else 0.0
+
+
+@rule
+def _sighting(mind: Record, config: Record, action: int, cover: int, bold: bool) -> float:
+    """How well it suits the liar to say that it saw, or took, this role at this seat."""
+    seat, role = config.target[action], config.subject[action]
+    story = mind.stories[seat]
+    if kind_of(role) == WOLF:
+        if config.kind[action] == moves.SAY_TOOK:  # that would be owning up to a wolf
+            return 0.5 if mind.own_card == roles.TANNER else 0.0
+        rival = has(story.could_be, cover) or story.saw_seat == 0 or has(story.accused, 0)
+        return 0.0 if has(mind.truth.awake, seat) else 2.0 if rival else 0.5
+    if cover == role and mind.copies[role] == 1:
+        return 0.0
+    if role == claimed_role(story) or role == mind.dealt[seat]:
+        return 0.3 if bold else 2.0
+    return 0.2 * _unclaimed(mind, config, role, cover) if bold or not story.could_be else 0.0
+
+
+@rule
+def _report_weight(mind: Record, config: Record, action: int, cover: int, bold: bool) -> float:
+    kind, role, second = config.kind[action], config.subject[action], config.second_subject[action]
+    if kind == moves.SAY_SAW or kind == moves.SAY_TOOK:
+        return _sighting(mind, config, action, cover, bold)
+    weight = _unclaimed(mind, config, role, cover)
+    if kind == moves.SAY_TOOK_SPARE:
+        return weight if has(roles.VILLAGE_SIDE, role) else 0.0
+    if second == NONE:
+        return weight
+    return weight * (_unclaimed(mind, config, second, cover) - (second == role)) if weight else 0.0
+
+
+@rule
+def _add_reports(mind: Record, config: Record, cover: int, bold: bool, share: float, weights: Array) -> bool:
+    """Add `share` to the reports that go with `cover`. Returns whether there are any."""
+    added = False
+    for kind in range(moves.SAY_SAW, moves.SAY_TOOK_SPARE + 1):
+        if kind == moves.SAY_SAW:
+            part = 1.0 if cover == roles.WITCH else 0.6 if cover == roles.SEER else 0.0
+        elif kind == moves.SAY_SPARES:
+            part = 0.4 if cover == roles.SEER else 0.0
+        elif kind == moves.SAY_TOOK:
+            part = 1.0 if has(roles.SWAPS_WITH_SEAT, cover) else 0.0
+        else:
+            part = 1.0 if cover == roles.ZOMBIE else 0.0
+        if not part:
+            continue
+        total = 0.0
+        for action in actions_of(config, kind):
+            total += _report_weight(mind, config, action, cover, bold)
+        if total > 0:
+            added = True
+            for action in actions_of(config, kind):
+                weights[action] += share * part * _report_weight(mind, config, action, cover, bold) / total
+    return added
+
+
+@rule
+def _cover_weight(mind: Record, config: Record, role: int, bold: bool) -> float:
+    if not has(roles.VILLAGE_SIDE, role) or role == roles.CIA:
+        return 0.1 if mind.own_card == roles.TANNER and kind_of(role) == WOLF else 0.0
+    if role == mind.truth.spare or role == mind.truth.second_spare:  # nobody can contest it
+        return 3.0
+    if role == mind.truth.role:  # a thief that took a wolf need only lie about the card
+        return 3.0
+    weight = 0.45 if role == roles.VILLAGER else 0.3
+    if _unclaimed(mind, config, role, NONE):
+        return weight * (0.3 if bold and role == roles.VILLAGER else 1.0)
+    return weight * (3.0 if bold else 0.2)
+
+
+@rule
+def open_story(mind: Record, config: Record, bold: bool, weights: Array) -> None:
+    for action in actions_of(config, moves.SAY_ROLE):
+        role = config.subject[action]
+        weight = _cover_weight(mind, config, role, bold)
+        reports_first = 1.0 if mind.laps_left == 1 else _REPORT_FIRST
+        if weight and _add_reports(mind, config, role, bold, weight * reports_first, weights):
+            weight *= 1 - reports_first
+        weights[action] = weight
+    rescale(weights, 0, len(weights), 1.0)
+
+
+@rule
+def finish_story(mind: Record, config: Record, bold: bool, weights: Array) -> bool:
+    """Give the report that its claimed role owes, if there is one."""
+    story = mind.stories[0]
+    owing = story.role != NONE and not has_reported(story)
+    return owing and _add_reports(mind, config, story.role, bold, 1.0, weights)

@@ -1,0 +1,191 @@
+"""An observation, read into what each seat has claimed and what the player really saw.
+
+Seats are counted from the player, who is seat 0.
+"""
+
+import numpy as np
+
+from hiddenroles.envs.compiled import inlined, rule
+from hiddenroles.envs.layout import read, read_among, read_choice
+from hiddenroles.envs.one_night import moves, roles
+from hiddenroles.envs.one_night.features import acts_in
+from hiddenroles.envs.records import (
+    MAX_PLACES,
+    MAX_SEATS,
+    NONE,
+    Array,
+    Record,
+    count,
+    has,
+    numbers,
+    only,
+    record,
+)
+
+WOLF = roles.WEREWOLF  # stands for every wolf, since it does not matter which one a seat holds
+_TALK_KINDS = len(moves.TALK_KINDS)
+
+STORY = record(
+    *numbers(
+        "turns",  # taken in the talk
+        "could_be",  # set of dealt roles that fit its claims; 0 before it claims anything
+        "muddled",  # its claims cannot all be true
+        "role",
+        "saw_seat", "saw_role",
+        "took_seat", "took_role",
+        "drew",  # the role taken from the spares
+        "spare", "second_spare",
+        "awake", "accused", "vouched",  # sets of seats
+        "promise",
+        "peace",
+    )
+)  # fmt: skip
+
+BELIEF = record(
+    ("wolf", np.float64, MAX_SEATS),  # [seat] the chance that it holds a wolf now
+    ("tanner", np.float64, MAX_SEATS),
+    ("peace", np.float64),  # the chance that no wolf is seated
+    ("total", np.float64),  # the weight of all hypotheses
+)
+
+# One guess at the cards, while it is being checked.
+WORLD = record(
+    ("weight", np.float64),
+    *numbers("unnamed"),  # cards that are not wolves, and not yet placed
+    ("card", np.int64, MAX_PLACES),  # [place] a role, or NONE for one of the unnamed
+    ("dealt", np.int64, MAX_SEATS),
+    ("left", np.int64, roles.ROLE_COUNT),  # [role] copies among the unnamed
+)
+
+MIND = record(
+    *numbers("phase", "laps_left", "own_card", "woke"),
+    ("copies", np.int64, roles.ROLE_COUNT),  # [role] in the deck, with every wolf under WOLF
+    ("dealt", np.int64, MAX_PLACES),  # [place] the dealt card if it has been seen, or NONE
+    ("shown", np.int64, MAX_SEATS),  # [seat] the card of an executed seat, or NONE
+    ("stories", STORY, MAX_SEATS),  # [seat] what it has said
+    ("truth", STORY),  # what the player would say if it told everything
+    ("world", WORLD),
+    ("private", BELIEF),  # from the talk and the truth
+    ("public", BELIEF),  # from the talk alone
+)
+
+
+@inlined
+def kind_of(role: int) -> int:
+    return WOLF if role != NONE and has(roles.WOLVES, role) else role
+
+
+@inlined
+def _role_in(config: Record, column: int) -> int:
+    return NONE if column < 0 else int(config.column_role[column])
+
+
+@rule
+def _blank(story: Record) -> None:
+    story.turns = story.could_be = story.muddled = story.peace = 0
+    story.awake = story.accused = story.vouched = 0
+    story.role = story.saw_seat = story.saw_role = story.took_seat = story.took_role = NONE
+    story.drew = story.spare = story.second_spare = story.promise = NONE
+
+
+@rule
+def _narrow(story: Record, config: Record, possible: int, changed: bool) -> None:
+    """A claim fits only `possible` roles. `changed`: it differs from an earlier claim of its kind."""
+    possible &= config.roles
+    if changed or (story.could_be and not story.could_be & possible):
+        story.muddled = True
+    story.could_be = story.could_be & possible if story.could_be & possible else possible
+
+
+@rule
+def _hear(story: Record, config: Record, kind: int, seat: int, role: int, second: int) -> None:
+    zombie = only(roles.ZOMBIE)  # it can have drawn any ability
+    if kind == moves.SAY_ROLE:
+        _narrow(story, config, only(role), False)
+        story.role = role
+    elif kind == moves.SAY_SAW:
+        changed = story.saw_seat != NONE and (story.saw_seat != seat or story.saw_role != role)
+        _narrow(story, config, roles.LOOKS_AT_SEAT | zombie, changed or story.spare != NONE)
+        story.saw_seat, story.saw_role = seat, role
+    elif kind == moves.SAY_SPARES:
+        changed = (
+            second != NONE and story.spare != NONE and (story.spare != role or story.second_spare != second)
+        )
+        _narrow(story, config, roles.SEES_SPARES | zombie, changed or story.saw_seat != NONE)
+        story.spare, story.second_spare = role, second
+    elif kind == moves.SAY_TOOK:
+        changed = story.took_seat != NONE and (story.took_seat != seat or story.took_role != role)
+        _narrow(story, config, roles.SWAPS_WITH_SEAT | zombie, changed)
+        story.took_seat, story.took_role = seat, role
+    elif kind == moves.SAY_TOOK_SPARE:
+        _narrow(story, config, roles.SWAPS_WITH_SPARE, False)
+        story.drew = role
+    elif kind == moves.SAY_AWAKE:
+        _narrow(story, config, roles.WAKERS, False)
+        story.awake |= only(seat)
+    elif kind == moves.SAY_ACCUSE:
+        story.accused |= only(seat)
+    elif kind == moves.SAY_VOUCH:
+        story.vouched |= only(seat)
+    elif kind == moves.SAY_VOTE:
+        story.promise = seat
+    elif kind == moves.SAY_PEACE:
+        story.peace = True
+
+
+@rule
+def _read_talk(mind: Record, config: Record, observation: Array) -> None:
+    said, players, names = config.at.said, config.players, count(config.roles)
+    kinds = _TALK_KINDS if config.first[moves.SAY_PEACE] < config.first[moves.VOTE] else 2
+    for speaker in range(players):
+        story = mind.stories[speaker]
+        _blank(story)
+        for lap in range(config.laps):
+            row = lap * players + speaker
+            column = read_among(observation, said, row, 0, kinds)
+            story.turns += column >= 0
+            if column > 0:
+                role = _role_in(config, read_among(observation, said, row, kinds, names))
+                seat = read_among(observation, said, row, kinds + names, players)
+                second = _role_in(config, read_among(observation, said, row, kinds + names + players, names))
+                _hear(story, config, moves.SAY_ROLE + column - 1, seat, role, second)
+    mind.laps_left = config.laps - mind.stories[0].turns
+
+
+@rule
+def _read_night(mind: Record, config: Record, observation: Array) -> None:
+    at, truth = config.at, mind.truth
+    _blank(truth)
+    truth.role = mind.dealt[0]
+    for act in range(acts_in(config)):
+        action = read_choice(observation, at.night_move, act) - 1
+        card = _role_in(config, read_choice(observation, at.night_card, act) - 1)
+        kind = config.kind[action] if action >= 0 else moves.PASS
+        if kind == moves.LOOK:
+            truth.saw_seat, truth.saw_role = config.target[action], card
+        elif kind == moves.SWAP:
+            truth.took_seat, truth.took_role = config.target[action], card
+        elif kind == moves.SWAP_SPARE:
+            truth.drew = card
+    for spare in range(config.spares):
+        card = _role_in(config, read_choice(observation, at.spares_seen, spare) - 1)
+        if truth.spare == NONE:
+            truth.spare = card
+        else:
+            truth.second_spare = card
+    mind.woke = read(observation, at.awake, 0, 1)
+    for seat in range(1, config.players):
+        truth.awake |= read(observation, at.awake, seat, 1) << seat
+
+
+@rule
+def read_observation(mind: Record, config: Record, observation: Array) -> None:
+    at = config.at
+    mind.phase = config.column_phase[read_choice(observation, at.phase, 0)]
+    mind.own_card = _role_in(config, read_choice(observation, at.own_card, 0))
+    for place in range(config.players + config.spares):
+        mind.dealt[place] = _role_in(config, read_choice(observation, at.dealt, place))
+    for seat in range(config.players):
+        mind.shown[seat] = _role_in(config, read_choice(observation, at.card, seat))
+    _read_night(mind, config, observation)
+    _read_talk(mind, config, observation)

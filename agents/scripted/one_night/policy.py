@@ -1,0 +1,66 @@
+"""The scripted player's choice in each phase."""
+
+from pathlib import Path
+
+from hiddenroles.agents.scripted.one_night.aims import DYING, VILLAGE, choose_target, expects_peace, think
+from hiddenroles.agents.scripted.one_night.mind import MIND, WOLF, kind_of, read_observation
+from hiddenroles.agents.scripted.one_night.speech import speak
+from hiddenroles.agents.scripted.weighing import settle
+from hiddenroles.envs.compiled import kernel, rule
+from hiddenroles.envs.one_night import moves, roles, state
+from hiddenroles.envs.records import NONE, Array, Record, has
+
+__all__ = ["MIND", "decide"]
+
+
+@rule
+def _act_at_night(mind: Record, config: Record, weights: Array) -> None:
+    for action in range(1, config.first[moves.SAY_ROLE]):
+        kind, seat = config.kind[action], config.target[action]
+        if seat != NONE:
+            weights[action] = 0.0 if has(mind.truth.awake, seat) else 1 / (config.players - 1)
+        else:
+            weights[action] = 1.0 if kind == moves.LOOK_SPARES else 0.1
+    if mind.phase == state.NURARIHYON_HOUR:  # swapping changes its side, so it does not always
+        weights[moves.PASS_ACTION] = 0.6
+
+
+@rule
+def _vote(mind: Record, config: Record, legal: Array, weights: Array) -> None:
+    aim, next_seat = think(mind, config), config.first[moves.VOTE]
+    if aim != DYING and legal[next_seat] and expects_peace(mind, config):
+        weights[next_seat] = 1.0
+    else:
+        choose_target(mind, config, aim, moves.VOTE, legal, weights)
+
+
+@rule
+def _shoot(mind: Record, config: Record, legal: Array, weights: Array) -> None:
+    for seat in range(config.players):
+        if kind_of(mind.shown[seat]) == WOLF:  # already won; another death could only be a tanner's
+            return
+    think(mind, config)
+    choose_target(mind, config, VILLAGE, moves.SHOOT, legal, weights)
+
+
+def _decide(observations: Array, masks: Array, configs: Array, minds: Array, out: Array) -> None:
+    """`out` and `minds` arrive zeroed."""
+    config, mind = configs[0], minds[0]
+    for place in range(config.players + config.spares):
+        mind.copies[kind_of(config.cards[place])] += 1
+    for row in range(len(out)):
+        legal, weights = masks[row], out[row]
+        read_observation(mind, config, observations[row])
+        if mind.phase < state.TALKING:
+            _act_at_night(mind, config, weights)
+        elif mind.phase == state.TALKING:
+            speak(mind, config, legal, weights)
+        elif mind.phase == state.VOTING:
+            _vote(mind, config, legal, weights)
+        else:
+            _shoot(mind, config, legal, weights)
+        settle(weights, legal)
+
+
+_HERE = Path(__file__).parent
+decide = kernel(_decide, "the scripted One Night player", [_HERE, _HERE.parent, Path(roles.__file__).parent])

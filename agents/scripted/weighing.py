@@ -1,0 +1,42 @@
+"""Turning a script's preferences into probabilities."""
+
+import math
+
+from hiddenroles.envs.compiled import rule
+from hiddenroles.envs.records import Array
+
+
+@rule
+def rescale(weights: Array, first: int, stop: int, share: float) -> None:
+    """Make a run of weights add up to `share`, unless they are all zero."""
+    total = 0.0
+    for action in range(first, stop):
+        total += weights[action]
+    if total > 0:
+        for action in range(first, stop):
+            weights[action] *= share / total
+
+
+@rule
+def soften(scores: Array, legal: Array, first: int, stop: int, temperature: float) -> None:
+    """Replace a run of scores with weights that favour the best legal ones, and add up to 1."""
+    best = -math.inf
+    for action in range(first, stop):
+        if legal[action] and scores[action] > best:
+            best = scores[action]
+    for action in range(first, stop):
+        scores[action] = math.exp((scores[action] - best) / temperature) if legal[action] else 0.0
+    rescale(scores, first, stop, 1.0)
+
+
+@rule
+def settle(weights: Array, legal: Array) -> None:
+    """Keep the legal weights, as probabilities. With none left, pass (action 0) or else play at random."""
+    total = 0.0
+    for action in range(len(legal)):
+        weights[action] = weights[action] if legal[action] and weights[action] > 0 else 0.0
+        total += weights[action]
+    if total == 0:
+        for action in range(1 if legal[0] else len(legal)):
+            weights[action] = 1.0 if legal[action] else 0.0
+    rescale(weights, 0, len(legal), 1.0)

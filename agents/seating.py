@@ -1,0 +1,102 @@
+"""The harness: asks an agent for its moves at some tables, and checks the answers."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from hiddenroles.agents.lookup import AgentSpec, load, name_of
+from hiddenroles.agents.sampling import draw_actions, fault_in
+from hiddenroles.envs.agent import Player, Policy
+from hiddenroles.envs.errors import InputError, quote
+from hiddenroles.envs.game import Game
+from hiddenroles.envs.layout import OBSERVATION
+from hiddenroles.envs.records import NONE, Array
+from hiddenroles.envs.tables import Tables
+
+
+class AgentError(InputError):
+    """An agent raised, or answered with something that is not a legal move. No move was played for it."""
+
+
+class Seated:
+    """An agent of either form, ready to be asked for moves."""
+
+    def __init__(self, agent: AgentSpec, game: Game) -> None:
+        self.name = name_of(agent)
+        self._agent = load(agent, game)
+        self.reads_views = isinstance(self._agent, type)  # if so, its tables must keep a log
+        self._players: dict[int, dict[int, Player]] = {}  # by row, then seat
+
+    def forget(self, rows: Array) -> None:
+        """Call when new games start in `rows`."""
+        if self._players:
+            for row in rows.tolist():
+                self._players.pop(row, None)
+
+    def choose(self, tables: Tables, rows: Array) -> Array:
+        """A legal action for the seat to move in each of `rows`."""
+        agent = self._agent
+        if isinstance(agent, type):
+            return np.array([self._ask_player(agent, tables, row) for row in rows.tolist()], np.int64)
+        return self._ask_policy(agent, tables, rows)
+
+    @contextmanager
+    def _blamed(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            raise AgentError(f"the agent {self.name} raised {type(error).__name__}: {error}") from error
+
+    def _refusal(self, tables: Tables, row: int, fault: str) -> AgentError:
+        state, game = tables.games[row], tables.game
+        return AgentError(
+            f"the agent {self.name} {fault} "
+            f"(as {game.agents[state.seat]}, in the {game.phases[state.phase]} phase of game {state.number})"
+        )
+
+    def _ask_policy(self, policy: Policy, tables: Tables, rows: Array) -> Array:
+        seats, legal = tables.seats[rows], tables.legal[rows]
+        observation = tables.features(rows, seats, OBSERVATION)
+        with self._blamed():
+            answer = policy(observation, legal.copy())
+        try:
+            probabilities = np.require(answer, np.float64, "CW")
+        except (TypeError, ValueError, RuntimeError):
+            raise AgentError(f"the agent {self.name} returned {quote(answer)}, not probabilities") from None
+        if probabilities.shape != legal.shape:
+            raise AgentError(
+                f"the agent {self.name} returned shape {list(probabilities.shape)}, "
+                f"not {list(legal.shape)}: a probability for each action of each row"
+            )
+        actions = np.empty(len(rows), np.int64)
+        keys, moves = tables.games["key"][rows], tables.games["moves"][rows]
+        bad = draw_actions(probabilities, legal, keys, seats, moves, actions)
+        if bad != NONE:
+            fault = fault_in(probabilities[bad], legal[bad], tables.game.move_names[seats[bad]])
+            raise self._refusal(tables, rows[bad], fault)
+        return actions
+
+    def _ask_player(self, player_type: type[Player], tables: Tables, row: int) -> int:
+        seat, moves = int(tables.seats[row]), tables.legal_moves(row)
+        view = tables.view(row, tables.game.agents[seat])
+        players = self._players.setdefault(row, {})
+        with self._blamed():
+            if seat not in players:
+                players[seat] = player_type()
+            move = players[seat].choose(view, list(moves))
+        if not isinstance(move, str) or move not in moves:
+            raise self._refusal(tables, row, f"chose {quote(move)}, which is not one of its legal moves")
+        return moves[move]
+
+
+def play_out(tables: Tables, agents: list[Seated], chosen: Array) -> None:
+    """Play every row to its end. `chosen[row, seat]` is the index of the agent that sits there."""
+    for agent in agents:
+        agent.forget(tables.rows)
+    while len(rows := np.flatnonzero(tables.seats != NONE)):
+        owners = chosen[rows, tables.seats[rows]]
+        for index, agent in enumerate(agents):
+            own = rows[owners == index]
+            if len(own):
+                tables.move(own, agent.choose(tables, own))

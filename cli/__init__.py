@@ -1,0 +1,57 @@
+"""The `hiddenroles` command. Each command imports what it needs when it runs, so that `--help` is quick."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+import click
+
+from hiddenroles.cli.describe import describe
+from hiddenroles.cli.evaluate import evaluate
+from hiddenroles.cli.train import train
+from hiddenroles.cli.watch import watch
+
+__all__ = ["main"]
+
+_MISTAKE, _INTERRUPTED = 2, 130
+
+
+@click.group(
+    commands=[watch, describe, train, evaluate], context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(package_name="hiddenroles")
+def _commands() -> None:
+    """Hidden-role card games for training and measuring bots. GAME is one-night."""
+
+
+def _is_mistake(error: Exception) -> bool:
+    from hiddenroles.envs.errors import InputError
+    from hiddenroles.wrappers.extras import MissingExtraError
+
+    return isinstance(error, InputError | MissingExtraError | OSError)
+
+
+def _complain(message: str) -> int:
+    printable = "".join(character if character.isprintable() else " " for character in message)
+    print(f"hiddenroles: {' '.join(printable.split())}", file=sys.stderr)
+    return _MISTAKE
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a console that is not UTF-8 must not end a run
+    try:
+        return int(_commands.main(arguments, "hiddenroles", standalone_mode=False) or 0)
+    except click.exceptions.NoArgsIsHelpError as error:
+        print(error.format_message())
+        return 0
+    except click.ClickException as error:
+        return _complain(error.format_message())
+    except click.Abort:
+        return _INTERRUPTED
+    except Exception as error:
+        if not _is_mistake(error) or os.environ.get("HIDDENROLES_TRACEBACK"):
+            raise
+        return _complain(str(error))

@@ -1,0 +1,5 @@
+import sys
+
+from hiddenroles.cli import main
+
+sys.exit(main())

@@ -1,0 +1,58 @@
+"""The arguments that several commands share."""
+
+import functools
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+AGENT_HELP = "An AGENT is random, scripted, a run folder, a weights file or module:object."
+
+
+def _writable(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
+    """Refuse now, not after the work is done."""
+    if path is not None:
+        nearest = next(place for place in (path, *path.absolute().parents) if place.exists())
+        if not os.access(nearest, os.W_OK) or (nearest != path and not nearest.is_dir()):
+            raise click.BadParameter(f"cannot write to {path}")
+    return path
+
+
+def file_option(flag: str, name: str, text: str) -> Callable[..., Any]:
+    kind = click.Path(dir_okay=False, path_type=Path)
+    return click.option(flag, name, type=kind, callback=_writable, metavar="FILE", help=text)
+
+
+seed_option = click.option("--seed", default=0, show_default=True, help="The same seed gives the same games.")
+json_option = file_option("--json", "json_file", "Also write the result to FILE as JSON.")
+language_option = click.option(
+    "--language", type=click.Choice(["en", "ja"], case_sensitive=False), default="en", show_default=True
+)
+against_option = click.option(
+    "--against", default="scripted", show_default=True, metavar="AGENT", help="Plays the other seats."
+)
+
+
+def game_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives the command `name` and `options`: GAME, and what its option flags add up to."""
+
+    @click.argument("name", metavar="GAME")
+    @click.option("--players", type=int, help="Seats at the table.  [default: 5]")
+    @click.option(
+        "--set", "settings", multiple=True, metavar="KEY=VALUE", help="A game option; `describe` lists them."
+    )
+    @click.option("--config", type=click.Path(path_type=Path), metavar="FILE", help="Game options in TOML.")
+    @functools.wraps(command)
+    def with_options(
+        name: str, players: int | None, settings: tuple[str, ...], config: Path | None, **rest: Any
+    ) -> None:
+        from hiddenroles.envs.option_text import read_config, with_settings
+
+        options = with_settings({} if config is None else read_config(config), settings)
+        if players is not None:
+            options["players"] = players
+        command(name=name.lower(), options=options, **rest)
+
+    return with_options

@@ -1,0 +1,25 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from hiddenroles.cli.arguments import game_options, json_option, language_option
+
+
+@click.command()
+@game_options
+@language_option
+@json_option
+def describe(name: str, options: dict[str, Any], language: str, json_file: Path | None) -> None:
+    """Print the rules in force, the features and the moves."""
+    from hiddenroles.cli.output import print_table
+    from hiddenroles.envs import manual
+    from hiddenroles.envs.catalog import make_game
+    from hiddenroles.envs.files import write_json
+
+    game = make_game(name, options)
+    print("\n".join(game.summary(language)))
+    for table in (manual.option_table, manual.feature_table, manual.move_table):
+        print_table(*table(game))
+    if json_file:
+        write_json(json_file, manual.description(game, language))

@@ -1,0 +1,50 @@
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from hiddenroles.cli.arguments import AGENT_HELP, against_option, game_options, json_option, seed_option
+
+
+@click.command(epilog=AGENT_HELP)
+@game_options
+@click.argument("agent")
+@against_option
+@click.option("--games", default=2000, show_default=True, help="Deals; each is played in every seat.")
+@click.option(
+    "--seats",
+    default="one",
+    show_default=True,
+    metavar="one|team",
+    help="team: AGENT plays a whole dealt side.",
+)
+@seed_option
+@json_option
+def evaluate(
+    name: str, options: dict[str, Any], agent: str, against: str,
+    games: int, seats: str, seed: int, json_file: Path | None,
+) -> None:  # fmt: skip
+    """Measure an agent's lift over its opponents."""
+    from hiddenroles.cli.output import print_report, progress_bars
+    from hiddenroles.envs.catalog import make_game
+    from hiddenroles.envs.files import write_json
+    from hiddenroles.evaluation.lift import Evaluation
+
+    def show() -> None:
+        report = evaluation.report()
+        print_report(report)
+        if json_file:
+            write_json(json_file, report.to_dict())
+
+    evaluation = Evaluation(make_game(name, options), agent, against, games, seed, seats.lower())
+    try:
+        with progress_bars() as update:
+            update("evaluating", 0, games)
+            evaluation.run(lambda deals: update("evaluating", deals, games))
+    except KeyboardInterrupt:
+        print(f"Interrupted after {evaluation.deals:,} of {games:,} deals.", file=sys.stderr)
+        if evaluation.deals:
+            show()
+        raise
+    show()

@@ -1,0 +1,61 @@
+"""Tables and progress bars. Markup is off, so that a user's text stays text."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from rich import box
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress, TaskID
+from rich.table import Table
+
+from hiddenroles.evaluation.lift import Report, Scores
+
+_PIPE_WIDTH = 130
+
+
+def print_table(title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    console = Console(markup=False, highlight=False, emoji=False)
+    if not console.is_terminal:
+        console.width = _PIPE_WIDTH
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
+    for name in header:
+        table.add_column(name, overflow="fold")
+    for row in rows:
+        table.add_row(*row)
+    console.print(f"\n{title}", style="bold")
+    console.print(table)
+
+
+@contextmanager
+def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
+    """Yields `update(what, done, total)`. The bars show only on a terminal."""
+    console = Console(stderr=True)
+    tasks: dict[str, TaskID] = {}
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bars:
+
+        def update(what: str, done: int, total: int) -> None:
+            if what not in tasks:
+                tasks[what] = bars.add_task(what, total=total)
+            bars.update(tasks[what], completed=min(done, total))
+
+        yield update
+
+
+def _score_row(name: str, scores: Scores) -> tuple[str, ...]:
+    return name, f"{scores.win_rate}", f"{scores.baseline_win_rate}", f"{scores.lift:+.3f}"
+
+
+def print_report(report: Report) -> None:
+    seating = "each seat" if report.seats == "one" else "each dealt side"
+    print(f"{report.agent} against {report.against}: {report.game}, {report.options['players']} players")
+    print(f"{report.games:,} deals, played as {seating}; seed {report.seed}; 95% intervals in brackets")
+    roles = [_score_row(role, scores) for role, scores in report.by_role.items()]
+    print_table("By dealt role", ("role", "win rate", "baseline", "lift"), roles)
+    endings = [
+        (name, f"{ending.share}", f"{ending.baseline_share}", f"{ending.win_rate or '-'}")
+        for name, ending in report.by_ending.items()
+    ]
+    print_table("By ending", ("ending", "share", "baseline", "win rate"), endings)
+    print(f"\nwin rate     {report.win_rate}\nbaseline     {report.baseline_win_rate}")
+    print(f"mean reward {report.mean_reward:+.3f}\nlift        {report.lift:+.3f}")

@@ -1,0 +1,43 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from hiddenroles.cli.arguments import (
+    AGENT_HELP,
+    file_option,
+    game_options,
+    json_option,
+    language_option,
+    seed_option,
+)
+
+
+@click.command(epilog=AGENT_HELP)
+@game_options
+@click.argument("agents", nargs=-1, metavar="[AGENT]...")
+@seed_option
+@click.option("--viewer", default="all", show_default=True, help="all, public, or a seat such as player_2.")
+@language_option
+@file_option("--picture", "picture", "Also save the final table to FILE as a PNG.")
+@json_option
+def watch(
+    name: str, options: dict[str, Any], agents: tuple[str, ...], seed: int,
+    viewer: str, language: str, picture: Path | None, json_file: Path | None,
+) -> None:  # fmt: skip
+    """Narrate one game.
+
+    The AGENTs sit from player_0 up, and the last fills the remaining seats (default: scripted).
+    """
+    from hiddenroles.envs.catalog import make_game
+    from hiddenroles.envs.files import write_atomically, write_json
+    from hiddenroles.envs.render import narration, png
+    from hiddenroles.evaluation.exhibition import play_one
+
+    game = make_game(name, options)
+    view = play_one(game, agents or ["scripted"], seed, viewer.lower())
+    print("\n".join(narration(game, view, language)))
+    if picture:
+        write_atomically(picture, png(game, view, language))
+    if json_file:
+        write_json(json_file, {"format_version": 1, "seed": seed, "view": view})

@@ -1,0 +1,15 @@
+"""The games. Importing this package registers their ids with PettingZoo."""
+
+import pettingzoo
+
+from hiddenroles.envs import one_night_v0
+from hiddenroles.envs.agent import Player, Policy
+from hiddenroles.envs.catalog import GAMES as _GAMES
+from hiddenroles.envs.errors import IllegalMoveError
+from hiddenroles.envs.result import Result
+
+__all__ = ["IllegalMoveError", "Player", "Policy", "Result", "one_night_v0"]
+
+for _folder in _GAMES.values():
+    for _kind, _function in (("aec", "env"), ("parallel", "parallel_env")):
+        pettingzoo.register(_kind, f"hiddenroles/{_folder}-v0", f"{__name__}.{_folder}_v0:{_function}")

@@ -1,0 +1,81 @@
+"""How functions are handed to Numba: lazily, without allocation, and cached on all of their sources."""
+
+import functools
+import hashlib
+import sys
+import types
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import event
+
+from hiddenroles.envs.linking import KernelCompiler, link
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def rule(function: Function) -> Function:
+    """Let compiled code call `function`, with positional arguments. From Python it stays as it is."""
+    link(function, lambda first: function, inline=False)
+    return function
+
+
+def inlined(function: Function) -> Function:
+    """Like `rule`, for small functions on the hot path."""
+    link(function, lambda first: function, inline=True)
+    return function
+
+
+@functools.cache
+def _digest(folders: tuple[Path, ...]) -> str:
+    digest = hashlib.sha256(str(numba.config.BOUNDSCHECK).encode())
+    for folder in folders:
+        for source in sorted(folder.glob("*.py")):
+            digest.update(source.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def kernel(function: Function, subject: str, folders: Iterable[Path] = ()) -> Function:
+    """An entry point from Python, compiled on its first call. It releases the GIL.
+
+    Numba's disk cache watches only the file that holds `function`, so the cached name carries a digest
+    of this folder and of `folders`. `subject` is what the notice on a terminal says is being compiled.
+    """
+    if numba.config.DISABLE_JIT:
+        return cast(Function, np.errstate(over="ignore")(function))
+    copy = types.FunctionType(function.__code__, function.__globals__, function.__name__)
+    copy.__qualname__ = f"{function.__name__}_{_digest((Path(__file__).parent, *folders))}"
+    copy.__dict__["compile_notice"] = subject
+    options = {
+        "nogil": True,
+        "no_cfunc_wrapper": True,
+        "error_model": "numpy",
+        "pipeline_class": KernelCompiler,
+    }
+    options["_nrt"] = False  # no reference counts, so passing an array is free; the price is no allocation
+    try:
+        return cast(Function, numba.njit(cache=True, **options)(copy))
+    except RuntimeError:  # neither the install nor the user's cache folder can be written to
+        return cast(Function, numba.njit(**options)(copy))
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    """Explains the pause. Numba reports a compilation only after the disk cache has missed."""
+
+    def __init__(self) -> None:
+        self._announced: set[str] = set()
+
+    def on_start(self, compilation: Any) -> None:
+        subject = getattr(compilation.data["dispatcher"].py_func, "compile_notice", "")
+        if subject and subject not in self._announced and sys.stderr and sys.stderr.isatty():
+            self._announced.add(subject)
+            print(f"Compiling {subject}; later runs reuse the result.", file=sys.stderr, flush=True)
+
+    def on_end(self, compilation: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())

@@ -1,0 +1,103 @@
+"""The one interface through which everything else reaches a game."""
+
+import copy
+import functools
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from hiddenroles.envs.actions import ACTION_FIELDS, Action, absolute_name, store_actions
+from hiddenroles.envs.kernels import Kernels, Rules
+from hiddenroles.envs.layout import Block, Layout, spans_type
+from hiddenroles.envs.log import Event, EventKinds, agent_name
+from hiddenroles.envs.options import Option
+from hiddenroles.envs.records import Array, Field, Record, numbers, record
+from hiddenroles.envs.scene import Scene
+
+
+def config_type(blocks: Sequence[Block], *fields: Field) -> np.dtype[Any]:
+    """The record that carries a game's options to compiled code, so that new options compile nothing."""
+    return record(*numbers("players"), ("at", spans_type(blocks)), *ACTION_FIELDS, *fields)
+
+
+class Game(ABC):
+    """A game with its options fixed. It holds nothing about any game in progress, and never changes."""
+
+    name: ClassVar[str]  # as the command spells it
+    id: ClassVar[str]  # as the registry and saved files spell it
+    title: ClassVar[str]
+    declared_options: ClassVar[tuple[Option, ...]]
+    sides: ClassVar[Mapping[str, str]]  # each role, in the order of its number, and its side
+    phases: ClassVar[tuple[str, ...]]
+    endings: ClassVar[tuple[str, ...]]
+    highest_reward: ClassVar[int]  # the lowest is -1
+    events: ClassVar[EventKinds]
+    rules: ClassVar[Rules]
+
+    max_moves: int  # no game under these options is longer
+    max_events: int
+    max_statements: int
+
+    @abstractmethod
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        """Check a user's options, and call `_set_up`."""
+
+    def _set_up(
+        self, options: dict[str, Any], actions: Sequence[Action], layout: Layout, config: np.dtype[Any]
+    ) -> None:
+        self._options = options
+        self.players: int = options["players"]
+        self.agents = tuple(agent_name(seat) for seat in range(self.players))
+        self.roles = tuple(self.sides)
+        self.layout = layout
+        self.action_names = tuple(action.name for action in actions)
+        self.configs = np.zeros(1, config)  # compiled code takes arrays, so this is an array of one
+        self.config.players = self.players
+        layout.store(self.config.at)
+        store_actions(actions, self.config)
+
+    @property
+    def config(self) -> Record:
+        return self.configs[0]
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Every option, with defaults filled in, as JSON data."""
+        return copy.deepcopy(self._options)
+
+    @functools.cached_property
+    def move_names(self) -> tuple[tuple[str, ...], ...]:
+        """[seat][action]: the move's name with absolute seats."""
+        return tuple(
+            tuple(absolute_name(name, seat, self.players) for name in self.action_names)
+            for seat in range(self.players)
+        )
+
+    @classmethod
+    @functools.cache
+    def kernels(cls) -> Kernels:
+        return Kernels(cls.title, cls.rules)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._options,)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self
+
+    @abstractmethod
+    def staged(self, deal: Any) -> Array:
+        """A copy of `configs` under which a game starts with a user's deal. Raises if it is impossible."""
+
+    @abstractmethod
+    def summary(self, language: str) -> list[str]:
+        """The rules in force, a line at a time."""
+
+    @abstractmethod
+    def narrate(self, event: Event, language: str) -> str | None:
+        """An event as a sentence, or None if it is not worth one."""
+
+    @abstractmethod
+    def scene(self, view: list[Event], language: str) -> Scene:
+        """The table as someone who has witnessed only `view` would draw it."""

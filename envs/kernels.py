@@ -1,0 +1,232 @@
+"""The compiled loops that run any game's rules over rows of games.
+
+They are serial and release the GIL, so callers may run slices on threads. `prange` would load OpenMP,
+which does not survive a fork.
+"""
+
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+
+from hiddenroles.envs.compiled import inlined, kernel
+from hiddenroles.envs.layout import MASK, OBSERVATION, Sheet
+from hiddenroles.envs.linking import link
+from hiddenroles.envs.log import Log
+from hiddenroles.envs.records import MAX_PLACES, MAX_SEATS, NONE, Array, Record, fill
+from hiddenroles.envs.streams import ILLEGAL, branch, uniform
+
+REFUSED = -2  # from move_one, in place of the next seat
+
+
+class Rules(NamedTuple):
+    """All that the loops need from a game."""
+
+    state: np.dtype[Any]
+    start: Callable[[Record, Record, Log], None]  # (zeroed game, config, log)
+    legal_moves: Callable[[Record, Record, Array], None]  # (game, config, zeroed mask)
+    play: Callable[[Record, Record, Log, int], None]  # (game, config, log, legal action)
+    write_features: Callable[[Record, Record, int, Sheet], None]  # (game, config, observer, sheet)
+
+
+_RULES: dict[Any, Rules] = {}  # by the state's NumPy type and by its Numba type
+
+
+def _chosen_by_state(name: str) -> Callable[..., None]:
+    """A function that stands for the rule `name` of whichever game its first argument belongs to."""
+
+    def interpreted(game: Record, *arguments: Any) -> None:
+        getattr(_RULES[game.dtype], name)(game, *arguments)
+
+    link(interpreted, lambda state: getattr(_RULES[state], name), inline=False)
+    return interpreted
+
+
+_start, _legal_moves, _play, _write_features = map(_chosen_by_state, Rules._fields[1:])
+
+
+@inlined
+def _count_legal(legal: Array) -> int:
+    total = 0
+    for action in range(len(legal)):
+        total += legal[action] != 0
+    return total
+
+
+@inlined
+def _nth_legal(legal: Array, skip: int) -> int:
+    for action in range(len(legal)):
+        if legal[action]:
+            if skip == 0:
+                return action
+            skip -= 1
+    return NONE
+
+
+@inlined
+def _is_legal(legal: Array, action: int) -> bool:
+    return 0 <= action < len(legal) and legal[action] != 0
+
+
+@inlined
+def _random_legal(game: Record, legal: Array) -> int:
+    return _nth_legal(legal, int(uniform(game.key, ILLEGAL, game.moves) * _count_legal(legal)))
+
+
+@inlined
+def _proceed(game: Record, config: Record, log: Log, legal: Array, action: int, skip_forced: bool) -> None:
+    """Play `action`, if there is one, and leave the next legal moves in `legal`."""
+    while True:
+        if action != NONE:
+            _play(game, config, log, action)
+            game.moves += 1
+        fill(legal, 0, len(legal), 0)
+        if game.seat == NONE:
+            return
+        _legal_moves(game, config, legal)
+        if not skip_forced or _count_legal(legal) != 1:
+            return
+        action = _nth_legal(legal, 0)
+
+
+@inlined
+def _deal(games: Array, row: int, config: Record, log: Log, key: np.uint64, number: int) -> None:
+    raw = games[row : row + 1].view(np.uint8)
+    fill(raw, 0, len(raw), 0)
+    game = games[row]
+    game.number = number
+    game.key = branch(key, number)
+    _start(game, config, log)
+
+
+@inlined
+def _write(game: Record, config: Record, seat: int, mode: int, out: Array) -> None:
+    fill(out, 0, len(out), 0)
+    if seat != NONE:
+        _write_features(game, config, seat, Sheet(out, mode))
+
+
+@inlined
+def _keep_outcome(game: Record, statements: Array, outcome: Record, kept_statements: Array) -> None:
+    outcome.number = game.number
+    outcome.ending = game.ending
+    outcome.statements = game.statements
+    for seat in range(MAX_SEATS):
+        outcome.reward[seat] = game.reward[seat]
+    for place in range(MAX_PLACES):
+        outcome.dealt[place] = game.dealt[place]
+        outcome.role[place] = game.role[place]
+    for index in range(game.statements):
+        kept_statements[index] = statements[index]
+
+
+def start(
+    games: Array, configs: Array, legal: Array, events: Array, statements: Array,
+    rows: Array, key: np.uint64, numbers: Array, skip_forced: bool,
+) -> None:  # fmt: skip
+    for index, row in enumerate(rows):
+        log = Log(events[row], statements[row])
+        _deal(games, row, configs[0], log, key, numbers[index])
+        _proceed(games[row], configs[0], log, legal[row], NONE, skip_forced)
+
+
+def move(
+    games: Array, configs: Array, legal: Array, events: Array, statements: Array,
+    rows: Array, actions: Array, skip_forced: bool,
+) -> None:  # fmt: skip
+    """The actions must be legal."""
+    for index, row in enumerate(rows):
+        log = Log(events[row], statements[row])
+        _proceed(games[row], configs[0], log, legal[row], actions[index], skip_forced)
+
+
+def move_one(
+    games: Array, configs: Array, legal: Array, events: Array, statements: Array, action: int
+) -> int:
+    """Move in row 0 and return the next seat, or REFUSED."""
+    if not _is_legal(legal[0], action):
+        return REFUSED
+    _proceed(games[0], configs[0], Log(events[0], statements[0]), legal[0], action, False)
+    return int(games[0].seat)
+
+
+def write(games: Array, configs: Array, rows: Array, seats: Array, mode: int, out: Array) -> None:
+    for index, row in enumerate(rows):
+        _write(games[row], configs[0], seats[index], mode, out[index])
+
+
+def observe_one(games: Array, configs: Array, legal: Array, public: Array, seat: int, out: Array) -> None:
+    """Fill `out` with row 0's observation, observation mask and action mask, end to end."""
+    features = len(public)
+    _write(games[0], configs[0], seat, OBSERVATION, out[:features])
+    mask = out[features : 2 * features]
+    _write(games[0], configs[0], seat, MASK, mask)
+    for index in range(features):
+        mask[index] = 1 if public[index] else mask[index]
+    to_move = games[0].seat == seat
+    for action in range(legal.shape[1]):
+        out[2 * features + action] = legal[0, action] if to_move else 0
+
+
+def advance(
+    games: Array, configs: Array, legal: Array, events: Array, statements: Array,
+    key: np.uint64, restart: bool, skip_forced: bool, actions: Array,
+    observation: Array, action_mask: Array, seats: Array, rewards: Array, done: Array,
+    outcomes: Array, kept_statements: Array, low: int, high: int,
+) -> None:  # fmt: skip
+    """A batch's whole step in one pass, while each game is in the cache. An action of NONE only observes."""
+    config = configs[0]
+    for row in range(low, high):
+        game, log, mask = games[row], Log(events[row], statements[row]), legal[row]
+        fill(rewards[row], 0, config.players, 0)
+        done[row] = False
+        action = actions[row]
+        while game.seat != NONE:
+            _proceed(game, config, log, mask, action, skip_forced)
+            if game.seat != NONE:
+                break
+            done[row] = True
+            for seat in range(config.players):
+                rewards[row, seat] = game.reward[seat]
+            _keep_outcome(game, log.statements, outcomes[row], kept_statements[row])
+            if restart:
+                _deal(games, row, config, log, key, game.number + len(games))
+                action = NONE
+        seats[row] = game.seat
+        _write(game, config, game.seat, OBSERVATION, observation[row])
+        shown = action_mask[row]
+        for index in range(len(mask)):
+            shown[index] = mask[index]
+
+
+def first_illegal(legal: Array, rows: Array, actions: Array) -> int:
+    for row in rows:
+        if not _is_legal(legal[row], actions[row]):
+            return int(row)
+    return NONE
+
+
+def replace_illegal(games: Array, legal: Array, actions: Array, replaced: Array) -> None:
+    for row in range(len(games)):
+        replaced[row] = games[row].seat != NONE and not _is_legal(legal[row], actions[row])
+        if replaced[row]:
+            actions[row] = _random_legal(games[row], legal[row])
+
+
+class Kernels:
+    """The loops above for one game. Each compiles when it is first called."""
+
+    def __init__(self, title: str, rules: Rules) -> None:
+        _RULES[rules.state] = _RULES[numba.from_dtype(rules.state)] = rules
+        sources = [Path(inspect.getfile(rules.play)).parent]
+        self.start = kernel(start, title, sources)
+        self.move = kernel(move, title, sources)
+        self.move_one = kernel(move_one, title, sources)
+        self.write = kernel(write, title, sources)
+        self.observe_one = kernel(observe_one, title, sources)
+        self.advance = kernel(advance, title, sources)
+        self.first_illegal = kernel(first_illegal, title, sources)
+        self.replace_illegal = kernel(replace_illegal, title, sources)

@@ -1,0 +1,123 @@
+"""Features as named blocks. One writer per game yields the observation, the state and the mask."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from enum import Enum
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hiddenroles.envs.compiled import inlined
+from hiddenroles.envs.records import Array, Record, fill, numbers, record
+
+OBSERVATION, STATE, MASK = range(3)
+
+
+class Seen(Enum):
+    ALWAYS = "always"
+    SOMETIMES = "when known"
+    OWN = "own row only"  # the first axis is the seat, and the other seats' rows are only in the state
+    NEVER = "state only"
+
+
+class Block(NamedTuple):
+    name: str
+    axes: tuple[str, ...]  # a block with an empty axis has no features under those options
+    seen: Seen
+    meaning: str
+    high: int = 1
+
+
+_SPAN = record(*numbers("start", "width"))  # width: the length of the block's last axis
+
+
+def spans_type(blocks: Sequence[Block]) -> np.dtype[Any]:
+    """The type of `config.at`, through which compiled code finds each block by name."""
+    return record(*((block.name, _SPAN) for block in blocks))
+
+
+class Layout:
+    """Where each block lies, given the labels of each axis."""
+
+    def __init__(self, blocks: Sequence[Block], axes: Mapping[str, Sequence[str]]) -> None:
+        self.blocks = tuple(blocks)
+        self.axes = axes
+        self.shapes = {block.name: tuple(len(axes[axis]) for axis in block.axes) for block in blocks}
+        self.slices: dict[str, slice] = {}
+        names: list[str] = []
+        for block in blocks:
+            start = len(names)
+            labels = itertools.product(*(axes[axis] for axis in block.axes))
+            names += [" ".join(filter(None, (block.name, *label))) for label in labels]
+            self.slices[block.name] = slice(start, len(names))
+        self.names = tuple(names)
+        self.high = np.ones(len(names), np.int8)
+        self.public = np.zeros(len(names), np.int8)
+        self.visible = np.zeros(len(names), np.bool_)  # whether an observation can ever show it
+        for block in blocks:
+            where = self.slices[block.name]
+            self.high[where] = block.high
+            self.public[where] = block.seen is Seen.ALWAYS
+            self.visible[where] = block.seen is not Seen.NEVER
+            if block.seen is Seen.OWN:
+                self.visible[where].reshape(self.shapes[block.name][0], -1)[1:] = False
+
+    def store(self, spans: Record) -> None:
+        for name, where in self.slices.items():
+            spans[name]["start"] = where.start
+            spans[name]["width"] = (self.shapes[name] or (1,))[-1] if where.stop > where.start else 0
+
+
+class Sheet(NamedTuple):
+    """A zeroed row of features, and which of the three it is to become."""
+
+    out: Array
+    mode: int
+
+
+@inlined
+def position(block: Record, row: int, column: int) -> int:
+    return int(block.start + row * block.width + column)
+
+
+@inlined
+def show(sheet: Sheet, block: Record, row: int, column: int, value: int) -> None:
+    """Write a fact of a `Seen.ALWAYS` block."""
+    if block.width:
+        sheet.out[np.uint64(position(block, row, column))] = value
+
+
+@inlined
+def secret(sheet: Sheet, block: Record, row: int, column: int, value: int, known: bool) -> None:
+    """Write a fact that the observer may not know. It is known or unknown for the whole row."""
+    if sheet.mode == MASK:
+        if known:
+            fill(sheet.out, position(block, row, 0), position(block, row + 1, 0), 1)
+    else:
+        show(sheet, block, row, column, value * (known | (sheet.mode == STATE)))
+
+
+@inlined
+def seat_rows(sheet: Sheet, players: int, all_known: bool) -> int:
+    """How many seats' rows are worth writing. The observer's own comes first."""
+    return players if all_known or sheet.mode == STATE else 1
+
+
+@inlined
+def read(observation: Array, block: Record, row: int, column: int) -> int:
+    return int(observation[position(block, row, column)]) if block.width else 0
+
+
+@inlined
+def read_among(observation: Array, block: Record, row: int, first: int, columns: int) -> int:
+    """Which of some columns is set, counted from `first`, or -1."""
+    for column in range(first, min(first + columns, block.width)):
+        if observation[np.uint64(position(block, row, column))]:
+            return column - first
+    return -1
+
+
+@inlined
+def read_choice(observation: Array, block: Record, row: int) -> int:
+    """Which column of a one-hot row is set, or -1."""
+    return read_among(observation, block, row, 0, block.width)

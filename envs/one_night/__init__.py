@@ -1,0 +1,1 @@
+"""One Night Werewolf (ワンナイト人狼)."""

@@ -1,0 +1,123 @@
+"""The options, the editions' decks, and their form for compiled code."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from hiddenroles.envs.actions import MAX_ACTIONS
+from hiddenroles.envs.errors import InputError
+from hiddenroles.envs.game import config_type
+from hiddenroles.envs.one_night.features import BLOCKS, WORDS, phases_held
+from hiddenroles.envs.one_night.roles import ROLE_COUNT, ROLES, group
+from hiddenroles.envs.one_night.state import MAX_LAPS, PHASES
+from hiddenroles.envs.options import Option, check_names, check_options, choice_option, whole_option
+from hiddenroles.envs.records import MAX_PLACES, MAX_SEATS, Record, numbers
+
+EDITIONS = {
+    "classic": ("werewolf", "werewolf", "seer", "thief"),
+    "halloween": ("werewolf", "werewolf", "seer", "thief", "tanner"),
+    "superhuman": ("werewolf", "werewolf", "seer", "thief", "cia", "madman", "hunter"),
+    "monster": ("great_wolf", "great_wolf", "witch", "vampire", "zombie", "gj_hunter", "tanner"),
+    "yokai": ("tengu", "nurarihyon", "seer", "thief"),
+}
+
+
+def _cards_option(name: str, meaning: str) -> Option:
+    def check(cards: object) -> list[str] | None:
+        return None if cards is None else check_names(name, cards, "role", ROLES, MAX_PLACES)
+
+    return Option(name, None, "a list of `players` + 1 or + 2 roles", meaning, check)
+
+
+OPTIONS = (
+    whole_option("players", 5, 3, MAX_SEATS, "seats at the table"),
+    choice_option("edition", tuple(EDITIONS), "sets the deck, and the names shown for roles"),
+    _cards_option("deck", "replaces the edition's deck; this is how boxes are mixed"),
+    whole_option("talk_rounds", 2, 0, MAX_LAPS, "laps of talk"),
+    choice_option("vocabulary", ("full", "roles"), "`roles` leaves only `pass` and `say role`"),
+    choice_option("talk", ("free", "honest"), "`honest` makes every lie illegal"),
+    _cards_option("fixed_deal", "one deal for every game, shown to every seat; it sets the deck"),
+    choice_option("scattered_vote", ("wolves", "draw"), "the ending when a wolf is seated and nobody dies"),
+)
+
+CONFIG = config_type(
+    BLOCKS,
+    *numbers(
+        "spares",
+        "laps",
+        "roles",  # set of roles in the deck
+        "honest",
+        "scatter_draws",
+        "shuffled",  # false when `cards` is already the deal
+        "deal_shown",
+    ),
+    ("cards", np.int8, MAX_PLACES),  # [place]
+    ("role_column", np.int8, ROLE_COUNT),  # [role] its index among the deck's roles
+    ("column_role", np.int8, ROLE_COUNT),  # the inverse
+    ("phase_column", np.int8, len(PHASES)),  # [phase] its index among the phases held
+    ("column_phase", np.int8, len(PHASES)),  # the inverse
+    ("words", np.uint8, (MAX_ACTIONS, MAX_SEATS, WORDS)),  # [action, speaker's offset] columns of `said`
+)
+
+
+def _edition_deck(edition: str, players: int) -> list[str]:
+    size = 8 if players == 7 and edition in ("classic", "halloween") else players + 2
+    return [*EDITIONS[edition], *["villager"] * size][:size]
+
+
+def resolve(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Checked options. A deck is sorted, so that the order in which it was written changes no deal."""
+    options = check_options(OPTIONS, given)
+    players = options["players"]
+    if options["deck"] is not None and options["fixed_deal"] is not None:
+        raise InputError("fixed_deal sets the deck, so it cannot be given beside deck")
+    for name in ("deck", "fixed_deal"):
+        if options[name] is not None and len(options[name]) - players not in (1, 2):
+            raise InputError(
+                f"{name} has {len(options[name])} cards, "
+                f"but players={players} needs {players + 1} or {players + 2}"
+            )
+    if options["fixed_deal"] is None:
+        deck = options["deck"] or _edition_deck(options["edition"], players)
+        options["deck"] = sorted(deck, key=ROLES.index)
+    return options
+
+
+def deck_of(options: Mapping[str, Any]) -> list[int]:
+    return sorted(map(ROLES.index, options["deck"] or options["fixed_deal"]))
+
+
+def store_options(options: Mapping[str, Any], config: Record) -> None:
+    deck = deck_of(options)
+    roles = sorted(set(deck))
+    config.spares = len(deck) - options["players"]
+    config.laps = options["talk_rounds"]
+    config.roles = group(*roles)
+    config.honest = options["talk"] == "honest"
+    config.scatter_draws = options["scattered_vote"] == "draw"
+    config.deal_shown = options["fixed_deal"] is not None
+    config.shuffled = not config.deal_shown
+    config.cards[: len(deck)] = [ROLES.index(role) for role in options["fixed_deal"] or options["deck"]]
+    config.role_column[roles] = range(len(roles))
+    config.column_role[: len(roles)] = roles
+    phases = phases_held(deck, options["talk_rounds"])
+    config.phase_column[phases] = range(len(phases))
+    config.column_phase[: len(phases)] = phases
+
+
+def store_deal(options: Mapping[str, Any], deal: object, config: Record) -> None:
+    if options["fixed_deal"] is not None:
+        raise InputError("fixed_deal is in force, so reset cannot be given another deal")
+    cards = check_names("deal", deal, "role", ROLES, MAX_PLACES)
+    have, need = Counter(cards), Counter(options["deck"])
+    if have != need:
+        faults = [f"{number} {role} too many" for role, number in (have - need).items()]
+        faults += [f"{number} {role} too few" for role, number in (need - have).items()]
+        raise InputError(
+            f"deal has {' and '.join(faults)}; it must order the deck, seats first and then spares: "
+            + ", ".join(options["deck"])
+        )
+    config.shuffled = False
+    config.cards[: len(cards)] = [ROLES.index(role) for role in cards]

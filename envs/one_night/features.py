@@ -1,0 +1,184 @@
+"""The features, and the one function that writes them. They forget nothing that a seat has witnessed."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from hiddenroles.envs.actions import Action
+from hiddenroles.envs.compiled import inlined, rule
+from hiddenroles.envs.layout import STATE, Block, Layout, Seen, Sheet, position, seat_rows, secret, show
+from hiddenroles.envs.one_night import moves, roles, state
+from hiddenroles.envs.one_night.night import HOUR_ROLES
+from hiddenroles.envs.records import NONE, Record, has, offset_of, seat_at
+
+WORDS = 4  # in a statement: its kind, a seat and two roles
+
+BLOCKS = (
+    Block("place", ("agent",), Seen.ALWAYS, "the observer's place at the table"),
+    Block("phase", ("phase",), Seen.ALWAYS, "the hour of the night, or the part of the day"),
+    Block("lap", ("lap",), Seen.ALWAYS, "the lap of talk in progress"),
+    Block("to_move", ("seat",), Seen.ALWAYS, "whose turn it is"),
+    Block("dealt", ("place", "role"), Seen.SOMETIMES, "dealt cards; a look before hour 5 shows them"),
+    Block("awake", ("seat", "answer"), Seen.SOMETIMES, "who woke with the wolves"),
+    Block("own_card", ("seat", "role"), Seen.OWN, "what a seat last saw its own card to be"),
+    Block("night_move", ("seat", "act", "night_move"), Seen.OWN, "its night move, counted from itself"),
+    Block("night_card", ("seat", "act", "sight"), Seen.OWN, "the one card that it looked at or received"),
+    Block("spares_seen", ("seat", "spare", "sight"), Seen.OWN, "what it saw when it saw the spares"),
+    Block("missing", ("seat", "act", "spare", "presence"), Seen.OWN, "which spares it saw to be hidden"),
+    Block("said", ("lap", "seat", "word"), Seen.ALWAYS, "each turn's kind of statement, seat and roles"),
+    Block("ballot", ("seat", "choice"), Seen.SOMETIMES, "ballots; sealed until all are in"),
+    Block("executed", ("seat",), Seen.ALWAYS, "who has been executed or shot"),
+    Block("shot", ("hunter", "seat"), Seen.ALWAYS, "whom each hunter shot"),
+    Block("card", ("place", "role"), Seen.SOMETIMES, "the cards now; shown on execution and at the end"),
+    Block("hidden", ("hideable", "answer"), Seen.NEVER, "which spares are hidden now"),
+    Block("ending", ("ending",), Seen.ALWAYS, "how the game ended"),
+)
+
+
+def phases_held(deck: Sequence[int], laps: int) -> list[int]:
+    """The phases that an observer can find a game in. Nobody is asked in the wolves' hour."""
+    hours = [hour for hour, acting in enumerate(HOUR_ROLES) if acting & roles.group(*deck)]
+    day = {
+        state.TALKING: laps > 0,
+        state.VOTING: True,
+        state.SHOOTING: roles.HUNTER in deck,
+        state.OVER: True,
+    }
+    return [hour for hour in hours if hour != state.WOLF_HOUR] + [
+        phase for phase, held in day.items() if held
+    ]
+
+
+def layout(options: Mapping[str, Any], deck: Sequence[int], actions: Sequence[Action]) -> Layout:
+    players, laps, full = options["players"], options["talk_rounds"], options["vocabulary"] == "full"
+    seats = [f"+{offset}" for offset in range(players)]
+    spares = [f"spare_{spare}" for spare in range(len(deck) - players)]
+    names = [roles.ROLES[role] for role in sorted(set(deck))]
+    names_two = any(action.second_subject != NONE for action in actions)
+    hiding = roles.GJ_HUNTER in deck
+    axes = {
+        "agent": [f"player_{seat}" for seat in range(players)],
+        "phase": [state.PHASES[phase] for phase in phases_held(deck, laps)],
+        "lap": [f"lap_{lap + 1}" for lap in range(laps)],
+        "seat": seats,
+        "spare": spares,
+        "place": seats + spares,
+        "role": names,
+        "sight": ["none", *names],
+        "answer": ["no", "yes"],
+        "act": ["first", "second"] if roles.ZOMBIE in deck else [""],
+        "night_move": ["none", *(action.name for action in actions if action.kind <= moves.HIDE)],
+        "presence": ["unseen", "no", "yes"] if hiding else [],
+        "word": [
+            *list(moves.TALK_KINDS.values())[: None if full else 2],
+            *(f"role {name}" for name in names),
+            *(f"seat {seat}" for seat in seats if full),
+            *(f"second {name}" for name in names if names_two),
+        ],
+        "choice": ["none", *seats],
+        "hunter": seats if roles.HUNTER in deck else [],
+        "hideable": spares if hiding else [],
+        "ending": state.ENDINGS,
+    }
+    return Layout(BLOCKS, axes)
+
+
+def store_words(actions: Sequence[Action], layout: Layout, config: Record) -> None:
+    """Work out once which columns of `said` each statement sets: writing them dominates a step."""
+    column = {word: index for index, word in enumerate(layout.axes["word"])}
+    players = len(layout.axes["seat"])
+    for number, action in enumerate(actions):
+        for offset in range(players if action.kind in moves.TALK_KINDS else 0):
+            words = [moves.TALK_KINDS[action.kind]] * WORDS
+            if action.target != NONE:
+                words[1] = f"seat +{(offset + action.target) % players}"
+            if action.subject != NONE:
+                words[2] = f"role {roles.ROLES[action.subject]}"
+            if action.second_subject != NONE:
+                words[3] = f"second {roles.ROLES[action.second_subject]}"
+            config.words[number, offset] = [column[word] for word in words]
+
+
+@inlined
+def acts_in(config: Record) -> int:
+    return 2 if has(config.roles, roles.ZOMBIE) else 1
+
+
+@inlined
+def _sight(config: Record, role: int) -> int:
+    return 0 if role == NONE else int(config.role_column[role]) + 1
+
+
+@inlined
+def _write_memory(game: Record, config: Record, seat: int, row: int, sheet: Sheet) -> None:
+    at, own = config.at, row == 0
+    secret(sheet, at.own_card, row, config.role_column[game.own_card[seat]], 1, own)
+    for spare in range(config.spares):
+        sight = _sight(config, game.spares_seen[seat, spare])
+        secret(sheet, at.spares_seen, row * config.spares + spare, sight, 1, own)
+    for act in range(acts_in(config)):
+        act_row = row * acts_in(config) + act
+        secret(sheet, at.night_move, act_row, game.night_move[seat, act] + 1, 1, own)
+        secret(sheet, at.night_card, act_row, _sight(config, game.night_card[seat, act]), 1, own)
+        missing = game.missing[seat, act]
+        for spare in range(config.spares if at.missing.width else 0):
+            presence = 0 if missing == NONE else 1 + has(missing, spare)
+            secret(sheet, at.missing, act_row * config.spares + spare, presence, 1, own)
+
+
+@inlined
+def _write_talk(game: Record, config: Record, observer: int, sheet: Sheet) -> None:
+    at, players = config.at, config.players
+    for lap in range(min(game.lap + 1, config.laps) if game.phase >= state.TALKING else 0):
+        for speaker in range(players if lap < game.lap else game.seat):
+            offset = offset_of(observer, speaker, players)
+            words = config.words[np.uint64(game.said[lap, speaker]), np.uint64(offset)]
+            first = position(at.said, lap * players + offset, 0)
+            for word in range(WORDS):
+                sheet.out[np.uint64(first + words[word])] = 1
+
+
+@rule
+def _write_cards(game: Record, config: Record, observer: int, sheet: Sheet) -> None:
+    """What only the execution and the ending show."""
+    at, players = config.at, config.players
+    for row in range(players + config.spares):
+        place = seat_at(observer, row, players) if row < players else row
+        shown = game.phase == state.OVER or has(game.executed, place)
+        secret(sheet, at.card, row, config.role_column[game.role[place]], 1, shown)
+        if has(game.executed, place):
+            show(sheet, at.executed, 0, row, 1)
+            if game.shot[place] != NONE:
+                show(sheet, at.shot, row, offset_of(observer, game.shot[place], players), 1)
+    for spare in range(config.spares):
+        secret(sheet, at.hidden, spare, has(game.hidden, spare), 1, False)
+
+
+@rule
+def write_features(game: Record, config: Record, observer: int, sheet: Sheet) -> None:
+    at, players, counted = config.at, config.players, game.phase > state.VOTING
+    show(sheet, at.place, 0, observer, 1)
+    show(sheet, at.phase, 0, config.phase_column[game.phase], 1)
+    if game.phase == state.TALKING:
+        show(sheet, at.lap, 0, game.lap, 1)
+    if game.phase == state.OVER:
+        show(sheet, at.ending, 0, game.ending, 1)
+    else:
+        show(sheet, at.to_move, 0, offset_of(observer, game.seat, players), 1)
+    for row in range(players + config.spares):
+        place = seat_at(observer, row, players) if row < players else row
+        seen = has(game.seen_dealt[observer], place)
+        secret(sheet, at.dealt, row, config.role_column[game.dealt[place]], 1, seen)
+    woke = has(game.awake, observer)
+    for row in range(seat_rows(sheet, players, woke)):
+        secret(sheet, at.awake, row, has(game.awake, seat_at(observer, row, players)), 1, row == 0 or woke)
+    for row in range(seat_rows(sheet, players, counted)):
+        ballot = game.ballot[seat_at(observer, row, players)]
+        choice = 0 if ballot == NONE else 1 + offset_of(observer, ballot, players)
+        secret(sheet, at.ballot, row, choice, 1, row == 0 or counted)
+    for row in range(seat_rows(sheet, players, False)):
+        _write_memory(game, config, seat_at(observer, row, players), row, sheet)
+    _write_talk(game, config, observer, sheet)
+    if counted or sheet.mode == STATE:
+        _write_cards(game, config, observer, sheet)

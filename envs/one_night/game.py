@@ -1,0 +1,61 @@
+"""One Night Werewolf behind the shared interface."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from hiddenroles.envs.game import Game
+from hiddenroles.envs.kernels import Rules
+from hiddenroles.envs.log import Event
+from hiddenroles.envs.one_night import config, features, state
+from hiddenroles.envs.one_night.events import KINDS
+from hiddenroles.envs.one_night.moves import action_table
+from hiddenroles.envs.one_night.night import HOUR_ROLES
+from hiddenroles.envs.one_night.roles import SIDES
+from hiddenroles.envs.one_night.rules import legal_moves, play, start
+from hiddenroles.envs.one_night.scene import build_scene
+from hiddenroles.envs.one_night.wording import Wording
+from hiddenroles.envs.phrases import LANGUAGES
+from hiddenroles.envs.records import Array
+from hiddenroles.envs.scene import Scene
+
+
+class OneNight(Game):
+    name = "one-night"
+    id = "one_night-v0"
+    title = "One Night Werewolf"
+    declared_options = config.OPTIONS
+    sides = SIDES
+    phases = state.PHASES
+    endings = state.ENDINGS
+    highest_reward = 1
+    events = KINDS
+    rules = Rules(state.STATE, start, legal_moves, play, features.write_features)
+
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        options = config.resolve(given)
+        deck = config.deck_of(options)
+        actions = action_table(options, deck)
+        self._set_up(options, actions, features.layout(options, deck, actions), config.CONFIG)
+        config.store_options(options, self.config)
+        features.store_words(actions, self.layout, self.config)
+        self._wording = {language: Wording(options, language) for language in LANGUAGES}
+        self.max_statements = self.players * options["talk_rounds"]
+        self.max_moves = self.players * (len(HOUR_ROLES) + 1) + self.max_statements
+        self.max_events = 5 * self.max_moves + 2 * len(deck)
+
+    def staged(self, deal: Any) -> Array:
+        configs = self.configs.copy()
+        config.store_deal(self._options, deal, configs[0])
+        return configs
+
+    def summary(self, language: str) -> list[str]:
+        return self._wording[language].summary()
+
+    def narrate(self, event: Event, language: str) -> str | None:
+        return self._wording[language].event(event)
+
+    def scene(self, view: list[Event], language: str) -> Scene:
+        return build_scene(view, self._wording[language], self.players, int(self.config.spares))
+
+
+GAME = OneNight

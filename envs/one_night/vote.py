@@ -1,0 +1,119 @@
+"""The vote, the hunters' shots and the outcome."""
+
+from hiddenroles.envs.actions import actions_of
+from hiddenroles.envs.compiled import rule
+from hiddenroles.envs.log import Log, emit
+from hiddenroles.envs.one_night import events, moves, roles, state
+from hiddenroles.envs.one_night.talk import holders
+from hiddenroles.envs.records import EVERYONE, NONE, Array, Record, has, only, seat_at
+
+
+@rule
+def legal_ballots(game: Record, config: Record, legal: Array) -> None:
+    bound_to = game.promise[game.seat] if config.honest else NONE
+    for action in actions_of(config, moves.VOTE):
+        legal[action] = bound_to == NONE or bound_to == seat_at(
+            game.seat, config.target[action], config.players
+        )
+
+
+@rule
+def cast(game: Record, config: Record, log: Log, action: int) -> None:
+    target = seat_at(game.seat, config.target[action], config.players)
+    game.ballot[game.seat] = target
+    emit(game, log, events.BALLOT, only(game.seat), game.seat, target)
+
+
+@rule
+def _execute(game: Record, log: Log, seat: int) -> None:
+    game.executed |= only(seat)
+    emit(game, log, events.EXECUTED, EVERYONE, seat, game.role[seat])
+
+
+@rule
+def _votes_for(game: Record, config: Record, seat: int) -> int:
+    votes = 0
+    for voter in range(config.players):
+        if game.ballot[voter] == seat:
+            votes += 1
+    return votes
+
+
+@rule
+def count_ballots(game: Record, config: Record, log: Log) -> None:
+    most = 0
+    for seat in range(config.players):
+        emit(game, log, events.VOTE, EVERYONE, seat, game.ballot[seat])
+        most = max(most, _votes_for(game, config, seat))
+    if most == 1:
+        emit(game, log, events.NO_EXECUTION, EVERYONE)
+        return
+    for seat in range(config.players):
+        if _votes_for(game, config, seat) == most:
+            _execute(game, log, seat)
+
+
+@rule
+def next_hunter(game: Record, config: Record) -> int:
+    for seat in range(config.players):
+        if has(game.executed & ~game.asked, seat) and game.role[seat] == roles.HUNTER:
+            return seat
+    return NONE
+
+
+@rule
+def legal_shots(game: Record, config: Record, legal: Array) -> None:
+    legal[moves.PASS_ACTION] = 1
+    for action in actions_of(config, moves.SHOOT):
+        legal[action] = not has(game.executed, seat_at(game.seat, config.target[action], config.players))
+
+
+@rule
+def shoot(game: Record, config: Record, log: Log, action: int) -> None:
+    game.asked |= only(game.seat)
+    if action == moves.PASS_ACTION:
+        emit(game, log, events.HOLD_FIRE, EVERYONE, game.seat)
+        return
+    target = seat_at(game.seat, config.target[action], config.players)
+    game.shot[game.seat] = target
+    emit(game, log, events.SHOOT, EVERYONE, game.seat, target)
+    _execute(game, log, target)
+
+
+@rule
+def _hid_a_wolf(game: Record, config: Record) -> bool:
+    for spare in range(config.spares):
+        if has(game.hidden, spare) and has(roles.WOLVES, game.role[config.players + spare]):
+            return True
+    return False
+
+
+@rule
+def _outcome(game: Record, config: Record) -> tuple[int, int]:
+    """The ending and its winners: the first that applies."""
+    wolves, tanners = holders(game, config, roles.WOLVES), holders(game, config, only(roles.TANNER))
+    if tanners & game.executed:
+        return state.TANNER_WINS, tanners & game.executed
+    if not wolves and not game.executed:
+        return state.PEACE, holders(game, config, ~only(roles.TANNER))
+    if not wolves:
+        return state.ALL_LOSE, 0
+    if wolves & game.executed:
+        return state.VILLAGE_WINS, holders(game, config, roles.VILLAGE_SIDE)
+    if holders(game, config, only(roles.GJ_HUNTER)) & ~game.executed and _hid_a_wolf(game, config):
+        return state.GOOD_JOB, holders(game, config, roles.VILLAGE_SIDE)
+    if not game.executed and config.scatter_draws:
+        return state.DRAW, 0
+    return state.WOLVES_WIN, holders(game, config, roles.WOLF_SIDE)
+
+
+@rule
+def finish(game: Record, config: Record, log: Log) -> None:
+    ending, winners = _outcome(game, config)
+    game.phase = state.OVER
+    game.ending = ending
+    for seat in range(config.players):
+        game.reward[seat] = 0 if ending == state.DRAW else 1 if has(winners, seat) else -1
+    for place in range(config.players + config.spares):
+        emit(game, log, events.REVEAL, EVERYONE, place, game.role[place])
+    emit(game, log, events.END, EVERYONE, ending, winners)

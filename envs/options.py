@@ -1,0 +1,62 @@
+"""Declaring a game's options, and checking the values that users give."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hiddenroles.envs.errors import InputError, quote, unknown
+
+
+class Option(NamedTuple):
+    name: str
+    default: Any
+    allowed: str
+    meaning: str
+    check: Callable[[Any], Any]  # returns the value as plain JSON data, or raises InputError
+
+
+def check_whole(name: str, value: object, low: int, high: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or not low <= value <= high:
+        raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {quote(value)}")
+    return int(value)
+
+
+def check_flag(name: str, value: object) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise InputError(f"{name} must be true or false, not {quote(value)}")
+    return bool(value)
+
+
+def check_choice(name: str, value: object, allowed: Iterable[str]) -> str:
+    names = list(allowed)
+    if not isinstance(value, str) or value not in names:
+        raise unknown(name, value, names)
+    return str(value)
+
+
+def check_names(name: str, value: object, noun: str, allowed: Sequence[str], longest: int) -> list[str]:
+    """A list of roles or cards."""
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    if not isinstance(value, list | tuple):
+        raise InputError(f"{name} must be a list of {noun} names, not {quote(value)}")
+    if len(value) > longest:
+        raise InputError(f"{name} has {len(value)} {noun}s; the most is {longest}")
+    return [check_choice(f"{noun} in {name}:", item, allowed) for item in value]
+
+
+def whole_option(name: str, default: int, low: int, high: int, meaning: str) -> Option:
+    return Option(name, default, f"{low} to {high}", meaning, lambda v: check_whole(name, v, low, high))
+
+
+def choice_option(name: str, allowed: Sequence[str], meaning: str) -> Option:
+    """An option whose default is the first of its values."""
+    return Option(name, allowed[0], ", ".join(allowed), meaning, lambda v: check_choice(name, v, allowed))
+
+
+def check_options(declared: Sequence[Option], given: Mapping[str, Any]) -> dict[str, Any]:
+    """Every declared option, with its checked value or its default."""
+    for name in given:
+        check_choice("option", name, (option.name for option in declared))
+    return {option.name: option.check(given.get(option.name, option.default)) for option in declared}

@@ -1,0 +1,6 @@
+"""Measuring agents. Every figure comes with a 95% interval."""
+
+from hiddenroles.evaluation.intervals import Estimate
+from hiddenroles.evaluation.lift import Report, evaluate
+
+__all__ = ["Estimate", "Report", "evaluate"]

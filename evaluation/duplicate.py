@@ -1,0 +1,60 @@
+"""Playing the same deals with an agent in each seat, and without it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from hiddenroles.agents.seating import Seated, play_out
+from hiddenroles.envs.game import Game
+from hiddenroles.envs.records import Array
+from hiddenroles.envs.tables import Tables
+
+SEATINGS = ("one", "team")
+_DEALS_AT_ONCE = 1024
+_LOGGED_DEALS_AT_ONCE = 8  # agents that read views are slow, so progress should show sooner
+
+
+class Outcomes(NamedTuple):
+    """Each array is [deals, seats]: how the game went in which that seat was being measured."""
+
+    rewards: Array
+    endings: Array
+
+
+class Duplicates(NamedTuple):
+    dealt: Array  # [deals, seats] roles
+    agent: Outcomes
+    baseline: Outcomes
+
+
+def _play(game: Game, agents: list[Seated], seed: int, numbers: Array, chosen: Array) -> Array:
+    logged = any(agent.reads_views for agent in agents)
+    tables = Tables(game, len(numbers), logged=logged, skip_forced=True)
+    tables.start(tables.rows, seed, numbers)
+    play_out(tables, agents, chosen)
+    return tables.games
+
+
+def play_duplicates(
+    game: Game, agent: Seated, opponent: Seated, seed: int, deals: int, seats: str
+) -> Iterator[Duplicates]:
+    """Deals 0 to `deals` - 1, a block at a time."""
+    players = game.players
+    side_of = np.unique(list(game.sides.values()), return_inverse=True)[1]
+    block = _LOGGED_DEALS_AT_ONCE if agent.reads_views or opponent.reads_views else _DEALS_AT_ONCE
+    for first in range(0, deals, block):
+        numbers = np.arange(first, min(first + block, deals))
+        without = _play(game, [opponent], seed, numbers, np.zeros((len(numbers), players), int))
+        dealt = without["dealt"][:, :players]
+        baseline = Outcomes(without["reward"][:, :players], without["ending"][:, None].repeat(players, 1))
+        # The agent takes each group of seats in turn: a single seat, or a dealt side.
+        groups = side_of[dealt] if seats == "team" else np.broadcast_to(np.arange(players), dealt.shape)
+        measured = Outcomes(np.empty_like(baseline.rewards), np.empty_like(baseline.endings))
+        for group in np.unique(groups):
+            taken = groups == group
+            present = taken.any(axis=1)
+            games = _play(game, [opponent, agent], seed, numbers[present], taken[present].astype(int))
+            measured.rewards[taken] = games["reward"][:, :players][taken[present]]
+            measured.endings[taken] = games["ending"].repeat(taken[present].sum(axis=1))
+        yield Duplicates(dealt, measured, baseline)

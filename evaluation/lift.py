@@ -1,0 +1,152 @@
+"""Lift: an agent's win rate in a seat, minus its opponents' own win rate in that seat on the same deals."""
+
+import dataclasses
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import Any
+
+from hiddenroles.agents.lookup import AgentSpec
+from hiddenroles.agents.seating import Seated
+from hiddenroles.envs.catalog import make_game
+from hiddenroles.envs.game import Game
+from hiddenroles.envs.options import check_choice, check_whole
+from hiddenroles.envs.records import Array
+from hiddenroles.envs.streams import check_seed
+from hiddenroles.evaluation.duplicate import SEATINGS, Duplicates, play_duplicates
+from hiddenroles.evaluation.interrupts import uninterrupted
+from hiddenroles.evaluation.intervals import Estimate, Tally
+
+FORMAT_VERSION = 1
+MAX_GAMES = 10**8
+
+
+@dataclass(frozen=True)
+class Scores:
+    games: int  # deals
+    win_rate: Estimate
+    baseline_win_rate: Estimate
+    lift: Estimate
+    mean_reward: Estimate
+
+
+@dataclass(frozen=True)
+class EndingShare:
+    """How often games ended this way, with the agent seated and without, and how often the agent won them."""
+
+    share: Estimate
+    baseline_share: Estimate
+    win_rate: Estimate | None  # None if none of the agent's games ended this way
+
+
+@dataclass(frozen=True)
+class Report(Scores):
+    by_role: dict[str, Scores]  # by the dealt role
+    by_ending: dict[str, EndingShare]
+    game: str
+    options: dict[str, Any]
+    agent: str
+    against: str
+    seats: str
+    seed: int
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` writes."""
+        return {"format_version": FORMAT_VERSION, "hiddenroles": version("hiddenroles")} | dataclasses.asdict(
+            self
+        )
+
+
+class _ScoreTally:
+    def __init__(self) -> None:
+        self.wins, self.baseline_wins, self.lift, self.reward = Tally(), Tally(), Tally(), Tally()
+
+    def add(self, block: Duplicates, counted: Array | None = None) -> None:
+        won, baseline_won = block.agent.rewards > 0, block.baseline.rewards > 0
+        self.wins.add(won, counted)
+        self.baseline_wins.add(baseline_won, counted)
+        self.lift.add(won.astype(int) - baseline_won, counted)
+        self.reward.add(block.agent.rewards, counted)
+
+    def scores(self, game: Game) -> Scores:
+        lift, reward = self.lift.estimate(-1, 1), self.reward.estimate(-1, game.highest_reward)
+        return Scores(self.wins.deals, self.wins.rate(), self.baseline_wins.rate(), lift, reward)
+
+
+class _EndingTally:
+    def __init__(self) -> None:
+        self.share, self.baseline_share, self.wins = Tally(), Tally(), Tally()
+
+    def add(self, block: Duplicates, ending: int) -> None:
+        self.share.add(block.agent.endings == ending)
+        self.baseline_share.add(block.baseline.endings == ending)
+        self.wins.add(block.agent.rewards > 0, block.agent.endings == ending)
+
+    def shares(self) -> EndingShare:
+        return EndingShare(
+            self.share.rate(), self.baseline_share.rate(), self.wins.rate() if self.wins.seats else None
+        )
+
+
+class Evaluation:
+    """An evaluation in progress. After an interruption, `report` covers the deals that were finished."""
+
+    def __init__(
+        self, game: Game, agent: AgentSpec, against: AgentSpec, games: int, seed: int, seats: str
+    ) -> None:
+        self._game = game
+        self._games = check_whole("games", games, 1, MAX_GAMES)
+        self._seed = check_seed(seed)
+        self._seats = check_choice("seats", seats, SEATINGS)
+        self._agent, self._opponent = Seated(agent, game), Seated(against, game)
+        self._overall = _ScoreTally()
+        self._roles: dict[str, _ScoreTally] = defaultdict(_ScoreTally)
+        self._endings: dict[str, _EndingTally] = defaultdict(_EndingTally)
+
+    @property
+    def deals(self) -> int:
+        return self._overall.wins.deals
+
+    def run(self, progress: Callable[[int], None] = lambda deals: None) -> Report:
+        game = self._game
+        for block in play_duplicates(game, self._agent, self._opponent, self._seed, self._games, self._seats):
+            with uninterrupted():
+                self._overall.add(block)
+                for number, role in enumerate(game.roles):
+                    self._roles[role].add(block, block.dealt == number)
+                for number, ending in enumerate(game.endings):
+                    self._endings[ending].add(block, number)
+            progress(self.deals)
+        return self.report()
+
+    def report(self) -> Report:
+        game = self._game
+        endings = {ending: tally.shares() for ending, tally in self._endings.items()}
+        return Report(
+            **vars(self._overall.scores(game)),
+            by_role={role: tally.scores(game) for role, tally in self._roles.items() if tally.wins.seats},
+            by_ending={
+                name: end for name, end in endings.items() if end.share.mean or end.baseline_share.mean
+            },
+            game=game.id,
+            options=game.options,
+            agent=self._agent.name,
+            against=self._opponent.name,
+            seats=self._seats,
+            seed=self._seed,
+        )
+
+
+def evaluate(
+    game: str,
+    agent: AgentSpec,
+    against: AgentSpec = "scripted",
+    games: int = 2000,
+    seed: int = 0,
+    *,
+    seats: str = "one",
+    **options: Any,
+) -> Report:
+    """Play `games` deals with `agent` in each seat in turn (or each dealt side, with `seats="team"`)."""
+    return Evaluation(make_game(game, options), agent, against, games, seed, seats).run()
