@@ -10,7 +10,7 @@ from hiddenroles.envs.records import Array
 
 def policy_inputs(game: Game, observation: ArrayLike, action_mask: ArrayLike) -> tuple[Array, Array]:
     """Both as contiguous int8 arrays, so that compiled code needs one signature and stays in bounds."""
-    seen, legal = np.require(observation, np.int8, "CW"), np.require(action_mask, np.int8, "CW")
+    seen, legal = np.require(observation, np.int8, ["C", "W"]), np.require(action_mask, np.int8, ["C", "W"])
     features, actions = len(game.layout.names), len(game.action_names)
     if seen.ndim != 2 or seen.shape[1] != features or legal.shape != (len(seen), actions):
         raise InputError(

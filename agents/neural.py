@@ -17,9 +17,7 @@ ACTIVATIONS: dict[str, Callable[[Array], Array]] = {
 class NeuralPolicy:
     """Dense layers over the features numbered `inputs`, then a softmax over the legal moves."""
 
-    def __init__(
-        self, game: Game, inputs: Array, layers: Sequence[tuple[Array, Array]], activation: str
-    ) -> None:
+    def __init__(self, game: Game, inputs: Array, layers: Sequence[tuple[Array, Array]], activation: str) -> None:
         self.game = game
         self.inputs = inputs
         self.activation = activation

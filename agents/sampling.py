@@ -12,9 +12,7 @@ _SUM_TOLERANCE = 1e-3
 _ILLEGAL_TOLERANCE = 1e-6  # what a softmax over masked logits may leave behind; it is never drawn
 
 
-def _draw_actions(
-    probabilities: Array, legal: Array, keys: Array, seats: Array, moves: Array, out: Array
-) -> int:
+def _draw_actions(probabilities: Array, legal: Array, keys: Array, seats: Array, moves: Array, out: Array) -> int:
     """Returns the first row that is not a distribution over its legal moves, or NONE.
 
     The draw depends on the game, the seat and the move's number alone, so two agents that are compared on

@@ -61,7 +61,7 @@ class Seated:
         with self._blamed():
             answer = policy(observation, legal.copy())
         try:
-            probabilities = np.require(answer, np.float64, "CW")
+            probabilities = np.require(answer, np.float64, ["C", "W"])
         except (TypeError, ValueError, RuntimeError):
             raise AgentError(f"the agent {self.name} returned {quote(answer)}, not probabilities") from None
         if probabilities.shape != legal.shape:

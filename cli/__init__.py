@@ -17,9 +17,7 @@ __all__ = ["main"]
 _MISTAKE, _INTERRUPTED = 2, 130
 
 
-@click.group(
-    commands=[watch, describe, train, evaluate], context_settings={"help_option_names": ["-h", "--help"]}
-)
+@click.group(commands=[watch, describe, train, evaluate], context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="hiddenroles")
 def _commands() -> None:
     """Hidden-role card games for training and measuring bots. GAME is one-night."""

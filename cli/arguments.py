@@ -40,9 +40,7 @@ def game_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @click.argument("name", metavar="GAME")
     @click.option("--players", type=int, help="Seats at the table.  [default: 5]")
-    @click.option(
-        "--set", "settings", multiple=True, metavar="KEY=VALUE", help="A game option; `describe` lists them."
-    )
+    @click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="A game option; `describe` lists them.")
     @click.option("--config", type=click.Path(path_type=Path), metavar="FILE", help="Game options in TOML.")
     @functools.wraps(command)
     def with_options(

@@ -45,7 +45,7 @@ def kernel(function: Function, subject: str, folders: Iterable[Path] = ()) -> Fu
     of this folder and of `folders`. `subject` is what the notice on a terminal says is being compiled.
     """
     if numba.config.DISABLE_JIT:
-        return cast(Function, np.errstate(over="ignore")(function))
+        return np.errstate(over="ignore")(function)
     copy = types.FunctionType(function.__code__, function.__globals__, function.__name__)
     copy.__qualname__ = f"{function.__name__}_{_digest((Path(__file__).parent, *folders))}"
     copy.__dict__["compile_notice"] = subject

@@ -21,18 +21,14 @@ def _keywords(door: Callable[..., Any]) -> list[str]:
 def game_beside(door: Callable[..., Any], name: str, options: dict[str, Any]) -> Game:
     """The game with `options`. An unknown one may be a misspelt keyword of `door`, so those are offered too."""
     for key in options:
-        check_choice(
-            "option", key, [option.name for option in game_type(name).declared_options] + _keywords(door)
-        )
+        check_choice("option", key, [option.name for option in game_type(name).declared_options] + _keywords(door))
     return make_game(name, options)
 
 
 def _split(name: str, door: Callable[..., Any], given: dict[str, Any]) -> tuple[Game, dict[str, Any]]:
     """The game that `given` describes, and the rest: the keyword-only arguments of `door`."""
     settings = {key: given[key] for key in _keywords(door) if key in given}
-    return game_beside(
-        door, name, {key: value for key, value in given.items() if key not in settings}
-    ), settings
+    return game_beside(door, name, {key: value for key, value in given.items() if key not in settings}), settings
 
 
 def make_env(name: str, arguments: dict[str, Any]) -> GameEnv:

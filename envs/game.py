@@ -71,8 +71,7 @@ class Game(ABC):
     def move_names(self) -> tuple[tuple[str, ...], ...]:
         """[seat][action]: the move's name with absolute seats."""
         return tuple(
-            tuple(absolute_name(name, seat, self.players) for name in self.action_names)
-            for seat in range(self.players)
+            tuple(absolute_name(name, seat, self.players) for name in self.action_names) for seat in range(self.players)
         )
 
     @classmethod

@@ -143,9 +143,7 @@ def move(
         _proceed(games[row], configs[0], log, legal[row], actions[index], skip_forced)
 
 
-def move_one(
-    games: Array, configs: Array, legal: Array, events: Array, statements: Array, action: int
-) -> int:
+def move_one(games: Array, configs: Array, legal: Array, events: Array, statements: Array, action: int) -> int:
     """Move in row 0 and return the next seat, or REFUSED."""
     if not _is_legal(legal[0], action):
         return REFUSED

@@ -26,9 +26,7 @@ class Log(NamedTuple):
 
 
 @inlined
-def emit(
-    game: Record, log: Log, kind: int, witnesses: int, a: int = 0, b: int = 0, c: int = 0, d: int = 0
-) -> None:
+def emit(game: Record, log: Log, kind: int, witnesses: int, a: int = 0, b: int = 0, c: int = 0, d: int = 0) -> None:
     if game.events < len(log.events):
         event = log.events[game.events]
         event.kind = kind

@@ -24,8 +24,7 @@ def _text(value: object) -> str:
 def option_table(game: Game) -> Table:
     values = game.options
     rows: list[tuple[str, ...]] = [
-        (option.name, _text(values[option.name]), option.allowed, option.meaning)
-        for option in game.declared_options
+        (option.name, _text(values[option.name]), option.allowed, option.meaning) for option in game.declared_options
     ]
     return Table("Options", ("option", "value", "allowed", "meaning"), rows)
 
@@ -36,12 +35,8 @@ def feature_table(game: Game) -> Table:
     for block in layout.blocks:
         where, sizes = layout.slices[block.name], layout.shapes[block.name]
         if where.stop > where.start:
-            shape = " × ".join(
-                f"{axis} {size}" for axis, size in zip(block.axes, sizes, strict=True) if size > 1
-            )
-            rows.append(
-                (block.name, _span(where.start, where.stop - 1), shape, block.seen.value, block.meaning)
-            )
+            shape = " × ".join(f"{axis} {size}" for axis, size in zip(block.axes, sizes, strict=True) if size > 1)
+            rows.append((block.name, _span(where.start, where.stop - 1), shape, block.seen.value, block.meaning))
     return Table(f"Features ({len(layout.names)})", ("block", "positions", "shape", "seen", "meaning"), rows)
 
 

@@ -47,9 +47,7 @@ class ParallelGameEnv(ParallelEnv):  # type: ignore[misc]
     def action_space(self, agent: str) -> Space[Any]:
         return self.action_spaces[agent]
 
-    def reset(
-        self, seed: int | None = None, options: Mapping[str, Any] | None = None
-    ) -> tuple[Observations, Infos]:
+    def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> tuple[Observations, Infos]:
         self._env.reset(seed, options)
         self.agents = list(self.possible_agents)
         return self._observations(), self._infos()

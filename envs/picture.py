@@ -32,7 +32,7 @@ def _font(size: int) -> ImageFont.FreeTypeFont:
 def _wrap(text: str, size: int, width: float) -> list[str]:
     """Break at spaces, or between any two Japanese characters."""
     lines = [""]
-    for piece in re.findall(r"[!-~]+|.[、。」]*", text):
+    for piece in re.findall(r"(?:[!-~]+|.)[、。」]*", text):
         if lines[-1] and _font(size).getlength(lines[-1] + piece.rstrip()) > width * _SCALE:
             lines.append("")
         lines[-1] = (lines[-1] + piece).lstrip()
@@ -114,15 +114,11 @@ def paint(scene: Scene, narration: list[str], to_move: int | None) -> Image.Imag
     canvas.oval(_CENTRE, (_RADII[0] + 8, _RADII[1] + 8), _RIM)
     canvas.oval(_CENTRE, _RADII, _FELT)
     turns = (2 * math.pi * seat / len(scene.seats) for seat in range(len(scene.seats)))
-    seats = [
-        (_CENTRE[0] - _RADII[0] * math.sin(turn), _CENTRE[1] + _RADII[1] * math.cos(turn)) for turn in turns
-    ]
+    seats = [(_CENTRE[0] - _RADII[0] * math.sin(turn), _CENTRE[1] + _RADII[1] * math.cos(turn)) for turn in turns]
     for voter, target in scene.arrows:
         canvas.arrow(seats[voter], seats[target])
     for index, card in enumerate(scene.centre):
-        _paint_card(
-            canvas, card, (_CENTRE[0] + 104 * (index - (len(scene.centre) - 1) / 2), _CENTRE[1]), False
-        )
+        _paint_card(canvas, card, (_CENTRE[0] + 104 * (index - (len(scene.centre) - 1) / 2), _CENTRE[1]), False)
     for seat, card in enumerate(scene.seats):
         _paint_card(canvas, card, seats[seat], seat == to_move)
     _paint_narration(canvas, narration)

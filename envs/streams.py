@@ -1,12 +1,13 @@
 """Counter-based random numbers (SplitMix64): each draw is a function of its key, stream and position."""
 
 import hashlib
+from typing import Any
 
 import numpy as np
 
 from hiddenroles.envs.compiled import inlined
 from hiddenroles.envs.options import check_whole
-from hiddenroles.envs.records import Record
+from hiddenroles.envs.records import Array, Record
 
 MAX_SEED = 2**64 - 1
 MAX_GAME_NUMBER = 2**62
@@ -48,3 +49,9 @@ def draw(game: Record, stream: int) -> float:
 @inlined
 def draw_below(game: Record, stream: int, limit: int) -> int:
     return int(draw(game, stream) * limit)
+
+
+def draw_each(keys: Any, stream: int, limit: int) -> Array:
+    """For an array of games' keys, a number below `limit` for each. Not compiled."""
+    with np.errstate(over="ignore"):
+        return np.asarray(branch(keys, stream) % np.uint64(limit), np.int64)

@@ -53,9 +53,7 @@ class Report(Scores):
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` writes."""
-        return {"format_version": FORMAT_VERSION, "hiddenroles": version("hiddenroles")} | dataclasses.asdict(
-            self
-        )
+        return {"format_version": FORMAT_VERSION, "hiddenroles": version("hiddenroles")} | dataclasses.asdict(self)
 
 
 class _ScoreTally:
@@ -84,17 +82,13 @@ class _EndingTally:
         self.wins.add(block.agent.rewards > 0, block.agent.endings == ending)
 
     def shares(self) -> EndingShare:
-        return EndingShare(
-            self.share.rate(), self.baseline_share.rate(), self.wins.rate() if self.wins.seats else None
-        )
+        return EndingShare(self.share.rate(), self.baseline_share.rate(), self.wins.rate() if self.wins.seats else None)
 
 
 class Evaluation:
     """An evaluation in progress. After an interruption, `report` covers the deals that were finished."""
 
-    def __init__(
-        self, game: Game, agent: AgentSpec, against: AgentSpec, games: int, seed: int, seats: str
-    ) -> None:
+    def __init__(self, game: Game, agent: AgentSpec, against: AgentSpec, games: int, seed: int, seats: str) -> None:
         self._game = game
         self._games = check_whole("games", games, 1, MAX_GAMES)
         self._seed = check_seed(seed)
@@ -126,9 +120,7 @@ class Evaluation:
         return Report(
             **vars(self._overall.scores(game)),
             by_role={role: tally.scores(game) for role, tally in self._roles.items() if tally.wins.seats},
-            by_ending={
-                name: end for name, end in endings.items() if end.share.mean or end.baseline_share.mean
-            },
+            by_ending={name: end for name, end in endings.items() if end.share.mean or end.baseline_share.mean},
             game=game.id,
             options=game.options,
             agent=self._agent.name,

@@ -8,7 +8,7 @@ from hiddenroles.envs.game import Game
 from hiddenroles.envs.layout import OBSERVATION
 from hiddenroles.envs.options import check_choice, check_whole
 from hiddenroles.envs.records import NONE, Array
-from hiddenroles.envs.streams import SEATING, branch
+from hiddenroles.envs.streams import SEATING, draw_each
 from hiddenroles.envs.tables import Tables
 
 
@@ -26,9 +26,7 @@ class LearnerTables:
     Every game gives every seat at least one such choice, so a new game is never already over.
     """
 
-    def __init__(
-        self, game: Game, size: int, opponents: AgentSpec, seat: int | str | None, *, logged: bool
-    ) -> None:
+    def __init__(self, game: Game, size: int, opponents: AgentSpec, seat: int | str | None, *, logged: bool) -> None:
         self._fixed_seat = _fixed_seat(game, seat)
         self._opponents = Seated(opponents, game)
         self.tables = Tables(game, size, logged=logged or self._opponents.reads_views, skip_forced=True)
@@ -38,10 +36,7 @@ class LearnerTables:
         """Call after new games have started in `rows`."""
         self._opponents.forget(rows)
         if self._fixed_seat is None:
-            with np.errstate(over="ignore"):
-                self.learner[rows] = (
-                    branch(self.tables.games["key"][rows], SEATING) % self.tables.game.players
-                )
+            self.learner[rows] = draw_each(self.tables.games["key"][rows], SEATING, self.tables.game.players)
         else:
             self.learner[rows] = self._fixed_seat
         self._play_opponents(rows)

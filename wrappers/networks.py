@@ -53,9 +53,7 @@ def ppo_preset(env: Any) -> dict[str, Any]:
             "net_arch": [64, 64],
             "activation_fn": torch.nn.ReLU,
             "features_extractor_class": VisibleFeatures,
-            "features_extractor_kwargs": {
-                "inputs": np.flatnonzero(_game_behind(env).layout.visible).tolist()
-            },
+            "features_extractor_kwargs": {"inputs": np.flatnonzero(_game_behind(env).layout.visible).tolist()},
         },
     }
 
@@ -70,17 +68,13 @@ def to_numpy(model: MaskablePPO, game: Game) -> NeuralPolicy:
     activation = actor.activation_fn.__name__.lower()
     plain = type(extractor) in (FlattenExtractor, VisibleFeatures) and activation in ACTIVATIONS
     if not plain or isinstance(model.get_vec_normalize_env(), VecNormalize):
-        raise InputError(
-            "only an MlpPolicy with ReLU or Tanh layers, on unnormalised observations, can be saved"
-        )
+        raise InputError("only an MlpPolicy with ReLU or Tanh layers, on unnormalised observations, can be saved")
     if model.observation_space.shape != (len(game.layout.names),) or actor.action_net.out_features != len(
         game.action_names
     ):
         raise InputError("the model's spaces are not this environment's")
     dense = [
-        layer
-        for layer in (*actor.mlp_extractor.policy_net, actor.action_net)
-        if isinstance(layer, torch.nn.Linear)
+        layer for layer in (*actor.mlp_extractor.policy_net, actor.action_net) if isinstance(layer, torch.nn.Linear)
     ]
     layers = [(_numpy(layer.weight), _numpy(layer.bias)) for layer in dense]
     if not isinstance(extractor, VisibleFeatures):

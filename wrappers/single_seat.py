@@ -48,9 +48,7 @@ class SingleSeatEnv(gymnasium.Env[Array, Any]):
         self.feature_names = list(self._game.layout.names)
         self.action_names = list(self._game.action_names)
 
-    def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Array, dict[str, Any]]:
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Array, dict[str, Any]]:
         tables = self._learner.tables
         self._sequence.start(tables, seed, options)
         super().reset(seed=None if seed is None else int(seed))

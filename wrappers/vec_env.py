@@ -85,9 +85,7 @@ class BatchVecEnv(VecEnv):
     def action_masks(self) -> Array:
         return self._learner.tables.legal.astype(bool)
 
-    def env_method(
-        self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
-    ) -> list[Any]:
+    def env_method(self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any) -> list[Any]:
         if method_name != "action_masks":
             raise AttributeError(f"BatchVecEnv has no separate envs on which to call {method_name!r}")
         return list(self.action_masks()[list(self._get_indices(indices))])

@@ -76,8 +76,7 @@ def resolve(given: Mapping[str, Any]) -> dict[str, Any]:
     for name in ("deck", "fixed_deal"):
         if options[name] is not None and len(options[name]) - players not in (1, 2):
             raise InputError(
-                f"{name} has {len(options[name])} cards, "
-                f"but players={players} needs {players + 1} or {players + 2}"
+                f"{name} has {len(options[name])} cards, but players={players} needs {players + 1} or {players + 2}"
             )
     if options["fixed_deal"] is None:
         deck = options["deck"] or _edition_deck(options["edition"], players)

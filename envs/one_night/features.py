@@ -45,9 +45,7 @@ def phases_held(deck: Sequence[int], laps: int) -> list[int]:
         state.SHOOTING: roles.HUNTER in deck,
         state.OVER: True,
     }
-    return [hour for hour in hours if hour != state.WOLF_HOUR] + [
-        phase for phase, held in day.items() if held
-    ]
+    return [hour for hour in hours if hour != state.WOLF_HOUR] + [phase for phase, held in day.items() if held]
 
 
 def layout(options: Mapping[str, Any], deck: Sequence[int], actions: Sequence[Action]) -> Layout:

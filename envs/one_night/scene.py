@@ -56,7 +56,5 @@ def build_scene(view: list[Event], words: Wording, players: int, spares: int) ->
         seats=list(cards.values())[:players],
         centre=list(cards.values())[players:],
         arrows=list(votes.items()),
-        footer=pick(
-            ("Cards as last seen. Arrows are votes.", "カードは最後に見た時のもの。矢印は投票。"), language
-        ),
+        footer=pick(("Cards as last seen. Arrows are votes.", "カードは最後に見た時のもの。矢印は投票。"), language),
     )

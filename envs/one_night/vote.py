@@ -12,9 +12,7 @@ from hiddenroles.envs.records import EVERYONE, NONE, Array, Record, has, only, s
 def legal_ballots(game: Record, config: Record, legal: Array) -> None:
     bound_to = game.promise[game.seat] if config.honest else NONE
     for action in actions_of(config, moves.VOTE):
-        legal[action] = bound_to == NONE or bound_to == seat_at(
-            game.seat, config.target[action], config.players
-        )
+        legal[action] = bound_to == NONE or bound_to == seat_at(game.seat, config.target[action], config.players)
 
 
 @rule

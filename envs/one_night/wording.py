@@ -53,8 +53,14 @@ _ABILITIES: dict[str, Phrase] = {
     "thief": ("village side; may swap with another seat", "村人陣営。他の1人とカードを交換してもよい"),
     "tanner": ("wins alone if executed", "処刑されれば単独で勝つ"),
     "hunter": ("village side; if executed, may shoot one seat", "村人陣営。処刑されたら1人を撃ってもよい"),
-    "cia": ("village side; wakes with the wolves; may not claim its role", "村人陣営。狼と一緒に起きる。役職は名乗れない"),
-    "madman": ("wins with the wolves, but is not one and does not know them", "狼陣営だが狼ではなく、狼が誰かも知らない"),
+    "cia": (
+        "village side; wakes with the wolves; may not claim its role",
+        "村人陣営。狼と一緒に起きる。役職は名乗れない",
+    ),
+    "madman": (
+        "wins with the wolves, but is not one and does not know them",
+        "狼陣営だが狼ではなく、狼が誰かも知らない",
+    ),
     "great_wolf": ("a wolf; wakes with the wolves and sees the spares", "狼。仲間と起き、余り札も見る"),
     "witch": ("village side; may look at another seat", "村人陣営。他の1人のカードを見てもよい"),
     "vampire": ("village side; may swap with a seat or a spare", "村人陣営。他の1人か余り札1枚と交換してもよい"),
@@ -63,9 +69,15 @@ _ABILITIES: dict[str, Phrase] = {
         "村人陣営。余り札を1枚隠す。それが狼で、自分が処刑されなければ村の勝ち",
     ),
     "zombie": ("village side; swaps with a spare and uses its ability", "村人陣営。余り札と交換し、その能力を使う"),
-    "tengu": ("a wolf; wakes with the wolves, then may look as a seer does", "狼。仲間と起きた後、1人か余り札を見てもよい"),
-    "nurarihyon": ("a wolf; wakes with the wolves, later may swap with a seat", "狼。仲間と起きた後、1人と交換してもよい"),
-}  # fmt: skip
+    "tengu": (
+        "a wolf; wakes with the wolves, then may look as a seer does",
+        "狼。仲間と起きた後、1人か余り札を見てもよい",
+    ),
+    "nurarihyon": (
+        "a wolf; wakes with the wolves, later may swap with a seat",
+        "狼。仲間と起きた後、1人と交換してもよい",
+    ),
+}
 
 ENDINGS: dict[str, Phrase] = {
     "tanner": ("The tanner wins", "吊人の勝ち"),
@@ -180,9 +192,7 @@ class Wording:
     def summary(self) -> list[str]:
         options = self._options
         lines = [str(self.event({"kind": "start"}))]
-        lines += [
-            f"{self.role(role)} [{role}]: {pick(_ABILITIES[role], self.language)}" for role in self._deck
-        ]
+        lines += [f"{self.role(role)} [{role}]: {pick(_ABILITIES[role], self.language)}" for role in self._deck]
         rules: list[tuple[bool, Phrase]] = [
             (True, (
                 "One night, {talk_rounds} lap(s) of talk, then a sealed vote. All seats tied for most votes are "

@@ -46,9 +46,7 @@ def _name_spare(world: Record, config: Record, role: int, other_than: int, doubt
     """Some spare is `role`. Returns its place."""
     found = NONE
     for place in range(config.players, config.players + config.spares):
-        if place != other_than and (
-            world.card[place] == role or (world.card[place] == NONE and found == NONE)
-        ):
+        if place != other_than and (world.card[place] == role or (world.card[place] == NONE and found == NONE)):
             found = place
     if found == NONE:
         world.weight *= doubt
@@ -184,9 +182,7 @@ def _weigh_opinions(mind: Record, config: Record, sincere: int, holding: int) ->
 
 
 @rule
-def _consider(
-    mind: Record, config: Record, belief: Record, private: bool, wolves: int, odd: int, oddity: int
-) -> None:
+def _consider(mind: Record, config: Record, belief: Record, private: bool, wolves: int, odd: int, oddity: int) -> None:
     """Add one hypothesis to `belief`."""
     world = mind.world
     _deal_wolves(mind, config, wolves, private)

@@ -22,9 +22,7 @@ def claimed_role(story: Record) -> int:
 
 @rule
 def has_reported(story: Record) -> bool:
-    return bool(
-        story.saw_seat != NONE or story.spare != NONE or story.took_seat != NONE or story.drew != NONE
-    )
+    return bool(story.saw_seat != NONE or story.spare != NONE or story.took_seat != NONE or story.drew != NONE)
 
 
 @rule

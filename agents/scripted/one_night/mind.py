@@ -108,9 +108,7 @@ def _hear(story: Record, config: Record, kind: int, seat: int, role: int, second
         _narrow(story, config, roles.LOOKS_AT_SEAT | zombie, changed or story.spare != NONE)
         story.saw_seat, story.saw_role = seat, role
     elif kind == moves.SAY_SPARES:
-        changed = (
-            second != NONE and story.spare != NONE and (story.spare != role or story.second_spare != second)
-        )
+        changed = second != NONE and story.spare != NONE and (story.spare != role or story.second_spare != second)
         _narrow(story, config, roles.SEES_SPARES | zombie, changed or story.saw_seat != NONE)
         story.spare, story.second_spare = role, second
     elif kind == moves.SAY_TOOK:

@@ -63,9 +63,7 @@ def _tell_truth(mind: Record, config: Record, weights: Array) -> bool:
 
 
 @rule
-def _point_at_target(
-    mind: Record, config: Record, aim: int, share: float, legal: Array, weights: Array
-) -> None:
+def _point_at_target(mind: Record, config: Record, aim: int, share: float, legal: Array, weights: Array) -> None:
     """Accuse, or in the last lap perhaps announce the vote."""
     announcing = 0.4 if mind.laps_left == 1 and aim != DYING else 0.0
     for kind, part in ((moves.SAY_ACCUSE, 1 - announcing), (moves.SAY_VOTE, announcing)):
@@ -83,9 +81,7 @@ def _give_opinion(mind: Record, config: Record, legal: Array, weights: Array) ->
     for action in actions_of(config, moves.SAY_VOUCH):
         wolf = mind.private.wolf[config.target[action]]
         suspicion = wolf if wolf > suspicion else suspicion
-        weights[action] = (
-            0.1 if wolf < 0.05 and not has(mind.stories[0].vouched, config.target[action]) else 0.0
-        )
+        weights[action] = 0.1 if wolf < 0.05 and not has(mind.stories[0].vouched, config.target[action]) else 0.0
     _point_at_target(mind, config, VILLAGE, 3.0 if suspicion > 0.5 else 0.3, legal, weights)
     weights[moves.PASS_ACTION] = 0.1
     if mind.stories[0].role == NONE:
