@@ -17,16 +17,31 @@ from hiddenroles.envs.linking import KernelCompiler, link
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def rule(function: Function) -> Function:
+def _interpreted(function: Function) -> Function:
+    """Without the JIT, widen what is annotated `int` as compiled code does, so that int8 cannot overflow."""
+    *parameters, returns = function.__annotations__.values()
+
+    @functools.wraps(function)
+    def widened(*arguments: Any) -> Any:
+        result = function(
+            *(np.int64(value) if kind is int else value for value, kind in zip(arguments, parameters, strict=False))
+        )
+        return np.int64(result) if returns is int else result
+
+    return cast(Function, widened)
+
+
+def rule(function: Function, inline: bool = False) -> Function:
     """Let compiled code call `function`, with positional arguments. From Python it stays as it is."""
-    link(function, lambda first: function, inline=False)
+    if numba.config.DISABLE_JIT:
+        return _interpreted(function)
+    link(function, lambda first: function, inline)
     return function
 
 
 def inlined(function: Function) -> Function:
     """Like `rule`, for small functions on the hot path."""
-    link(function, lambda first: function, inline=True)
-    return function
+    return rule(function, inline=True)
 
 
 @functools.cache

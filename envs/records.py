@@ -55,7 +55,7 @@ GAME_FIELDS: list[Field] = [
 @inlined
 def only(member: int) -> int:
     """The set, as bits, that holds one seat or card."""
-    return 1 << int(member)
+    return 1 << member
 
 
 @inlined

@@ -1,0 +1,108 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from PIL import Image
+
+from hiddenroles.cli import main
+from hiddenroles.evaluation import evaluate
+from tables import each_game
+
+pytestmark = pytest.mark.usefixtures("folder")
+
+
+@pytest.fixture
+def run(capsys):
+    def run(line, status=0):
+        assert main(line.split()) == status
+        return capsys.readouterr()
+
+    return run
+
+
+@each_game
+def test_watch_is_seeded_and_saves_a_picture(run, game):
+    story = run(f"watch {game} --seed 1 --picture table.png").out
+    assert "Winners" in story
+    assert run(f"watch {game} --seed 1").out == story != run(f"watch {game} --seed 2").out
+    assert run(f"watch {game} random scripted --seed 1").out != story
+    assert len(run(f"watch {game} --seed 1 --viewer public").out) < len(story)
+    assert "勝者" in run(f"watch {game} --language ja").out
+    with Image.open("table.png") as picture:
+        assert picture.width > 1000
+
+
+def test_describe_shows_the_rules_in_force(run):
+    printed = run("describe one-night --players 6 --set edition=yokai --set talk=honest").out
+    for part in ("One Night Yokai, 6 players", "Onmyoji [seer]", "Lies are illegal", "night_move", "vote +5"):
+        assert part in printed
+
+
+@each_game
+def test_evaluate_prints_and_writes_the_report(run, game, folder):
+    printed = run(f"evaluate {game} random --against scripted --games 50 --seed 3 --seats team --json a/b.json").out
+    report = evaluate(game, "random", games=50, seed=3, seats="team")
+    assert json.loads((folder / "a" / "b.json").read_text()) == report.to_dict()
+    assert f"{report.lift:+.3f}" in printed.splitlines()[-1]
+
+
+@each_game
+def test_train_then_evaluate(run, game):
+    trained = run(f"train {game} --steps 1 --games 10 --out bot").out
+    assert trained.splitlines()[1:] == run(f"evaluate {game} bot --games 10").out.splitlines()
+
+
+def test_ctrl_c_keeps_the_finished_deals(run, folder):
+    (folder / "impatient.py").write_text(
+        "rows = 0\n"
+        "def bot(observation, mask):\n"
+        "    global rows\n"
+        "    rows += len(mask)\n"
+        "    if rows > 25_000:\n"
+        "        raise KeyboardInterrupt\n"
+        "    return mask / mask.sum(1, keepdims=True)\n"
+    )
+    printed = run("evaluate one-night impatient:bot --games 9000 --json part.json", status=130)
+    assert "Interrupted after 1,024 of 9,000 deals" in printed.err
+    assert json.loads((folder / "part.json").read_text())["games"] == 1024
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("wach one-night", "No such command"),
+        ("watch onenight", "did you mean 'one-night'"),
+        ("watch one-night --players many", "'many' is not a valid integer"),
+        ("watch one-night --set editon=monster", "did you mean 'edition'"),
+        ("watch one-night --set edition", "key=value"),
+        ("watch one-night --set deck=seer,thief", "deck has 2 cards, but players=5 needs 6 or 7"),
+        ("watch one-night --config none.toml", "cannot read the config none.toml: No such file"),
+        ("watch one-night --seed -1", "seed must be"),
+        ("watch one-night --players 3 random random random random", "4 agents were given for 3 seats"),
+        ("evaluate one-night", "Missing argument 'AGENT'"),
+        ("evaluate one-night random --games 0", "games must be"),
+        ("evaluate one-night none.safetensors --json out.json", "no such file"),
+        ("evaluate one-night random --json /dev/null/out.json", "cannot write to"),
+        ("evaluate one-night operator:mul --json out.json", "the agent operator:mul raised ValueError"),
+        ("train one-night --steps -5", "steps must be"),
+    ],
+)
+def test_a_mistake_is_one_line_and_status_2(run, line, message, folder):
+    printed = run(line, status=2)
+    assert message in printed.err
+    assert printed.err.count("\n") == 1
+    assert not printed.out
+    assert not any(folder.iterdir())
+
+
+def test_train_without_its_extra_says_how_to_get_it(run, monkeypatch, folder):
+    monkeypatch.setitem(sys.modules, "sb3_contrib", None)
+    assert '".[train]"' in run("train one-night", status=2).err
+    assert not any(folder.iterdir())
+
+
+def test_a_console_that_is_not_utf8_does_not_crash():
+    command = [sys.executable, "-m", "hiddenroles.cli", "describe", "one-night", "--language", "ja"]
+    assert b"talk_rounds" in subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "ascii"})

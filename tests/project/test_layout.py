@@ -1,0 +1,64 @@
+import ast
+import importlib
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent.parent
+LAYERS = ["envs", "agents", "wrappers", "evaluation", "training", "cli"]
+PUBLIC = {
+    "envs": ["IllegalMoveError", "Player", "Policy", "Result", "one_night_v0"],
+    "envs.one_night_v0": ["batch", "env", "parallel_env", "raw_env"],
+    "agents": ["AgentError", "load"],
+    "wrappers": ["SingleSeatEnv"],
+    "wrappers.sb3": ["BatchVecEnv", "ppo_preset", "save_weights"],
+    "evaluation": ["Estimate", "Report", "evaluate"],
+    "training": ["train"],
+    "cli": ["main"],
+}
+
+
+def imported_layers(source):
+    for node in ast.walk(ast.parse(source.read_text("utf-8"))):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            names = [(prefix + alias.name).split(".") for alias in node.names]
+            yield from (name[1] for name in names if name[0] == "hiddenroles")
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_a_folder_imports_only_from_those_above_it(layer):
+    for source in (ROOT / layer).rglob("*.py"):
+        assert set(imported_layers(source)) <= set(LAYERS[: LAYERS.index(layer) + 1]), source
+
+
+def test_every_package_is_installed():
+    found = {".".join(path.parent.relative_to(ROOT).parts) for name in LAYERS for path in (ROOT / name).rglob("*.py")}
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    assert set(listed) == {f"hiddenroles.{name}" for name in found}
+
+
+@pytest.mark.parametrize("name", PUBLIC)
+def test_the_public_names_are_pinned_and_documented(name):
+    assert importlib.import_module(f"hiddenroles.{name}").__all__ == PUBLIC[name]
+    manual = (ROOT / "docs" / "api.md").read_text("utf-8")
+    assert all(f"`{public}`" in manual for public in PUBLIC[name])
+
+
+@pytest.mark.parametrize(
+    ("code", "unwanted"),
+    [
+        ("import hiddenroles.cli as cli; cli.main(['--help'])", ["numpy"]),
+        (
+            "import hiddenroles.cli as cli, hiddenroles.wrappers, hiddenroles.training;"
+            "assert cli.main(['evaluate', 'one-night', 'random', '--games', '2']) == 0",
+            ["torch", "matplotlib", "hiddenroles.envs.mastermind"],
+        ),
+    ],
+)
+def test_heavy_modules_load_only_when_used(code, unwanted, folder):
+    printed = subprocess.check_output([sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"], text=True)
+    assert not set(unwanted) & set(printed.splitlines()[-1].split())
