@@ -10,6 +10,7 @@ from hiddenroles.envs.records import Array, Record, has
 VILLAGE, WOLVES, DYING = range(3)
 
 _DECISIVENESS = 0.03  # the difference in score at which one target is e times as likely as another
+_TANNER_RISK = 0.3  # below 1: executing an innocent seat loses as surely as executing the tanner
 
 
 @rule
@@ -58,7 +59,7 @@ def choose_target(mind: Record, config: Record, aim: int, kind: int, legal: Arra
     for action in actions_of(config, kind):
         seat = config.target[action]
         if aim == VILLAGE:
-            score = mind.private.wolf[seat] - mind.private.tanner[seat] + _support(mind, config, seat)
+            score = mind.private.wolf[seat] - _TANNER_RISK * mind.private.tanner[seat] + _support(mind, config, seat)
         elif aim == WOLVES:
             harm = 1.5 * mind.private.wolf[seat] + mind.private.tanner[seat]
             score = mind.public.wolf[seat] - harm + _support(mind, config, seat)

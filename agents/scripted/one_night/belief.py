@@ -80,6 +80,8 @@ def _lay_out_swaps(world: Record, config: Record, seat: int, story: Record, doub
     if story.took_seat != NONE:
         place = story.took_seat
         _name_card(world, place, only(kind_of(story.took_role)), doubt)
+        if place == 0 and world.card[0] == WOLF and kind_of(story.took_role) != WOLF:
+            return  # a report that misnames the player's wolf is no reason to think that it is gone
         world.card[place], world.card[seat] = world.card[seat], world.card[place]
 
 
