@@ -50,7 +50,7 @@ def test_the_generated_tables_are_current(game, name, rewrite):
     page = ROOT / "docs" / f"{game}.md"
     _, header, rows = getattr(manual, f"{name}_table")(make_game(game, {}))
     table = "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *rows))
-    pattern = rf"(?s)(?<=<!-- generated: {name} -->\n).*?(?=<!-- end -->)"
+    pattern = rf"(?<=<!-- generated: {name} -->\n)(?:\|.*\n)*(?=<!-- end -->)"
     if rewrite:
         page.write_text(re.sub(pattern, lambda _: table, page.read_text("utf-8")), "utf-8")
     assert re.findall(pattern, page.read_text("utf-8")) == [table], "run pytest --rewrite"
