@@ -20,7 +20,7 @@ _MISTAKE, _INTERRUPTED = 2, 130
 @click.group(commands=[watch, describe, train, evaluate], context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="hiddenroles")
 def _commands() -> None:
-    """Hidden-role card games for training and measuring bots. GAME is one-night."""
+    """Hidden-role card games for training and measuring bots. GAME is one-night or mastermind."""
 
 
 def _is_mistake(error: Exception) -> bool:

@@ -2,13 +2,13 @@
 
 import pettingzoo
 
-from hiddenroles.envs import one_night_v0
+from hiddenroles.envs import mastermind_v0, one_night_v0
 from hiddenroles.envs.agent import Player, Policy
 from hiddenroles.envs.catalog import GAMES as _GAMES
 from hiddenroles.envs.errors import IllegalMoveError
 from hiddenroles.envs.result import Result
 
-__all__ = ["IllegalMoveError", "Player", "Policy", "Result", "one_night_v0"]
+__all__ = ["IllegalMoveError", "Player", "Policy", "Result", "mastermind_v0", "one_night_v0"]
 
 for _folder in _GAMES.values():
     for _kind, _function in (("aec", "env"), ("parallel", "parallel_env")):

@@ -30,6 +30,11 @@ ACTION_FIELDS: list[Field] = [
 ]
 
 
+def at_seats(kind: int, words: str, players: int, subject: int = NONE) -> list[Action]:
+    """One move for each other seat."""
+    return [Action(kind, f"{words} +{offset}", offset, subject) for offset in range(1, players)]
+
+
 def store_actions(actions: Sequence[Action], config: Record) -> None:
     """Copy a table that is sorted by kind into the config."""
     kinds, _, targets, subjects, second_subjects = zip(*actions, strict=True)

@@ -22,6 +22,7 @@ from hiddenroles.envs.sequence import GameSequence
 from hiddenroles.envs.tables import PUBLIC, Tables, check_viewer
 
 ON_ILLEGAL = ("raise", "random")
+_NO_SUCH_ACTION = 2**31
 _NOT_RESET = "call reset() before using the environment"
 
 
@@ -30,7 +31,7 @@ def as_action(action: Any) -> int:
     if isinstance(action, bool):
         raise TypeError
     number = operator.index(action)
-    return number if abs(number) < 2**31 else NONE
+    return number if 0 <= number < _NO_SUCH_ACTION else _NO_SUCH_ACTION
 
 
 class GameEnv(AECEnv):  # type: ignore[misc]
@@ -114,7 +115,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
             self._retire(action)
             return
         try:
-            number = action if type(action) is int and 0 <= action < 2**31 else as_action(action)
+            number = action if type(action) is int and 0 <= action < _NO_SUCH_ACTION else as_action(action)
         except TypeError:
             raise self._tables.refusal(0, action) from None
         seat = self._move(number)
@@ -167,10 +168,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
             raise unknown("agent", agent, self._seats) from None
 
     def _move(self, action: int) -> int:
-        game, tables = self._game, self._tables
-        return game.kernels().move_one(
-            tables.games, game.configs, tables.legal, tables.events, tables.statements, action
-        )
+        return self._tables.move(self._tables.rows, np.array([action]))
 
     def _replacement(self) -> int:
         actions = np.array([NONE])

@@ -90,7 +90,7 @@ class Batch:
         self.feature_names = list(game.layout.names)
         self.action_names = list(game.action_names)
         self.replaced = np.zeros(size, np.bool_)  # [n] where the last step replaced an illegal move
-        self._tables.start(self._tables.rows, seed, numbers)
+        self._tables.deal(self._tables.rows, seed, numbers)
         self._advance(np.full(size, NONE))
 
     def __len__(self) -> int:

@@ -8,7 +8,7 @@ from hiddenroles.envs.errors import InputError, quote
 from hiddenroles.envs.game import Game
 from hiddenroles.envs.options import check_choice
 
-GAMES = {"one-night": "one_night"}  # the command's name, and the folder
+GAMES = {"one-night": "one_night", "mastermind": "mastermind"}  # the command's name, and the folder
 
 
 def game_type(name: str) -> type[Game]:

@@ -4,7 +4,7 @@ import copy
 import functools
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -22,6 +22,12 @@ def config_type(blocks: Sequence[Block], *fields: Field) -> np.dtype[Any]:
     return record(*numbers("players"), ("at", spans_type(blocks)), *ACTION_FIELDS, *fields)
 
 
+class CardUse(NamedTuple):
+    drawn: Array  # [game] times
+    used: Array  # [game] times
+    opening: Array  # [game, seat] whether the seat held it from the start
+
+
 class Game(ABC):
     """A game with its options fixed. It holds nothing about any game in progress, and never changes."""
 
@@ -32,6 +38,7 @@ class Game(ABC):
     sides: ClassVar[Mapping[str, str]]  # each role, in the order of its number, and its side
     phases: ClassVar[tuple[str, ...]]
     endings: ClassVar[tuple[str, ...]]
+    victors: ClassVar[tuple[str, ...]]  # [ending] who has won
     highest_reward: ClassVar[int]  # the lowest is -1
     events: ClassVar[EventKinds]
     rules: ClassVar[Rules]
@@ -100,3 +107,20 @@ class Game(ABC):
     @abstractmethod
     def scene(self, view: list[Event], language: str) -> Scene:
         """The table as someone who has witnessed only `view` would draw it."""
+
+    # What a playtest reads from the records of finished games.
+
+    @abstractmethod
+    def card_use(self, games: Array) -> dict[str, CardUse]:
+        """For each card in the game."""
+
+    def holder_groups(self, games: Array) -> dict[str, Array]:
+        """Sets of seats [game, seat] within which holding a card is compared with not holding it."""
+        return {"all seats": np.ones((len(games), self.players), bool)}
+
+    @abstractmethod
+    def milestones(self, games: Array) -> dict[str, Array]:
+        """Things that may happen in a game, and whether each did [game]."""
+
+    def lengths(self, games: Array) -> dict[str, Array]:
+        return {"moves": games["moves"], "statements": games["statements"]}

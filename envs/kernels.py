@@ -19,7 +19,7 @@ from hiddenroles.envs.log import Log
 from hiddenroles.envs.records import MAX_PLACES, MAX_SEATS, NONE, Array, Record, fill
 from hiddenroles.envs.streams import ILLEGAL, branch, uniform
 
-REFUSED = -2  # from move_one, in place of the next seat
+REFUSED = -2  # from `move`, in place of the next seat
 
 
 class Rules(NamedTuple):
@@ -123,32 +123,26 @@ def _keep_outcome(game: Record, statements: Array, outcome: Record, kept_stateme
         kept_statements[index] = statements[index]
 
 
-def start(
-    games: Array, configs: Array, legal: Array, events: Array, statements: Array,
-    rows: Array, key: np.uint64, numbers: Array, skip_forced: bool,
-) -> None:  # fmt: skip
+def deal(
+    games: Array, configs: Array, events: Array, statements: Array, rows: Array, key: np.uint64, numbers: Array
+) -> None:
+    """Follow it with a move of NONE. Kept apart so that the rules of play are compiled into one kernel less."""
     for index, row in enumerate(rows):
-        log = Log(events[row], statements[row])
-        _deal(games, row, configs[0], log, key, numbers[index])
-        _proceed(games[row], configs[0], log, legal[row], NONE, skip_forced)
+        _deal(games, row, configs[0], Log(events[row], statements[row]), key, numbers[index])
 
 
 def move(
     games: Array, configs: Array, legal: Array, events: Array, statements: Array,
     rows: Array, actions: Array, skip_forced: bool,
-) -> None:  # fmt: skip
-    """The actions must be legal."""
+) -> int:  # fmt: skip
+    """Returns the last row's next seat, or REFUSED on reaching an illegal action. NONE only finds the legal moves."""
+    seat = NONE
     for index, row in enumerate(rows):
-        log = Log(events[row], statements[row])
-        _proceed(games[row], configs[0], log, legal[row], actions[index], skip_forced)
-
-
-def move_one(games: Array, configs: Array, legal: Array, events: Array, statements: Array, action: int) -> int:
-    """Move in row 0 and return the next seat, or REFUSED."""
-    if not _is_legal(legal[0], action):
-        return REFUSED
-    _proceed(games[0], configs[0], Log(events[0], statements[0]), legal[0], action, False)
-    return int(games[0].seat)
+        if actions[index] != NONE and not _is_legal(legal[row], actions[index]):
+            return REFUSED
+        _proceed(games[row], configs[0], Log(events[row], statements[row]), legal[row], actions[index], skip_forced)
+        seat = games[row].seat
+    return seat
 
 
 def write(games: Array, configs: Array, rows: Array, seats: Array, mode: int, out: Array) -> None:
@@ -220,9 +214,8 @@ class Kernels:
     def __init__(self, title: str, rules: Rules) -> None:
         _RULES[rules.state] = _RULES[numba.from_dtype(rules.state)] = rules
         sources = [Path(inspect.getfile(rules.play)).parent]
-        self.start = kernel(start, title, sources)
+        self.deal = kernel(deal, title, sources)
         self.move = kernel(move, title, sources)
-        self.move_one = kernel(move_one, title, sources)
         self.write = kernel(write, title, sources)
         self.observe_one = kernel(observe_one, title, sources)
         self.advance = kernel(advance, title, sources)

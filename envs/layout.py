@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hiddenroles.envs.compiled import inlined
-from hiddenroles.envs.records import Array, Record, fill, numbers, record
+from hiddenroles.envs.records import Array, Record, fill, lowest, numbers, record
 
 OBSERVATION, STATE, MASK = range(3)
 
@@ -26,6 +26,7 @@ class Block(NamedTuple):
     seen: Seen
     meaning: str
     high: int = 1
+    typical: int = 1  # a trainer divides by it
 
 
 _SPAN = record(*numbers("start", "width"))  # width: the length of the block's last axis
@@ -52,11 +53,13 @@ class Layout:
             self.slices[block.name] = slice(start, len(names))
         self.names = tuple(names)
         self.high = np.ones(len(names), np.int8)
+        self.typical = np.ones(len(names), np.int8)
         self.public = np.zeros(len(names), np.int8)
         self.visible = np.zeros(len(names), np.bool_)  # whether an observation can ever show it
         for block in blocks:
             where = self.slices[block.name]
             self.high[where] = block.high
+            self.typical[where] = block.typical
             self.public[where] = block.seen is Seen.ALWAYS
             self.visible[where] = block.seen is not Seen.NEVER
             if block.seen is Seen.OWN:
@@ -88,13 +91,46 @@ def show(sheet: Sheet, block: Record, row: int, column: int, value: int) -> None
 
 
 @inlined
+def show_set(sheet: Sheet, block: Record, row: int, columns: int) -> None:
+    """Set the columns whose bits are set."""
+    while columns:
+        sheet.out[np.uint64(position(block, row, lowest(columns)))] = 1
+        columns &= columns - 1
+
+
+@inlined
+def show_all(sheet: Sheet, block: Record, row: int, values: Array) -> None:
+    first = np.uint64(position(block, row, 0))
+    for column in range(np.uint64(len(values))):
+        sheet.out[first + np.uint64(column)] = values[column]
+
+
+@inlined
+def _disclose(sheet: Sheet, block: Record, row: int, known: bool) -> bool:
+    """Whether a row that the observer may not know is to be written. In a mask, mark it if it is known."""
+    if sheet.mode != MASK:
+        return known or sheet.mode == STATE
+    if known:
+        fill(sheet.out, position(block, row, 0), position(block, row + 1, 0), 1)
+    return False
+
+
+@inlined
 def secret(sheet: Sheet, block: Record, row: int, column: int, value: int, known: bool) -> None:
-    """Write a fact that the observer may not know. It is known or unknown for the whole row."""
-    if sheet.mode == MASK:
-        if known:
-            fill(sheet.out, position(block, row, 0), position(block, row + 1, 0), 1)
-    else:
-        show(sheet, block, row, column, value * (known | (sheet.mode == STATE)))
+    if _disclose(sheet, block, row, known):
+        show(sheet, block, row, column, value)
+
+
+@inlined
+def secret_set(sheet: Sheet, block: Record, row: int, columns: int, known: bool) -> None:
+    if _disclose(sheet, block, row, known):
+        show_set(sheet, block, row, columns)
+
+
+@inlined
+def secret_all(sheet: Sheet, block: Record, row: int, values: Array, known: bool) -> None:
+    if _disclose(sheet, block, row, known):
+        show_all(sheet, block, row, values)
 
 
 @inlined
@@ -121,3 +157,12 @@ def read_among(observation: Array, block: Record, row: int, first: int, columns:
 def read_choice(observation: Array, block: Record, row: int) -> int:
     """Which column of a one-hot row is set, or -1."""
     return read_among(observation, block, row, 0, block.width)
+
+
+@inlined
+def read_set(observation: Array, block: Record, row: int) -> int:
+    """The columns that are not zero, as bits."""
+    columns = 0
+    for column in range(block.width):
+        columns |= int(observation[np.uint64(position(block, row, column))] != 0) << column
+    return columns

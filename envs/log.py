@@ -72,7 +72,7 @@ def one_of(names: Sequence[str]) -> Decoder:
 
 
 class EventKinds:
-    """A game's kinds of event. Every game has `say`, whose `move` the game turns into a name."""
+    """A game's kinds of event. Every game has `say`. A `move` is an action of the seat in the first field."""
 
     def __init__(self) -> None:
         self._kinds: list[tuple[str, dict[str, Decoder]]] = []

@@ -17,6 +17,7 @@ _TABLE_WIDTH = 760
 _CENTRE = (_TABLE_WIDTH / 2, 366.0)
 _RADII = (296.0, 232.0)
 _CARD = (45, 33)  # half its width and height
+_NOTE_WIDTH, _NOTE_LINES = 142, 4
 _SCALE = 2  # painted large and shrunk, since Pillow does not smooth shapes
 _FONT = Path(__file__).parent / "assets" / "table.otf"
 
@@ -88,7 +89,10 @@ def _paint_card(canvas: _Canvas, card: Card, at: Point, to_move: bool) -> None:
     canvas.tag((x, y - half_height - 14), caption, 13, _INK if to_move else _TEXT, _GOLD if to_move else _INK)
     if card.stamp:
         canvas.tag((x, y + half_height - 10), card.stamp, 11, _TEXT, _INK)
-    for index, note in enumerate(card.notes):
+    notes = [line for note in card.notes for line in _wrap(note, 11, _NOTE_WIDTH)]
+    if len(notes) > _NOTE_LINES:
+        notes[_NOTE_LINES - 1 :] = [notes[_NOTE_LINES - 1] + " …"]
+    for index, note in enumerate(notes):
         canvas.tag((x, y + half_height + 13 + 16 * index), note, 11, _FAINT, _INK)
 
 

@@ -73,6 +73,12 @@ def count(members: int) -> int:
 
 
 @inlined
+def lowest(members: int) -> int:
+    """The lowest member of a set that is not empty."""
+    return count((members & -members) - 1)
+
+
+@inlined
 def seat_at(seat: int, offset: int, players: int) -> int:
     """The seat `offset` places after `seat`. Cheaper than `%`, which divides."""
     other = seat + offset

@@ -44,16 +44,18 @@ class Tables:
         """[row] the seat to move, or NONE."""
         return self.games["seat"]
 
-    def start(self, rows: Array, seed: int, numbers: Array, configs: Array | None = None) -> None:
-        """Deal. `configs` is from `Game.staged`."""
+    def deal(self, rows: Array, seed: int, numbers: Array, configs: Array | None = None) -> None:
+        """`configs` is from `Game.staged`."""
         configs = self.game.configs if configs is None else configs
-        self.game.kernels().start(
-            self.games, configs, self.legal, self.events, self.statements,
-            rows, seed_key(seed), numbers, self.skip_forced,
-        )  # fmt: skip
+        self.game.kernels().deal(self.games, configs, self.events, self.statements, rows, seed_key(seed), numbers)
 
-    def move(self, rows: Array, actions: Array) -> None:
-        self.game.kernels().move(
+    def start(self, rows: Array, seed: int, numbers: Array, configs: Array | None = None) -> None:
+        self.deal(rows, seed, numbers, configs)
+        self.move(rows, np.full(len(rows), NONE))
+
+    def move(self, rows: Array, actions: Array) -> int:
+        """Returns the last row's next seat, or REFUSED if an action is illegal."""
+        return self.game.kernels().move(
             self.games, self.game.configs, self.legal, self.events, self.statements,
             rows, actions, self.skip_forced,
         )  # fmt: skip
@@ -108,9 +110,9 @@ class Tables:
         view = [{"kind": "start", "game": game.id, "viewer": viewer, "options": game.options}]
         for kind, values in zip(logged["kind"].tolist(), logged["values"].tolist(), strict=True):
             event = game.events.decode(kind, values, game.players)
-            if kind == game.events.say:
-                event["move"] = game.move_names[values[0]][values[1]]
-                if labelled:
-                    event["label"] = LABELS[next(labels)]
+            if "move" in event:
+                event["move"] = game.move_names[values[0]][event["move"]]
+            if labelled and kind == game.events.say:
+                event["label"] = LABELS[next(labels)]
             view.append(event)
         return view

@@ -13,6 +13,12 @@ VARIANTS = {
     "monster": ("one-night", {"edition": "monster"}),
     "yokai-7-roles": ("one-night", {"edition": "yokai", "players": 7, "vocabulary": "roles"}),
     "mixed-9": ("one-night", {"players": 9, "deck": MIXED, "talk_rounds": 1, "scattered_vote": "draw"}),
+    "mastermind": ("mastermind", {}),
+    "mastermind-4": ("mastermind", {"players": 4, "talk_rounds": 0, "monster_spares_mastermind": False}),
+    "mastermind-8": (
+        "mastermind",
+        {"players": 8, "talk_rounds": 2, "max_rounds": 4, "cards": {"check_body": 9}, "search_deck": {"hint": 17}},
+    ),
 }
 
 each_variant = pytest.mark.parametrize(("game", "options"), VARIANTS.values(), ids=VARIANTS)

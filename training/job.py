@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from sb3_contrib import MaskablePPO
 
 FORMAT_VERSION = 1
-DEFAULT_STEPS = {"one-night": 2_000_000}
+DEFAULT_STEPS = {"one-night": 2_000_000, "mastermind": 4_000_000}
 DEFAULT_GAMES = 10_000
 _CURVE_POINTS = 12
 _CURVE_GAMES = 1000

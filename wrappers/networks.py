@@ -21,15 +21,15 @@ from hiddenroles.envs.records import Array
 
 
 class VisibleFeatures(BaseFeaturesExtractor):
-    """Drops the positions that no observation can show, and scales counts to at most 1."""
+    """Drops the positions that no observation can show, and scales counts to about 1."""
 
     inputs: torch.Tensor
     scale: torch.Tensor
 
-    def __init__(self, observation_space: Box, inputs: list[int]) -> None:
+    def __init__(self, observation_space: Box, inputs: list[int], typical: list[int]) -> None:
         super().__init__(observation_space, len(inputs))
         self.register_buffer("inputs", torch.tensor(inputs))
-        self.register_buffer("scale", 1 / torch.tensor(observation_space.high[inputs], dtype=torch.float32))
+        self.register_buffer("scale", 1 / torch.tensor(typical, dtype=torch.float32))
 
     def forward(self, observations: torch.Tensor) -> torch.Tensor:
         return observations.index_select(1, self.inputs) * self.scale
@@ -41,6 +41,8 @@ def _game_behind(env: Any) -> Game:
 
 def ppo_preset(env: Any) -> dict[str, Any]:
     """Keyword arguments for `MaskablePPO("MlpPolicy", env, ...)`, made for 512 envs."""
+    layout = _game_behind(env).layout
+    inputs = np.flatnonzero(layout.visible)
     return {
         "learning_rate": LinearSchedule(3e-3, 0.0, 1.0),
         "n_steps": 16,
@@ -53,7 +55,7 @@ def ppo_preset(env: Any) -> dict[str, Any]:
             "net_arch": [64, 64],
             "activation_fn": torch.nn.ReLU,
             "features_extractor_class": VisibleFeatures,
-            "features_extractor_kwargs": {"inputs": np.flatnonzero(_game_behind(env).layout.visible).tolist()},
+            "features_extractor_kwargs": {"inputs": inputs.tolist(), "typical": layout.typical[inputs].tolist()},
         },
     }
 

@@ -3,19 +3,19 @@
 from collections.abc import Mapping
 from typing import Any
 
-from hiddenroles.envs.game import Game
+from hiddenroles.envs.game import CardUse, Game
 from hiddenroles.envs.kernels import Rules
 from hiddenroles.envs.log import Event
 from hiddenroles.envs.one_night import config, features, state
 from hiddenroles.envs.one_night.events import KINDS
 from hiddenroles.envs.one_night.moves import action_table
 from hiddenroles.envs.one_night.night import HOUR_ROLES
-from hiddenroles.envs.one_night.roles import SIDES
+from hiddenroles.envs.one_night.roles import ROLES, SIDES, WOLVES
 from hiddenroles.envs.one_night.rules import legal_moves, play, start
 from hiddenroles.envs.one_night.scene import build_scene
 from hiddenroles.envs.one_night.wording import Wording
 from hiddenroles.envs.phrases import LANGUAGES
-from hiddenroles.envs.records import Array
+from hiddenroles.envs.records import NONE, Array
 from hiddenroles.envs.scene import Scene
 
 
@@ -27,6 +27,7 @@ class OneNight(Game):
     sides = SIDES
     phases = state.PHASES
     endings = state.ENDINGS
+    victors = ("tanner", "village", "nobody", "village", "village", "nobody", "wolves")
     highest_reward = 1
     events = KINDS
     rules = Rules(state.STATE, start, legal_moves, play, features.write_features)
@@ -56,6 +57,27 @@ class OneNight(Game):
 
     def scene(self, view: list[Event], language: str) -> Scene:
         return build_scene(view, self._wording[language], self.players, int(self.config.spares))
+
+    def card_use(self, games: Array) -> dict[str, CardUse]:
+        """A role is drawn when it is dealt to a seat, and used when that seat looks, swaps, hides or shoots."""
+        seats = slice(self.players)
+        acted = (games["night_move"][:, seats, 0] > 0) | (games["spares_seen"][:, seats] != NONE).any(axis=2)
+        uses = {}
+        for role in config.deck_of(self._options):
+            dealt = games["dealt"][:, seats] == role
+            shot = (games["role"][:, seats] == role) & (games["shot"][:, seats] != NONE)
+            uses[ROLES[role]] = CardUse(dealt.sum(axis=1), ((dealt & acted) | shot).sum(axis=1), dealt)
+        return uses
+
+    def milestones(self, games: Array) -> dict[str, Array]:
+        dealt, final = (WOLVES >> games[cards][:, : self.players].astype(int) & 1 for cards in ("dealt", "role"))
+        return {
+            "no wolf seated": final.sum(axis=1) == 0,
+            "one wolf seated": final.sum(axis=1) == 1,
+            "several wolves seated": final.sum(axis=1) > 1,
+            "a wolf that changed hands": (dealt != final).any(axis=1),
+            "several deaths": games["executed"] & (games["executed"] - 1) > 0,
+        }
 
 
 GAME = OneNight

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from hiddenroles.envs.actions import Action
+from hiddenroles.envs.actions import Action, at_seats
 from hiddenroles.envs.one_night import roles
 from hiddenroles.envs.one_night.roles import ROLES
 from hiddenroles.envs.records import NONE
@@ -34,10 +34,6 @@ TALK_KINDS = {
 }
 
 
-def _at_seats(kind: int, words: str, players: int) -> list[Action]:
-    return [Action(kind, f"{words} +{offset}", offset) for offset in range(1, players)]
-
-
 def _with_roles(actions: Sequence[Action], deck: Sequence[int]) -> list[Action]:
     return [
         action._replace(name=f"{action.name} {ROLES[role]}", subject=role)
@@ -49,11 +45,11 @@ def _with_roles(actions: Sequence[Action], deck: Sequence[int]) -> list[Action]:
 def _night_moves(players: int, deck: Sequence[int]) -> Iterator[Action]:
     in_deck, spares = roles.group(*deck), range(len(deck) - players)
     if in_deck & roles.LOOKS_AT_SEAT:
-        yield from _at_seats(LOOK, "look", players)
+        yield from at_seats(LOOK, "look", players)
     if in_deck & roles.LOOKS_AT_SPARES:
         yield Action(LOOK_SPARES, "look spares")
     if in_deck & roles.SWAPS_WITH_SEAT:
-        yield from _at_seats(SWAP, "swap", players)
+        yield from at_seats(SWAP, "swap", players)
     if in_deck & roles.SWAPS_WITH_SPARE:
         yield from (Action(SWAP_SPARE, f"swap spare_{spare}", NONE, spare) for spare in spares)
     if in_deck & roles.HIDES_SPARE:
@@ -70,18 +66,18 @@ def _spares_reports(players: int, deck: Sequence[int]) -> Iterator[Action]:
 def _statements_beyond_roles(players: int, deck: Sequence[int]) -> Iterator[Action]:
     in_deck = roles.group(*deck)
     if in_deck & roles.LOOKS_AT_SEAT:
-        yield from _with_roles(_at_seats(SAY_SAW, "say saw", players), deck)
+        yield from _with_roles(at_seats(SAY_SAW, "say saw", players), deck)
     if in_deck & roles.SEES_SPARES:
         yield from _spares_reports(players, deck)
     if in_deck & roles.SWAPS_WITH_SEAT:
-        yield from _with_roles(_at_seats(SAY_TOOK, "say took", players), deck)
+        yield from _with_roles(at_seats(SAY_TOOK, "say took", players), deck)
     if in_deck & roles.SWAPS_WITH_SPARE:
         yield from _with_roles([Action(SAY_TOOK_SPARE, "say took spare")], deck)
     if sum(roles.WAKERS >> card & 1 for card in deck) >= 2:
-        yield from _at_seats(SAY_AWAKE, "say awake", players)
-    yield from _at_seats(SAY_ACCUSE, "say accuse", players)
-    yield from _at_seats(SAY_VOUCH, "say vouch", players)
-    yield from _at_seats(SAY_VOTE, "say vote", players)
+        yield from at_seats(SAY_AWAKE, "say awake", players)
+    yield from at_seats(SAY_ACCUSE, "say accuse", players)
+    yield from at_seats(SAY_VOUCH, "say vouch", players)
+    yield from at_seats(SAY_VOTE, "say vote", players)
     yield Action(SAY_PEACE, "say peace")
 
 
@@ -92,7 +88,7 @@ def action_table(options: Mapping[str, Any], deck: Sequence[int]) -> list[Action
         actions += _with_roles([Action(SAY_ROLE, "say role")], deck)
         if options["vocabulary"] == "full":
             actions += _statements_beyond_roles(players, deck)
-    actions += _at_seats(VOTE, "vote", players)
+    actions += at_seats(VOTE, "vote", players)
     if roles.HUNTER in deck:
-        actions += _at_seats(SHOOT, "shoot", players)
+        actions += at_seats(SHOOT, "shoot", players)
     return actions

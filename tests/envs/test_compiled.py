@@ -13,7 +13,7 @@ def test_new_options_compile_nothing():
         env = one_night_v0.env(**options)
         env.reset(seed=0)
         list(random_moves(env, 0))
-    assert len(game_of(env).kernels().move_one.signatures) == 1
+    assert len(game_of(env).kernels().move.signatures) == 1
 
 
 def test_the_cache_is_reused_until_a_called_file_changes(tmp_path):

@@ -1,8 +1,7 @@
 """One Night games from a stated deal."""
 
-from support import events, play, seen
-
 from hiddenroles.envs import one_night_v0
+from support import events, play, seen
 
 
 def stage(deal, *moves, **options):

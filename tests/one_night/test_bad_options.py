@@ -1,9 +1,9 @@
 """A bad option or deal is one clear ValueError, and changes nothing."""
 
 import pytest
-from support import play
 
 from hiddenroles.envs import one_night_v0
+from support import play
 
 DEAL = ["seer", "thief", "villager", "werewolf", "werewolf"]
 

@@ -8,9 +8,9 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from one_night.staging import skip_to, vote
-from support import play
 
 from hiddenroles.envs import one_night_v0
+from support import play
 
 
 def endings_of_every_vote(players, deal):

@@ -2,6 +2,7 @@
 
 import pytest
 from one_night.staging import knows, phase, scatter, sights, skip_to, stage
+
 from support import events, play
 
 LOOKS = {"look player_1", "look player_2"}

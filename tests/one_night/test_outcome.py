@@ -2,6 +2,7 @@
 
 import pytest
 from one_night.staging import executed, knows, outcome, scatter, sights, skip_to, stage, vote
+
 from support import events, play
 
 SIX = "werewolf werewolf villager villager villager madman | villager"

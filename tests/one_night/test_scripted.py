@@ -5,11 +5,11 @@ from collections import Counter
 import numpy as np
 import pytest
 from one_night.staging import skip_to, stage, vote
-from support import events, play
 
 from hiddenroles.agents import load
 from hiddenroles.envs import one_night_v0
 from hiddenroles.envs.one_night.roles import ROLES, SIDES
+from support import events, play
 
 EDITIONS = ["classic", "halloween", "superhuman", "monster", "yokai"]
 REPORTS = ("say role", "say saw", "say spares", "say took", "say awake")

@@ -2,6 +2,7 @@
 
 import pytest
 from one_night.staging import knows, phase, scatter, skip_to, stage, vote
+
 from support import events, play
 
 CLASSIC = "seer thief werewolf werewolf villager | villager tanner"

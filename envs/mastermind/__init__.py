@@ -1,0 +1,1 @@
+"""Who Is the Mastermind? (黒幕は誰だ)."""

@@ -1,0 +1,231 @@
+"""The features, and the one function that writes them. The past is summarised; only a view keeps all of it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from hiddenroles.envs.compiled import inlined, rule
+from hiddenroles.envs.layout import (
+    STATE,
+    Block,
+    Layout,
+    Seen,
+    Sheet,
+    position,
+    seat_rows,
+    secret,
+    secret_all,
+    secret_set,
+    show,
+    show_all,
+    show_set,
+)
+from hiddenroles.envs.mastermind import cards, moves, roles, showdown, state, turns
+from hiddenroles.envs.records import NONE, Record, has, only, seat_at
+
+_MANY = state.MAX_TALLY
+_CLAIMS, _LESSONS = len(state.CLAIMS), len(state.LESSONS)
+_ROUNDS = state.MAX_ROUNDS + state.MAX_CHASE
+
+MARKS = (
+    "to_move", "leader", "party", "victim", "striker",
+    "barricading", "rescuing", "locked_in", "laid_instant", "laid_card",
+)  # fmt: skip
+TO_MOVE, LEADER, PARTY, VICTIM, STRIKER, BARRICADING, RESCUING, LOCKED_IN, LAID_INSTANT, LAID_CARD = range(len(MARKS))
+CLOCKS = ("round", "rounds_left", "lap", "handled", "reshuffles")
+ROUND, ROUNDS_LEFT, LAP, HANDLED, RESHUFFLES = range(len(CLOCKS))
+PURSUIT = ("exposed", "rooms", "wounded", "setbacks", "summoned", "obstacles")
+EXPOSED, ROOMS, WOUNDED, SETBACKS, SUMMONED, BARRIERS = range(len(PURSUIT))
+
+BLOCKS = (
+    Block("place", ("agent",), Seen.ALWAYS, "the observer's place at the table"),
+    Block("phase", ("phase",), Seen.ALWAYS, "what the seat to move is being asked"),
+    Block(
+        "clock",
+        ("clock",),
+        Seen.ALWAYS,
+        "the round, rounds left, lap, shows and gifts this turn, and reshuffles",
+        _MANY,
+        8,
+    ),
+    Block("mark", ("mark", "seat"), Seen.ALWAYS, "whose turn it is, the party, and each seat's part in this round"),
+    Block("role", ("seat", "role"), Seen.SOMETIMES, "roles now: one's own, an unmasked mastermind's, all at the end"),
+    Block("dealt", ("seat", "role"), Seen.OWN, "the role after the opening draw"),
+    Block("alive", ("seat", "answer"), Seen.SOMETIMES, "unknown for a seat that was left behind"),
+    Block("bound", ("answer",), Seen.SOMETIMES, "whether the victim is still tied; only it knows"),
+    Block("hand", ("seat", "card"), Seen.OWN, "copies of each card in hand", _MANY),
+    Block("hand_size", ("seat",), Seen.ALWAYS, "as last announced; 0 outside the party", _MANY, 8),
+    Block("shown", ("seat", "weapon"), Seen.SOMETIMES, "shown weapons, in the party and one's own"),
+    Block("deck_size", ("deck",), Seen.ALWAYS, "as last announced", _MANY, 16),
+    Block("action", ("seat", "plan"), Seen.SOMETIMES, "this round's action cards; sealed until all are in"),
+    Block(
+        "face_down", ("seat", "play"), Seen.OWN, "the card waiting to resolve, with its target counted from its player"
+    ),
+    Block("closing", ("seat", "answer"), Seen.OWN, "has played `close_door` this round"),
+    Block("consent", ("seat", "consent"), Seen.SOMETIMES, "this round's consent ballots"),
+    Block("ballot", ("seat", "choice"), Seen.SOMETIMES, "this round's votes for a victim"),
+    Block("offer", ("seat",), Seen.ALWAYS, "the attack of each offered card", state.MAX_VALUE, 4),
+    Block("strike", ("seat", "strike"), Seen.SOMETIMES, "this round's votes to strike or bind"),
+    Block("claim", ("seat", "claim", "seat"), Seen.ALWAYS, "each seat's latest claims about each other"),
+    Block("plan", ("seat", "plan"), Seen.ALWAYS, "the action card that it has announced"),
+    Block("boast", ("seat", "boast"), Seen.ALWAYS, "its `say have` in this round"),
+    Block("deed", ("seat", "deed"), Seen.ALWAYS, "how often it has openly done or suffered each thing", _MANY, 3),
+    Block("votes", ("seat", "seat"), Seen.ALWAYS, "how often it has voted for each seat", _ROUNDS, 2),
+    Block("learned", ("seat", "lesson", "seat"), Seen.OWN, "the latest that it has learned of each seat in secret"),
+    Block("chase", ("pursuit",), Seen.ALWAYS, "the chase, and the obstacles standing", _MANY, 2),
+    Block("summoned", ("power",), Seen.ALWAYS, "mastermind cards played so far", state.MAX_COPIES, 2),
+    Block("powers", ("power",), Seen.SOMETIMES, "mastermind cards in hand; only it knows", state.MAX_COPIES),
+    Block("strength", ("duellist",), Seen.ALWAYS, "the duellists' totals", 2 * state.MAX_VALUE, 6),
+    Block("backing", ("seat", "backing"), Seen.SOMETIMES, "whom each dead seat backs"),
+    Block("pile", ("pile", "card"), Seen.NEVER, "copies of each card in the decks and the discards", _MANY),
+    Block("ending", ("ending",), Seen.ALWAYS, "how the game ended"),
+)
+
+
+def layout(options: Mapping[str, Any]) -> Layout:
+    seats = [f"+{offset}" for offset in range(options["players"])]
+    plays = [action.name.removeprefix("play ") for action in moves.action_table(options) if action.kind == moves.PLAY]
+    axes = {
+        "agent": [f"player_{seat}" for seat in range(options["players"])],
+        "phase": state.PHASES,
+        "clock": CLOCKS,
+        "mark": MARKS,
+        "seat": seats,
+        "role": roles.ROLES,
+        "answer": ["no", "yes"],
+        "card": cards.CARDS[: cards.HAND_CARDS],
+        "weapon": list(cards.WEAPONS),
+        "deck": cards.DECKS[: cards.MASTERMIND_DECK],
+        "plan": ["none", *state.PLANS],
+        "play": ["none", *plays],
+        "consent": ["none", "no", "yes"],
+        "choice": ["none", *seats],
+        "strike": ["none", *seats, "bind"],
+        "claim": state.CLAIMS,
+        "boast": moves.BOASTS,
+        "deed": state.DEEDS,
+        "lesson": state.LESSONS,
+        "pursuit": PURSUIT,
+        "power": list(cards.MASTERMIND_CARDS),
+        "duellist": ["explorer", "mastermind"],
+        "backing": ["none", "explorer", "mastermind"],
+        "pile": [*cards.DECKS[: cards.MASTERMIND_DECK], "discards"],
+        "ending": state.ENDINGS,
+    }
+    return Layout(BLOCKS, axes)
+
+
+@inlined
+def _from(observer: int, seats: int, players: int) -> int:
+    """A set of seats, counted from the observer."""
+    return (seats >> observer | seats << (players - observer)) & (only(players) - 1)
+
+
+@inlined
+def _one(seat: int) -> int:
+    return 0 if seat == NONE else only(seat)
+
+
+@rule
+def _write_table(game: Record, config: Record, observer: int, sheet: Sheet) -> None:
+    at = config.at
+    show(sheet, at.place, 0, observer, 1)
+    show(sheet, at.phase, 0, game.phase, 1)
+    left = config.chase_rounds - game.chase_round if game.exposed else config.max_rounds - game.round_number
+    for clock, value in enumerate((game.round_number, left, game.lap, game.handled, min(game.reshuffles, _MANY))):
+        show(sheet, at.clock, 0, clock, value)
+    marks = (
+        _one(game.seat), only(game.leader), game.party, turns.victims(game), _one(game.striker),
+        game.barricaders, game.rescuers, game.locked, game.laid_instant, game.laid_card,
+    )  # fmt: skip
+    for mark, seats in enumerate(marks):
+        show_set(sheet, at.mark, mark, _from(observer, seats, config.players))
+    for deck in range(cards.MASTERMIND_DECK):
+        show(sheet, at.deck_size, 0, deck, game.public_deck_size[deck])
+    pursuit = (game.exposed, game.rooms, game.wounded, game.setbacks, game.summoned, game.barriers)
+    for column, value in enumerate(pursuit):
+        show(sheet, at.chase, 0, column, value)
+    for power in range(at.powers.width):
+        show(sheet, at.summoned, 0, power, game.used[cards.OBSTACLES + power])
+        secret(sheet, at.powers, 0, power, game.powers[cards.OBSTACLES + power], observer == game.mastermind)
+    secret(sheet, at.bound, 0, game.bound, 1, game.victim == NONE or observer == game.victim)
+    if game.rival != NONE:
+        show(sheet, at.strength, 0, 0, showdown.strength(game, config, game.rival))
+        show(sheet, at.strength, 0, 1, showdown.strength(game, config, game.mastermind))
+    if game.phase == state.OVER:
+        show(sheet, at.ending, 0, game.ending, 1)
+
+
+@inlined
+def _write_choices(game: Record, config: Record, row: int, seat: int, sheet: Sheet) -> None:
+    """A `pass` has no subject, so it lands on each block's `none`."""
+    at, phase, own, choice = config.at, game.phase, row == 0, game.choice
+    planning = phase == state.ACT or phase == state.INSTANT
+    secret(sheet, at.action, row, config.subject[choice[state.ACTION_CARD, seat]] + 1, 1, own or not planning)
+    consent = config.subject[choice[state.CONSENT_BALLOT, seat]] + 1
+    secret(sheet, at.consent, row, consent, 1, own or phase != state.CONSENT)
+    secret(sheet, at.backing, row, config.subject[choice[state.BACKING, seat]] + 1, 1, own or phase != state.BACK)
+    vote, strike, offer = (
+        choice[state.VICTIM_BALLOT, seat],
+        choice[state.STRIKE_BALLOT, seat],
+        choice[state.OFFERING, seat],
+    )
+    target = 1 + seat_at(row, config.target[vote], config.players) if vote else 0
+    secret(sheet, at.ballot, row, target, 1, own or phase != state.VOTE)
+    target = 1 + seat_at(row, config.target[strike], config.players) if strike else 0
+    target = at.strike.width - 1 if config.kind[strike] == moves.BIND else target
+    secret(sheet, at.strike, row, target, 1, own or phase != state.STRIKE_VOTE)
+    if offer:
+        show(sheet, at.offer, 0, row, config.attack[config.subject[offer]])
+
+
+@inlined
+def _write_seat(game: Record, config: Record, observer: int, row: int, seat: int, sheet: Sheet) -> None:
+    at, players = config.at, config.players
+    in_party, open_book = has(game.party, seat), row == 0 or game.phase == state.OVER
+    unmasked = game.unmasked and seat == game.mastermind
+    secret(sheet, at.role, row, game.role[seat], 1, open_book or unmasked or seat == game.rival)
+    seen = has(game.party | game.seen_dead, seat) or (unmasked and (game.exposed or game.rival != NONE))
+    secret(sheet, at.alive, row, has(game.alive, seat), 1, open_book or seen)
+    show(sheet, at.hand_size, 0, row, min(game.public_size[seat], _MANY) if in_party else 0)
+    secret_set(sheet, at.shown, row, game.shown[seat] >> cards.FIRST_WEAPON, in_party or row == 0)
+    show(sheet, at.plan, row, game.plan[seat] + 1, 1)
+    show_set(sheet, at.boast, row, game.boasts[seat])
+    for claim in range(_CLAIMS):
+        show_set(sheet, at.claim, row * _CLAIMS + claim, _from(observer, game.claims[seat, claim], players))
+    show_all(sheet, at.deed, row, game.deeds[seat])
+    for column in range(players):
+        show(sheet, at.votes, row, column, game.votes[seat, seat_at(observer, column, players)])
+
+
+@inlined
+def _write_private(game: Record, config: Record, observer: int, row: int, seat: int, sheet: Sheet) -> None:
+    at, own = config.at, row == 0
+    secret(sheet, at.dealt, row, game.dealt[seat], 1, own)
+    secret_all(sheet, at.hand, row, game.hand[seat], own)
+    action = game.choice[state.FACE_DOWN, seat]
+    secret(sheet, at.face_down, row, action - config.first[moves.PLAY] + 1 if action else 0, 1, own)
+    secret(sheet, at.closing, row, has(game.closers, seat), 1, own)
+    for lesson in range(_LESSONS):
+        seats = _from(observer, game.lessons[seat, lesson], config.players)
+        secret_set(sheet, at.learned, row * _LESSONS + lesson, seats, own)
+
+
+@rule
+def _write_piles(game: Record, config: Record, sheet: Sheet) -> None:
+    for deck in range(cards.MASTERMIND_DECK):
+        for place in range(game.deck_size[deck]):
+            sheet.out[position(config.at.pile, deck, game.deck[deck, place])] += 1
+    secret_all(sheet, config.at.pile, cards.MASTERMIND_DECK, game.discards, False)
+
+
+@rule
+def write_features(game: Record, config: Record, observer: int, sheet: Sheet) -> None:
+    _write_table(game, config, observer, sheet)
+    for row in range(config.players):
+        seat = seat_at(observer, row, config.players)
+        _write_seat(game, config, observer, row, seat, sheet)
+        _write_choices(game, config, row, seat, sheet)
+    for row in range(seat_rows(sheet, config.players, False)):
+        _write_private(game, config, observer, row, seat_at(observer, row, config.players), sheet)
+    if sheet.mode == STATE:
+        _write_piles(game, config, sheet)
