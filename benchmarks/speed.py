@@ -117,7 +117,7 @@ def compare(name: str, ours: Stepper, peer_name: str, peer: Stepper) -> None:
 
 def main() -> None:
     leduc, tictactoe = pgx_batch(), aec_loop(pettingzoo.make("aec", "classic/tictactoe-v3"))
-    for name in sys.argv[1:] or ["one-night"]:
+    for name in sys.argv[1:] or ["one-night", "mastermind"]:
         game = name.replace("-", "_")
         for threads in (1, 2):
             compare(f"{name} batch, {threads} thread(s)", our_batch(game, threads), "Pgx leduc_holdem", leduc)

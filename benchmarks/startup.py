@@ -33,7 +33,7 @@ def seconds(arguments: list[str], cache: str) -> float:
 
 
 def main() -> None:
-    for game in sys.argv[1:] or ["one-night"]:
+    for game in sys.argv[1:] or ["one-night", "mastermind"]:
         module = f"{game.replace('-', '_')}_v0"
         for name, arguments in {
             "AEC env": ["-c", AEC_GAME.format(module=module)],

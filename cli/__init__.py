@@ -9,6 +9,7 @@ import click
 
 from hiddenroles.cli.describe import describe
 from hiddenroles.cli.evaluate import evaluate
+from hiddenroles.cli.playtest import playtest
 from hiddenroles.cli.train import train
 from hiddenroles.cli.watch import watch
 
@@ -17,7 +18,9 @@ __all__ = ["main"]
 _MISTAKE, _INTERRUPTED = 2, 130
 
 
-@click.group(commands=[watch, describe, train, evaluate], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=[watch, describe, train, evaluate, playtest], context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name="hiddenroles")
 def _commands() -> None:
     """Hidden-role card games for training and measuring bots. GAME is one-night or mastermind."""

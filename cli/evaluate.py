@@ -1,4 +1,3 @@
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +25,7 @@ def evaluate(
     games: int, seats: str, seed: int, json_file: Path | None,
 ) -> None:  # fmt: skip
     """Measure an agent's lift over its opponents."""
-    from hiddenroles.cli.output import print_report, progress_bars
+    from hiddenroles.cli.output import print_report, run_deals
     from hiddenroles.envs.catalog import make_game
     from hiddenroles.envs.files import write_json
     from hiddenroles.evaluation.lift import Evaluation
@@ -38,13 +37,4 @@ def evaluate(
             write_json(json_file, report.to_dict())
 
     evaluation = Evaluation(make_game(name, options), agent, against, games, seed, seats.lower())
-    try:
-        with progress_bars() as update:
-            update("evaluating", 0, games)
-            evaluation.run(lambda deals: update("evaluating", deals, games))
-    except KeyboardInterrupt:
-        print(f"Interrupted after {evaluation.deals:,} of {games:,} deals.", file=sys.stderr)
-        if evaluation.deals:
-            show()
-        raise
-    show()
+    run_deals("evaluating", evaluation, games, show)

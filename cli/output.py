@@ -1,14 +1,18 @@
 """Tables and progress bars. Markup is off, so that a user's text stays text."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from rich import box
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, TaskID
 from rich.table import Table
 
-from hiddenroles.evaluation.lift import Report, Scores
+from hiddenroles.evaluation.intervals import Estimate
+from hiddenroles.evaluation.lift import Evaluation, Report, Scores
+from hiddenroles.evaluation.playtesting import Playtest
 
 _PIPE_WIDTH = 130
 
@@ -42,6 +46,20 @@ def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
         yield update
 
 
+def run_deals(what: str, work: Evaluation | Playtest, total: int, show: Callable[[], None]) -> None:
+    """Run `work` under a progress bar and `show` its result, after Ctrl-C too if any deals were finished."""
+    try:
+        with progress_bars() as update:
+            update(what, 0, total)
+            work.run(lambda deals: update(what, deals, total))
+    except KeyboardInterrupt:
+        print(f"Interrupted after {work.deals:,} of {total:,} deals.", file=sys.stderr)
+        if work.deals:
+            show()
+        raise
+    show()
+
+
 def _score_row(name: str, scores: Scores) -> tuple[str, ...]:
     return name, f"{scores.win_rate}", f"{scores.baseline_win_rate}", f"{scores.lift:+.3f}"
 
@@ -59,3 +77,17 @@ def print_report(report: Report) -> None:
     print_table("By ending", ("ending", "share", "baseline", "win rate"), endings)
     print(f"\nwin rate     {report.win_rate}\nbaseline     {report.baseline_win_rate}")
     print(f"mean reward {report.mean_reward:+.3f}\nlift        {report.lift:+.3f}")
+
+
+def print_playtest(results: dict[str, Any]) -> None:
+    print(
+        f"{results['games']:,} games of {results['game']} with {results['agent']} in every seat; seed {results['seed']}"
+    )
+    tables = {"Games won, by table size": ("players", list(results["by_players"].items()))}
+    for key, variants in results["sweeps"].items():
+        tables[f"Games won, by {key}"] = (key, [(variant["value"], variant["by_side"]) for variant in variants])
+    for title, (column, rows) in tables.items():
+        sides = [side for side in results["by_side"] if any(rates[side]["mean"] for _, rates in rows)]
+        print_table(
+            title, (column, *sides), [(name, *(f"{Estimate(**rates[s])}" for s in sides)) for name, rates in rows]
+        )

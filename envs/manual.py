@@ -17,14 +17,15 @@ def _span(first: int, last: int) -> str:
     return str(first) if first == last else f"{first}-{last}"
 
 
-def _text(value: object) -> str:
+def option_text(value: object) -> str:
     return "none" if value is None else value if isinstance(value, str) else json.dumps(value)
 
 
 def option_table(game: Game) -> Table:
     values = game.options
     rows: list[tuple[str, ...]] = [
-        (option.name, _text(values[option.name]), option.allowed, option.meaning) for option in game.declared_options
+        (option.name, option_text(values[option.name]), option.allowed, option.meaning)
+        for option in game.declared_options
     ]
     return Table("Options", ("option", "value", "allowed", "meaning"), rows)
 

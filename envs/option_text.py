@@ -5,7 +5,7 @@ import json
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -49,18 +49,38 @@ def parse_value(text: str) -> Any:
     return text
 
 
+def with_value(options: Mapping[str, Any], key: str, value: Any) -> dict[str, Any]:
+    """A copy of `options` with one value set. A dotted key reaches into a table."""
+    *tables, name = key.split(".")
+    target = changed = dict(options)
+    for table in tables:
+        inner = target.get(table)
+        target[table] = dict(inner) if isinstance(inner, Mapping) else {}
+        target = target[table]
+    target[name] = value
+    return changed
+
+
 def with_settings(options: dict[str, Any], settings: Iterable[str]) -> dict[str, Any]:
-    """A copy of `options` with each `key=value` applied. A dotted key reaches into a table."""
-    options = dict(options)
+    """`options` with each `key=value` applied."""
     for setting in settings:
         key, equals, value = setting.partition("=")
         if not equals or not key.strip():
             raise InputError(f"an option is set as key=value, not {quote(setting)}")
-        *tables, name = _plain(key).strip().split(".")
-        target = options
-        for table in tables:
-            inner = target.get(table)
-            target[table] = dict(inner) if isinstance(inner, dict) else {}
-            target = target[table]
-        target[name] = parse_value(value)
+        options = with_value(options, _plain(key).strip(), parse_value(value))
     return options
+
+
+def parse_sweep(text: str) -> tuple[str, list[Any]]:
+    """`key=a,b,c` as the key and its values. Commas inside brackets belong to a value."""
+    key, equals, rest = text.partition("=")
+    values, depth = [""], 0
+    for character in rest:
+        depth += (character in "[{") - (character in "]}")
+        if character == "," and depth == 0:
+            values.append("")
+        else:
+            values[-1] += character
+    if not equals or not key.strip() or not all(value.strip() for value in values):
+        raise InputError(f"a sweep is written key=a,b,c, not {quote(text)}")
+    return _plain(key).strip(), [parse_value(value) for value in values]

@@ -2,5 +2,6 @@
 
 from hiddenroles.evaluation.intervals import Estimate
 from hiddenroles.evaluation.lift import Report, evaluate
+from hiddenroles.evaluation.playtesting import playtest
 
-__all__ = ["Estimate", "Report", "evaluate"]
+__all__ = ["Estimate", "Report", "evaluate", "playtest"]

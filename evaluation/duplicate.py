@@ -28,12 +28,18 @@ class Duplicates(NamedTuple):
     baseline: Outcomes
 
 
-def _play(game: Game, agents: list[Seated], seed: int, numbers: Array, chosen: Array) -> Array:
+def play_games(game: Game, agents: list[Seated], seed: int, numbers: Array, chosen: Array) -> Array:
+    """The finished games' records. `chosen[game, seat]` is the index of the agent in that seat."""
     logged = any(agent.reads_views for agent in agents)
     tables = Tables(game, len(numbers), logged=logged, skip_forced=True)
     tables.start(tables.rows, seed, numbers)
     play_out(tables, agents, chosen)
     return tables.games
+
+
+def blocks_of(deals: int, agents: list[Seated]) -> Iterator[Array]:
+    block = _LOGGED_DEALS_AT_ONCE if any(agent.reads_views for agent in agents) else _DEALS_AT_ONCE
+    return (np.arange(first, min(first + block, deals)) for first in range(0, deals, block))
 
 
 def play_duplicates(
@@ -42,10 +48,8 @@ def play_duplicates(
     """Deals 0 to `deals` - 1, a block at a time."""
     players = game.players
     side_of = np.unique(list(game.sides.values()), return_inverse=True)[1]
-    block = _LOGGED_DEALS_AT_ONCE if agent.reads_views or opponent.reads_views else _DEALS_AT_ONCE
-    for first in range(0, deals, block):
-        numbers = np.arange(first, min(first + block, deals))
-        without = _play(game, [opponent], seed, numbers, np.zeros((len(numbers), players), int))
+    for numbers in blocks_of(deals, [agent, opponent]):
+        without = play_games(game, [opponent], seed, numbers, np.zeros((len(numbers), players), int))
         dealt = without["dealt"][:, :players]
         baseline = Outcomes(without["reward"][:, :players], without["ending"][:, None].repeat(players, 1))
         # The agent takes each group of seats in turn: a single seat, or a dealt side.
@@ -54,7 +58,7 @@ def play_duplicates(
         for group in np.unique(groups):
             taken = groups == group
             present = taken.any(axis=1)
-            games = _play(game, [opponent, agent], seed, numbers[present], taken[present].astype(int))
+            games = play_games(game, [opponent, agent], seed, numbers[present], taken[present].astype(int))
             measured.rewards[taken] = games["reward"][:, :players][taken[present]]
             measured.endings[taken] = games["ending"].repeat(taken[present].sum(axis=1))
         yield Duplicates(dealt, measured, baseline)

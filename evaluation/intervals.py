@@ -8,6 +8,7 @@ import numpy as np
 from hiddenroles.envs.records import Array
 
 _Z = 1.959963984540054
+_FEWEST_SEATS = 20
 _SMALL_T = (12.706, 4.303, 3.182, 2.776)
 
 
@@ -59,9 +60,11 @@ class Tally:
             return mean, 0.0
         return mean, spread / self.seats**2 * self.deals / (self.deals - 1)
 
-    def estimate(self, lowest: float, highest: float) -> Estimate:
-        """A t interval for a value that lies between `lowest` and `highest`."""
+    def estimate(self, lowest: float, highest: float | None) -> Estimate:
+        """A t interval for a value that lies between `lowest` and `highest`, which a count may lack."""
         mean, variance = self._mean_and_variance()
+        if highest is None:
+            highest = math.inf if variance else mean + 1
         if variance:
             margin = _t_quantile(self.deals - 1) * math.sqrt(variance)
             return Estimate(mean, max(lowest, mean - margin), min(highest, mean + margin))
@@ -77,3 +80,31 @@ class Tally:
         centre = (mean + weight / 2) / (1 + weight)
         margin = math.sqrt(weight * mean * (1 - mean) + weight**2 / 4) / (1 + weight)
         return Estimate(mean, max(0.0, centre - margin), min(1.0, centre + margin))
+
+
+class Contrast:
+    """The difference between two means whose seats may come from the same deals."""
+
+    def __init__(self) -> None:
+        self._deals = 0
+        self._sums = np.zeros(4)  # the first mean's total and seats, then the second's
+        self._products = np.zeros((4, 4))
+
+    def add(self, values: Array, first: Array, second: Array) -> None:
+        """All are [deals, seats]; `first` and `second` say which seats count toward each mean."""
+        deals = np.stack([(values * first).sum(1), first.sum(1), (values * second).sum(1), second.sum(1)]).astype(float)
+        self._deals += int(np.count_nonzero(deals[1] + deals[3]))
+        self._sums += deals.sum(axis=1)
+        self._products += deals @ deals.T
+
+    def estimate(self) -> Estimate | None:
+        """For values of 0 or 1, by the delta method. None if either mean has too few seats to say."""
+        total, seats, other_total, other_seats = self._sums
+        if min(seats, other_seats) < _FEWEST_SEATS or self._deals < 2:
+            return None
+        mean, other = total / seats, other_total / other_seats
+        slope = np.array([1 / seats, -mean / seats, -1 / other_seats, other / other_seats])
+        variance = max(0.0, slope @ self._products @ slope) * self._deals / (self._deals - 1)
+        margin = _t_quantile(self._deals - 1) * math.sqrt(variance)
+        difference = float(mean - other)
+        return Estimate(difference, max(-1.0, difference - margin), min(1.0, difference + margin))

@@ -36,7 +36,7 @@ class Leaky:
         return getattr(self.unwrapped, name)
 
     def _leaks(self, channel):
-        return channel == self._channel and self._secret(self.unwrapped)
+        return channel == self._channel and bool(self._secret(self.unwrapped))
 
     def observe(self, agent):
         seen = self.unwrapped.observe(agent)

@@ -108,7 +108,8 @@ OPTIONS = (
 CONFIG = config_type(
     BLOCKS,
     *numbers(
-        "laps", "max_rounds", "chase_rounds", "chase_rooms", "monster_spares", "spirits_backed", "bluffs", "has_convert_card",
+        "laps", "max_rounds", "chase_rounds", "chase_rooms", "monster_spares", "spirits_backed",
+        "bluffs", "has_convert_card",
         "attackers", "guards", "freeing", "breakers",  # sets of cards, jokers left out
         # A staged deal. `copies` and `share` leave out the cards that it places.
         "staged_mastermind",

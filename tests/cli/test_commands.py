@@ -106,3 +106,11 @@ def test_train_without_its_extra_says_how_to_get_it(run, monkeypatch, folder):
 def test_a_console_that_is_not_utf8_does_not_crash():
     command = [sys.executable, "-m", "hiddenroles.cli", "describe", "one-night", "--language", "ja"]
     assert b"talk_rounds" in subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+
+
+@each_game
+def test_playtest_writes_its_page(run, game, folder):
+    printed = run(f"playtest {game} random --games 20 --sweep talk_rounds=0,1 --json all.json").out
+    assert "Games won, by talk_rounds" in printed
+    assert "Wins by seat" in (folder / f"playtest-{game}.html").read_text("utf-8")
+    assert json.loads((folder / "all.json").read_text())["agent"] == "random"

@@ -10,12 +10,13 @@ import pytest
 ROOT = Path(__file__).parent.parent.parent
 LAYERS = ["envs", "agents", "wrappers", "evaluation", "training", "cli"]
 PUBLIC = {
-    "envs": ["IllegalMoveError", "Player", "Policy", "Result", "one_night_v0"],
+    "envs": ["IllegalMoveError", "Player", "Policy", "Result", "mastermind_v0", "one_night_v0"],
     "envs.one_night_v0": ["batch", "env", "parallel_env", "raw_env"],
+    "envs.mastermind_v0": ["batch", "env", "parallel_env", "raw_env"],
     "agents": ["AgentError", "load"],
     "wrappers": ["SingleSeatEnv"],
     "wrappers.sb3": ["BatchVecEnv", "ppo_preset", "save_weights"],
-    "evaluation": ["Estimate", "Report", "evaluate"],
+    "evaluation": ["Estimate", "Report", "evaluate", "playtest"],
     "training": ["train"],
     "cli": ["main"],
 }

@@ -1,0 +1,76 @@
+"""The scripted player gives each legal move a weight."""
+
+from pathlib import Path
+
+from hiddenroles.agents.scripted.mastermind.mind import MIND, read_observation
+from hiddenroles.agents.scripted.mastermind.plays import pity, weigh_face_down, weigh_summons, weigh_use
+from hiddenroles.agents.scripted.mastermind.speech import URGENT, action_weight, weigh_talk
+from hiddenroles.agents.scripted.mastermind.suspicion import keenness, think
+from hiddenroles.agents.scripted.weighing import settle
+from hiddenroles.envs.compiled import kernel, rule
+from hiddenroles.envs.mastermind import cards, moves, roles, state
+from hiddenroles.envs.records import NONE, Array, Record, has
+
+__all__ = ["MIND", "decide"]
+
+
+@rule
+def _weigh_execution(mind: Record, config: Record, action: int) -> float:
+    kind, subject, seat = config.kind[action], config.subject[action], config.target[action]
+    if kind == moves.CONSENT:
+        return 1.0 if (keenness(mind) > -0.12) == (subject == moves.YES) else 0.02
+    if kind == moves.VOTE:
+        return float(mind.blame[seat] ** 4 + 1e-30)
+    if kind == moves.OFFER:  # a joker would give the mastermind away
+        wanted = not pity(mind) and not has(cards.JOKERS, subject)
+        return float(config.attack[subject]) ** 3 * (10.0 if mind.role == roles.EXPLORER else 0.02) * wanted
+    if kind == moves.STRIKE:  # a strike ends the game, where a bound mastermind would play dead
+        return 0.0 if pity(mind) else float(mind.offer[seat]) ** 6 * 100
+    return URGENT * pity(mind) if kind == moves.PLAY else 1.0
+
+
+@rule
+def _weigh_backing(mind: Record, config: Record, side: int) -> float:
+    """Loyal to the explorer, unless it scores with the side that it backs and the duel looks lost."""
+    hopeless = config.spirits_backed and mind.lead < -3
+    return 1.0 if (side == moves.BACK_MASTERMIND) == hopeless else 0.0
+
+
+@rule
+def _weigh(mind: Record, config: Record, action: int) -> float:
+    phase, kind, subject = mind.phase, config.kind[action], config.subject[action]
+    if has(state.DISCUSSIONS, phase):
+        return weigh_talk(mind, config, action)
+    if phase == state.ACT:
+        weight = action_weight(mind, config, subject)
+        if mind.plan[0] == NONE:
+            return weight
+        return 1.0 if subject == mind.plan[0] else 0.0 if mind.role == roles.EXPLORER else min(weight, 0.1)
+    if phase == state.INSTANT or phase == state.CARD:
+        return weigh_face_down(mind, config, action)
+    if phase <= state.PLEA:
+        return _weigh_execution(mind, config, action)
+    if phase == state.RETURN:  # the mastermind comes back only if few would blame it
+        return 1.0 if kind != moves.LURK else URGENT if mind.public[0] > 0.25 else 0.5
+    if phase == state.SUMMON:
+        return weigh_summons(mind, config, action)
+    if phase == state.BACK:
+        return _weigh_backing(mind, config, subject)
+    return weigh_use(mind, config, action)
+
+
+def _decide(observations: Array, masks: Array, configs: Array, minds: Array, out: Array) -> None:
+    """`out` arrives zeroed."""
+    config, mind = configs[0], minds[0]
+    for row in range(len(out)):
+        legal, weights = masks[row], out[row]
+        read_observation(mind, config, observations[row])
+        think(mind, config)
+        for action in range(len(legal)):
+            if legal[action]:
+                weights[action] = _weigh(mind, config, action)
+        settle(weights, legal)
+
+
+_HERE = Path(__file__).parent
+decide = kernel(_decide, "the scripted Mastermind player", [_HERE, _HERE.parent, Path(roles.__file__).parent])

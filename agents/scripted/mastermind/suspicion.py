@@ -1,0 +1,87 @@
+"""Who is the mastermind? Each seat's odds are multiplied by the evidence about it."""
+
+from hiddenroles.agents.scripted.weighing import rescale
+from hiddenroles.envs.compiled import rule
+from hiddenroles.envs.mastermind import roles, state
+from hiddenroles.envs.records import NONE, Array, Record, has
+
+
+@rule
+def _weigh_talk(mind: Record, config: Record, odds: Array, speaker: int, known: bool) -> None:
+    """`known`: set its claims against the player's own knowledge."""
+    claims, lessons = mind.claims[speaker], mind.lessons
+    innocent = lessons[state.CLEAR] | (mind.role == roles.EXPLORER) if known else 0
+    trusted = known and has(lessons[state.CLEAR], speaker)
+    for seat in range(config.players):
+        if has(claims[state.GUILTY], seat):
+            odds[seat] *= 30.0 if trusted else 6.0
+            odds[speaker] *= 25.0 if has(innocent, seat) else 1.3
+        if has(claims[state.CLEAR], seat):
+            odds[seat] *= 0.1
+            odds[speaker] *= 4.0 if known and has(lessons[state.GUILTY], seat) else 0.9
+        if has(claims[state.DEAD], seat):
+            odds[seat] *= 0.1
+        if has(claims[state.ALIVE], seat):
+            odds[seat] *= 2.0
+        if has(claims[state.SHUT_DOOR], seat):
+            odds[seat] *= 1.5
+        if has(claims[state.ACCUSE], seat):
+            odds[seat] *= 1.25
+            odds[speaker] *= 1.2 if has(innocent, seat) else 1.0
+        if has(claims[state.VOUCH], seat):
+            odds[seat] *= 0.85
+
+
+@rule
+def _from_deeds(mind: Record, seat: int) -> float:
+    deeds = mind.deeds[seat]
+    odds = (1 + 2.0 * deeds[state.NEAR_DOOR]) * (1 + 0.5 * deeds[state.BROKE_PLAN])
+    if deeds[state.WAS_LOCKED_IN] > deeds[state.WAS_BOUND]:  # it was barricading, so it did not shut that door
+        odds *= 0.4
+    if deeds[state.WAS_STRUCK] and not has(mind.party, seat):  # the game goes on, so it would have needed armour
+        odds *= 0.2
+    return float(odds)
+
+
+@rule
+def _estimate(mind: Record, config: Record, odds: Array, known: bool) -> None:
+    for seat in range(config.players):
+        odds[seat] = 1e-9 if has(mind.seen_dead, seat) else _from_deeds(mind, seat)
+    for speaker in range(1 if known else 0, config.players):
+        _weigh_talk(mind, config, odds, speaker, known)
+    for seat in range(config.players):
+        if known and has(mind.lessons[state.GUILTY], seat):
+            odds[seat] *= 100.0
+        if known and (seat == 0 or has(mind.lessons[state.CLEAR] | mind.lessons[state.DEAD], seat)):
+            odds[seat] *= 1e-6
+        if seat == mind.unmasked:
+            odds[seat] *= 1e9
+    rescale(odds, 0, config.players, 1.0)
+
+
+@rule
+def think(mind: Record, config: Record) -> None:
+    """An explorer blames whom it suspects. The others blame whom the party suspects, but not their ally."""
+    _estimate(mind, config, mind.private, True)
+    if mind.role != roles.EXPLORER:
+        _estimate(mind, config, mind.public, False)
+    mind.suspect = NONE
+    for seat in range(config.players):
+        if mind.role == roles.EXPLORER:
+            mind.blame[seat] = mind.private[seat]
+        else:
+            ally = seat == 0 or has(mind.lessons[state.GUILTY], seat) or seat == mind.unmasked
+            mind.blame[seat] = 0.0 if ally else mind.public[seat]
+        if seat and has(mind.party, seat) and (mind.suspect == NONE or mind.blame[seat] > mind.blame[mind.suspect]):
+            mind.suspect = seat
+
+
+@rule
+def keenness(mind: Record) -> float:
+    """How far the case for an execution exceeds what it asks for, which is less as the monster nears."""
+    if mind.chasing or mind.suspect == NONE:
+        return -1.0
+    needed = min(0.55, 0.12 + 0.06 * mind.rounds_left)
+    if mind.role == roles.MASTERMIND and mind.public[0] > mind.blame[mind.suspect]:
+        return -1.0
+    return float(mind.blame[mind.suspect] - needed)

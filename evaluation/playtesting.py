@@ -1,0 +1,147 @@
+"""Playtests: one agent in every seat, at several table sizes and under swept options, on the same deals."""
+
+import contextlib
+import json
+import os
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from hiddenroles.agents.lookup import AgentSpec, name_of
+from hiddenroles.agents.seating import Seated
+from hiddenroles.envs.catalog import make_game
+from hiddenroles.envs.constructors import game_beside
+from hiddenroles.envs.errors import InputError, quote
+from hiddenroles.envs.files import write_atomically
+from hiddenroles.envs.game import Game
+from hiddenroles.envs.option_text import with_value
+from hiddenroles.envs.options import check_whole
+from hiddenroles.envs.records import MAX_SEATS, Array
+from hiddenroles.envs.streams import check_seed
+from hiddenroles.evaluation.duplicate import blocks_of, play_games
+from hiddenroles.evaluation.interrupts import uninterrupted
+from hiddenroles.evaluation.intervals import Tally
+from hiddenroles.evaluation.lift import MAX_GAMES
+from hiddenroles.evaluation.playtest_page import playtest_page
+from hiddenroles.evaluation.survey import Survey, as_json, victories
+
+FORMAT_VERSION = 1
+MAX_VARIANTS = 64
+DEFAULT_GAMES = 10_000
+
+
+class _Variant:
+    """One set of options, with what has been counted under it."""
+
+    def __init__(self, game: Game, agent: AgentSpec) -> None:
+        self.survey = Survey(game)
+        self.seated = Seated(agent, game)
+
+    def play(self, seed: int, numbers: Array) -> Array:
+        game = self.survey.game
+        return play_games(game, [self.seated], seed, numbers, np.zeros((len(numbers), game.players), int))
+
+
+class Playtest:
+    """A playtest in progress. All its variants advance together, so an interrupted one still compares them."""
+
+    def __init__(
+        self, name: str, options: Mapping[str, Any], agent: AgentSpec,
+        games: int, seed: int, sweep: Mapping[str, Sequence[Any]],
+    ) -> None:  # fmt: skip
+        self._games = check_whole("games", games, 1, MAX_GAMES)
+        self._seed = check_seed(seed)
+        self._name, self._options, self._agent = name, options, agent
+        self._variants: dict[str, _Variant] = {}
+        self._main = self._variant(options)
+        self._sweeps = {key: self._swept(key, values) for key, values in sweep.items()}
+        self._differences: dict[tuple[str, int, str], Tally] = defaultdict(Tally)  # [key, value's index, side]
+        self._sizes: dict[int, _Variant] = {}
+        for players in range(MAX_SEATS + 1):
+            # Only our own agents fit every table; a given deck fits one or two.
+            if name_of(agent).lower() in ("random", "scripted") or players == self._main.survey.game.players:
+                with contextlib.suppress(InputError):
+                    self._sizes[players] = self._variant({**options, "players": players})
+
+    def _variant(self, options: Mapping[str, Any]) -> _Variant:
+        game = make_game(self._name, options)
+        key = json.dumps(game.options, sort_keys=True)
+        if key not in self._variants:
+            self._variants[key] = _Variant(game, self._agent)
+        return self._variants[key]
+
+    def _swept(self, key: str, values: Sequence[Any]) -> list[tuple[str, _Variant]]:
+        if isinstance(values, str) or not isinstance(values, Sequence) or not 2 <= len(values) <= MAX_VARIANTS:
+            raise InputError(f"the sweep of {key} needs 2 to {MAX_VARIANTS} values, not {quote(values)}")
+        variants = [self._variant(with_value(self._options, key, value)) for value in values]
+        labels = (value if isinstance(value, str) else json.dumps(value, default=str) for value in values)
+        return list(zip(labels, variants, strict=True))
+
+    @property
+    def deals(self) -> int:
+        return self._main.survey.games
+
+    def run(self, progress: Callable[[int], None] = lambda deals: None) -> dict[str, Any]:
+        for numbers in blocks_of(self._games, [self._main.seated]):
+            played = {variant: variant.play(self._seed, numbers) for variant in self._variants.values()}
+            with uninterrupted():
+                for variant, games in played.items():
+                    variant.survey.add(games)
+                self._compare(played)
+            progress(self.deals)
+        return self.results()
+
+    def _compare(self, played: dict[_Variant, Array]) -> None:
+        for key, variants in self._sweeps.items():
+            wins = [victories(variant.survey.game, played[variant]) for _, variant in variants]
+            for index in range(1, len(variants)):
+                for side, won in wins[index].items():
+                    self._differences[key, index, side].add(won.astype(int) - wins[0][side])
+
+    def _sweep_results(self, key: str) -> list[dict[str, Any]]:
+        def differences(index: int) -> dict[str, Any]:
+            sides = dict.fromkeys(self._main.survey.game.victors if index else ())
+            return {side: as_json(self._differences[key, index, side].estimate(-1, 1)) for side in sides}
+
+        return [
+            {"value": label, "difference": differences(index), **variant.survey.summary()}
+            for index, (label, variant) in enumerate(self._sweeps[key])
+        ]
+
+    def results(self) -> dict[str, Any]:
+        return {
+            "format_version": FORMAT_VERSION,
+            "hiddenroles": version("hiddenroles"),
+            "game": self._main.survey.game.id,
+            "agent": name_of(self._agent),
+            "seed": self._seed,
+            **self._main.survey.summary(),
+            "by_players": {str(size): variant.survey.summary()["by_side"] for size, variant in self._sizes.items()},
+            "sweeps": {key: self._sweep_results(key) for key in self._sweeps},
+        }
+
+    def write_page(self, path: Path) -> None:
+        write_atomically(path, playtest_page(self._main.survey.game.title, self.results()).encode(errors="replace"))
+
+
+def playtest(
+    game: str,
+    agent: AgentSpec = "scripted",
+    games: int = DEFAULT_GAMES,
+    seed: int = 0,
+    *,
+    sweep: Mapping[str, Sequence[Any]] | None = None,
+    out: str | os.PathLike[str] | None = None,
+    **options: Any,
+) -> dict[str, Any]:
+    """Play with `agent` in every seat, and return the figures as JSON data. `out` names an HTML report."""
+    game_beside(playtest, game, options)
+    test = Playtest(game, options, agent, games, seed, sweep or {})
+    results = test.run()
+    if out is not None:
+        test.write_page(Path(out))
+    return results
