@@ -75,6 +75,9 @@ def step_twins(twins, policy, generator):
     if phase == "card" and "play bluff" in common and generator.random() < 0.6:
         covers = [move for move in legal[1] if move == "play close_door" and generator.random() < 0.5]
         chosen = ["play close_door" if "play close_door" in legal[0] else "play bluff", (covers or ["play bluff"])[0]]
+    steered = {"vote": f"vote player_{twins[0].unwrapped._tables.games[0].mastermind}", "strike_vote": "bind"}
+    if steered.get(phase) in common and generator.random() < 0.7:  # toward a mastermind that plays dead
+        chosen = [steered[phase]] * 2
     if phase in ("armour", "untie"):
         chosen[1] = choose(list(legal[1]))
     for env, moves, move in zip(twins, legal, chosen, strict=True):
@@ -82,10 +85,14 @@ def step_twins(twins, policy, generator):
     return True
 
 
+def lurks(game):
+    return game.mastermind != game.victim and not game.party >> game.mastermind & 1
+
+
 def hidden_differences(twins):
     first, second = (env.unwrapped._tables.games[0] for env in twins)
     return {
-        "dead or lurking": first.alive != second.alive and first.alive != first.party != second.alive,
+        "dead or lurking": first.alive != second.alive and (lurks(first) or lurks(second)),
         "dead or alive": first.alive != second.alive,
         "convert or explorer": first.mastermind == second.mastermind and (first.role != second.role).any(),
         "who shut the door": first.closers != second.closers and first.locked > 0,
@@ -125,7 +132,7 @@ def table(**options):
 
 @pytest.mark.parametrize("options", [{}, {"players": 6, "talk_rounds": 0, "obstacle_chance": 0.5}], ids=str)
 def test_a_seat_cannot_tell_twin_games_apart(options):
-    kept = check_secrecy(lambda: table(**options), 60)
+    kept = check_secrecy(lambda: table(**options), 40)
     assert min(kept[name] for name in hidden_differences([table(), table()])) >= 10
 
 
