@@ -91,6 +91,9 @@ def plead(game: Record, config: Record, log: Log, action: int) -> None:
         card = _offered_card(game, config)
         emit(game, log, events.SPARED, EVERYONE, game.seat, game.striker, card)
         hands.hand_over(game, log, game.striker, game.seat, card)
+        for seat in range(config.players):
+            if card == cards.TRUE_MASTERMIND and seat != game.seat:  # everyone has seen it become the convert
+                turns.note_fact(game.lessons[seat], state.GUILTY, game.seat)
         hands.announce_sizes(game, config, log)
         turns.note_deed(game, game.seat, state.SHOWED_MERCY)
         game.striker = NONE

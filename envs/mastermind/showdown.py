@@ -47,11 +47,12 @@ def legal_backing(game: Record, config: Record, legal: Array) -> None:
 
 
 @rule
-def _refill(game: Record, config: Record) -> None:
+def _refill(game: Record, config: Record, log: Log) -> None:
     for card in range(cards.FIRST_WEAPON, cards.BLUFF):
         for seat in range(config.players):
             if has(game.held[seat], card) and not has(game.alive, seat):
                 hands.discard(game, seat, card)
+                emit(game, log, events.DROP, only(seat), seat, card)
         if game.discards[card]:
             game.discards[card] = 0
             hands.shuffle_in(game, CHANCE, cards.WEAPON_DECK, card)
@@ -60,7 +61,7 @@ def _refill(game: Record, config: Record) -> None:
 @rule
 def _arm(game: Record, config: Record, log: Log, seat: int) -> int:
     if not game.deck_size[cards.WEAPON_DECK]:
-        _refill(game, config)
+        _refill(game, config, log)
     card = hands.draw(game, log, seat, cards.WEAPON_DECK)
     if card != NONE:
         emit(game, log, events.ARMED, EVERYONE, seat, card)

@@ -33,9 +33,9 @@ def _knows(game: Record, config: Record, seat: int, fact: int, other: int) -> bo
     """By its own latest information, by what everyone has seen, or by being the mastermind."""
     if fact == state.GUILTY and game.unmasked and other == game.mastermind:
         return True
-    if fact == state.CLEAR and seat == game.mastermind:
-        no_convert = has(game.held[seat], cards.TRUE_MASTERMIND) or not config.has_convert_card
-        return bool(no_convert or has(game.lessons[seat, fact], other))
+    no_convert = has(game.held[seat], cards.TRUE_MASTERMIND) or not config.has_convert_card
+    if fact <= state.CLEAR and seat == game.mastermind and no_convert:
+        return fact == state.CLEAR
     if fact == state.DEAD and seat == game.mastermind:  # nobody else lurks
         return not has(game.party | turns.victims(game), other)
     if fact == state.DEAD:
