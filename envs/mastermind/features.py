@@ -70,7 +70,7 @@ BLOCKS = (
     Block("boast", ("seat", "boast"), Seen.ALWAYS, "its `say have` in this round"),
     Block("deed", ("seat", "deed"), Seen.ALWAYS, "how often it has openly done or suffered each thing", _MANY, 3),
     Block("votes", ("seat", "seat"), Seen.ALWAYS, "how often it has voted for each seat", _ROUNDS, 2),
-    Block("learned", ("seat", "lesson", "seat"), Seen.OWN, "the latest that it has learned of each seat in secret"),
+    Block("learned", ("seat", "lesson", "seat"), Seen.OWN, "the latest that it has learned of each seat"),
     Block("chase", ("pursuit",), Seen.ALWAYS, "the chase, and the obstacles standing", _MANY, 2),
     Block("summoned", ("power",), Seen.ALWAYS, "mastermind cards played so far", state.MAX_COPIES, 2),
     Block("powers", ("power",), Seen.SOMETIMES, "mastermind cards in hand; only it knows", state.MAX_COPIES),

@@ -1,8 +1,8 @@
 """A bad option or deal is one clear ValueError, and changes nothing."""
 
 import pytest
-from dungeon import outcome, record, skip_to, stage
 
+from dungeon import outcome, record, skip_to, stage
 from hiddenroles.envs import mastermind_v0
 from hiddenroles.envs.mastermind.cards import COUNTS, FAMILIES, WEAPONS
 

@@ -1,6 +1,7 @@
 """The chase: the mastermind's six cards, the hero's sprint, and how it ends."""
 
 import pytest
+
 from dungeon import (
     abandon,
     ask,
@@ -18,7 +19,6 @@ from dungeon import (
     told,
     witnesses,
 )
-
 from hiddenroles.envs.mastermind.cards import WEAPONS
 from support import play
 

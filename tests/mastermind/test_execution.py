@@ -1,6 +1,7 @@
 """The execution: the vote, offers, the strike, mercy and armour."""
 
 import pytest
+
 from dungeon import (
     ask,
     bind,
@@ -17,7 +18,6 @@ from dungeon import (
     told,
     witnesses,
 )
-
 from support import play
 
 

@@ -1,6 +1,7 @@
 """Step 4's cards: suspect, hero, check_body and mercy."""
 
 import pytest
+
 from dungeon import abandon, ask, bind, block, choices, hand, party, sentence, skip_to, stage, told, witnesses
 
 

@@ -1,6 +1,7 @@
 """Step 5: untying, the door, the victim's return, and obstacles."""
 
 import pytest
+
 from dungeon import (
     abandon,
     ask,
@@ -19,7 +20,6 @@ from dungeon import (
     told,
     witnesses,
 )
-
 from hiddenroles.envs.mastermind.cards import WEAPONS
 
 ARSENAL = " ".join([*WEAPONS, "break_obstacle", "hero", "true_mastermind"])

@@ -1,6 +1,7 @@
 """Steps 2 and 3: action cards, consent, searching and the instants."""
 
 import pytest
+
 from dungeon import (
     abandon,
     ask,
@@ -15,7 +16,6 @@ from dungeon import (
     told,
     witnesses,
 )
-
 from hiddenroles.envs.mastermind.cards import CARDS
 from support import play
 

@@ -4,8 +4,8 @@ import random
 from collections import Counter
 
 import numpy as np
-from dungeon import party, record, told
 
+from dungeon import party, record, told
 from hiddenroles.envs import mastermind_v0
 from hiddenroles.envs.catalog import game_of
 from hiddenroles.envs.mastermind import cards

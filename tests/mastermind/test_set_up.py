@@ -3,8 +3,8 @@
 from collections import Counter
 
 import pytest
-from dungeon import NO_SEARCH_DECK, ask, block, hand, outcome, record, skip_to, stage, told
 
+from dungeon import NO_SEARCH_DECK, ask, block, hand, outcome, record, skip_to, stage, told
 from hiddenroles.envs import mastermind_v0
 from hiddenroles.envs.mastermind.cards import CARDS, DECKS, FAMILIES, WEAPONS
 

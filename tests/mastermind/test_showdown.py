@@ -1,8 +1,8 @@
 """The last two: the convert's coup, the spirits' backing, the duel and its tie-break."""
 
 import pytest
-from dungeon import abandon, ask, block, choices, hand, lock_out, outcome, phase, stage, told
 
+from dungeon import abandon, ask, block, choices, hand, lock_out, outcome, phase, stage, told
 from hiddenroles.envs.mastermind.cards import WEAPONS
 from hiddenroles.envs.mastermind.scene import known_hands
 from support import play

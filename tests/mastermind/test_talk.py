@@ -1,6 +1,7 @@
 """Discussions: laps, showing and giving, and the label of each statement."""
 
 import pytest
+
 from dungeon import (
     abandon,
     ask,
@@ -17,7 +18,6 @@ from dungeon import (
     stage,
     told,
 )
-
 from support import play
 
 
