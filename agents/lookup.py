@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any, TypeAlias, cast
 
 from hiddenroles.agents.scripted import ScriptedPolicy
+from hiddenroles.agents.scripted.styles import STYLES
+from hiddenroles.agents.shipped import shipped_bot
 from hiddenroles.agents.uniform import UniformPolicy
 from hiddenroles.agents.weights import load_weights
 from hiddenroles.envs.agent import Agent
@@ -18,14 +20,15 @@ from hiddenroles.envs.game import Game
 
 AgentSpec: TypeAlias = str | os.PathLike[str] | Agent
 
-_BUILT_IN = {"random": UniformPolicy, "scripted": ScriptedPolicy}
+FITS_ANY_OPTIONS = ("random", *STYLES)
+BUILT_IN = (*FITS_ANY_OPTIONS, "trained")
 
 
 def load(agent: AgentSpec, env: Any) -> Agent:
     """An agent for `env`'s game and options.
 
-    `agent` is `"random"`, `"scripted"`, a run folder, a weights file or `"module:object"`. A policy or a
-    player class is returned as it is.
+    `agent` is `"random"`, `"scripted"` or one of its styles, `"trained"`, a run folder, a weights file or
+    `"module:object"`. A policy or a player class is returned as it is.
     """
     game = game_of(env)
     if isinstance(agent, str):
@@ -43,8 +46,10 @@ def name_of(agent: AgentSpec) -> str:
 
 
 def _by_name(name: str, game: Game) -> Agent:
-    if name.lower() in _BUILT_IN:
-        return cast(Agent, _BUILT_IN[name.lower()](game))
+    if name.lower() in STYLES:
+        return ScriptedPolicy(game, STYLES[name.lower()])
+    if name.lower() in BUILT_IN:
+        return UniformPolicy(game) if name.lower() == "random" else shipped_bot(game)
     path = Path(name)
     if name and os.path.exists(name):  # noqa: PTH110 (Path.exists raises on a name that is too long)
         return load_weights(path, game)
@@ -52,7 +57,7 @@ def _by_name(name: str, game: Game) -> Agent:
         return _checked(_imported(name), name)
     if path.suffix or len(path.parts) > 1:
         raise InputError(f"cannot use the weights {name}: there is no such file or folder")
-    raise unknown("agent", name, [*_BUILT_IN, "a run folder", "a weights file", "module:object"])
+    raise unknown("agent", name, [*BUILT_IN, "a run folder", "a weights file", "module:object"])
 
 
 def _imported(name: str) -> object:

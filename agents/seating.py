@@ -24,8 +24,8 @@ class Seated:
 
     def __init__(self, agent: AgentSpec, game: Game) -> None:
         self.name = name_of(agent)
-        self._agent = load(agent, game)
-        self.reads_views = isinstance(self._agent, type)  # if so, its tables must keep a log
+        self.agent = load(agent, game)
+        self.reads_views = isinstance(self.agent, type)  # if so, its tables must keep a log
         self._players: dict[int, dict[int, Player]] = {}  # by row, then seat
 
     def forget(self, rows: Array) -> None:
@@ -36,7 +36,7 @@ class Seated:
 
     def choose(self, tables: Tables, rows: Array) -> Array:
         """A legal action for the seat to move in each of `rows`."""
-        agent = self._agent
+        agent = self.agent
         if isinstance(agent, type):
             return np.array([self._ask_player(agent, tables, row) for row in rows.tolist()], np.int64)
         return self._ask_policy(agent, tables, rows)
@@ -75,7 +75,13 @@ class Seated:
         if bad != NONE:
             fault = fault_in(probabilities[bad], legal[bad], tables.game.move_names[seats[bad]])
             raise self._refusal(tables, rows[bad], fault)
+        self._decided(tables, rows, observation, legal, probabilities, actions)
         return actions
+
+    def _decided(
+        self, tables: Tables, rows: Array, observation: Array, legal: Array, probabilities: Array, actions: Array
+    ) -> None:
+        """Where a trainer records a policy's decisions."""
 
     def _ask_player(self, player_type: type[Player], tables: Tables, row: int) -> int:
         seat, moves = int(tables.seats[row]), tables.legal_moves(row)

@@ -26,11 +26,22 @@ def layout_hash(game: Game) -> str:
     return hashlib.sha256(json.dumps([game.layout.names, game.action_names]).encode()).hexdigest()[:16]
 
 
-def _checksum(tensors: dict[str, Array]) -> str:
+def checksum(tensors: dict[str, Array]) -> str:
     digest = hashlib.sha256()
     for name in sorted(tensors):
         digest.update(tensors[name].tobytes())
     return digest.hexdigest()[:16]
+
+
+def write_tensors(path: Path, tensors: dict[str, Array], game: Game, more: dict[str, Any]) -> None:
+    about = {
+        "format_version": FORMAT_VERSION,
+        "game": game.id,
+        "options": game.options,
+        "layout": layout_hash(game),
+        "checksum": checksum(tensors),
+    }
+    write_atomically(path, safetensors.numpy.save(tensors, {_METADATA_KEY: json.dumps(about | more)}))
 
 
 def save_weights(policy: NeuralPolicy, path: Path) -> None:
@@ -38,18 +49,10 @@ def save_weights(policy: NeuralPolicy, path: Path) -> None:
     for index, (weight, bias) in enumerate(policy.layers):
         tensors[f"layers.{index}.weight"] = np.ascontiguousarray(weight, np.float32)
         tensors[f"layers.{index}.bias"] = np.ascontiguousarray(bias, np.float32)
-    about = {
-        "format_version": FORMAT_VERSION,
-        "game": policy.game.id,
-        "options": policy.game.options,
-        "layout": layout_hash(policy.game),
-        "activation": policy.activation,
-        "checksum": _checksum(tensors),
-    }
-    write_atomically(path, safetensors.numpy.save(tensors, {_METADATA_KEY: json.dumps(about)}))
+    write_tensors(path, tensors, policy.game, {"activation": policy.activation})
 
 
-def _read(path: Path) -> tuple[dict[str, Any], dict[str, Array]]:
+def read_tensors(path: Path) -> tuple[dict[str, Any], dict[str, Array]]:
     if path.stat().st_size > MAX_WEIGHTS_BYTES:
         raise InputError(f"it is larger than the limit of {MAX_WEIGHTS_BYTES // 2**20} MB")
     try:
@@ -63,7 +66,7 @@ def _read(path: Path) -> tuple[dict[str, Any], dict[str, Array]]:
     return about, tensors
 
 
-def _check_purpose(about: dict[str, Any], game: Game) -> None:
+def check_purpose(about: dict[str, Any], game: Game) -> None:
     if about["format_version"] > FORMAT_VERSION:
         raise InputError(
             f"it has format version {quote(about['format_version'])}, and this release reads up to "
@@ -113,10 +116,10 @@ def load_weights(path: Path, game: Game) -> NeuralPolicy:
     try:
         if not path.is_file():
             raise InputError("there is no such file")
-        about, tensors = _read(path)
-        _check_purpose(about, game)
+        about, tensors = read_tensors(path)
+        check_purpose(about, game)
         policy = _network(tensors, about.get("activation"), game)
-        if about.get("checksum") != _checksum(tensors):
+        if about.get("checksum") != checksum(tensors):
             raise InputError("it is damaged: its checksum does not match")
     except (InputError, OSError) as error:
         raise InputError(f"cannot use the weights {path}: {error}") from None

@@ -1,26 +1,27 @@
 """The `hiddenroles` command. Each command imports what it needs when it runs, so that `--help` is quick."""
 
+import importlib
 import io
 import os
+import pkgutil
 import sys
 from collections.abc import Sequence
 
 import click
-
-from hiddenroles.cli.describe import describe
-from hiddenroles.cli.evaluate import evaluate
-from hiddenroles.cli.playtest import playtest
-from hiddenroles.cli.train import train
-from hiddenroles.cli.watch import watch
 
 __all__ = ["main"]
 
 _MISTAKE, _INTERRUPTED = 2, 130
 
 
-@click.group(
-    commands=[watch, describe, train, evaluate, playtest], context_settings={"help_option_names": ["-h", "--help"]}
-)
+def _all_commands() -> list[click.Command]:
+    """Each module of `commands` defines the command of its name."""
+    package = importlib.import_module(f"{__name__}.commands")
+    names = [module.name for module in pkgutil.iter_modules(package.__path__)]
+    return [getattr(importlib.import_module(f"{package.__name__}.{name}"), name) for name in names]
+
+
+@click.group(commands=_all_commands(), context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="hiddenroles")
 def _commands() -> None:
     """Hidden-role card games for training and measuring bots. GAME is one-night or mastermind."""

@@ -35,7 +35,7 @@ class Game(ABC):
     id: ClassVar[str]  # as the registry and saved files spell it
     title: ClassVar[str]
     declared_options: ClassVar[tuple[Option, ...]]
-    sides: ClassVar[Mapping[str, str]]  # each role, in the order of its number, and its side
+    sides: ClassVar[Mapping[str, str]]  # each role in order, and its side; the first side needs no lies
     phases: ClassVar[tuple[str, ...]]
     endings: ClassVar[tuple[str, ...]]
     victors: ClassVar[tuple[str, ...]]  # [ending] who has won
@@ -108,7 +108,11 @@ class Game(ABC):
     def scene(self, view: list[Event], language: str) -> Scene:
         """The table as someone who has witnessed only `view` would draw it."""
 
-    # What a playtest reads from the records of finished games.
+    # What training and playtests read from the records of finished games.
+
+    def believed_roles(self, games: Array) -> Array:
+        """[game, seat] the role that each seat last knew itself to have."""
+        return games["role"][:, : self.players]
 
     @abstractmethod
     def card_use(self, games: Array) -> dict[str, CardUse]:

@@ -11,6 +11,7 @@ from hiddenroles.envs.records import Array, Record
 
 MAX_SEED = 2**64 - 1
 MAX_GAME_NUMBER = 2**62
+FIRST_TRAINING_GAME = 2**40  # beyond any evaluation's games, so a shared seed cannot test on training deals
 
 DEAL, CHANCE, ILLEGAL, SEATING, FIRST_AGENT = range(5)  # seat k's agent draws from FIRST_AGENT + k
 

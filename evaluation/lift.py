@@ -29,6 +29,7 @@ class Scores:
     baseline_win_rate: Estimate
     lift: Estimate
     mean_reward: Estimate
+    gain: Estimate  # in mean reward, over the baseline's
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Report(Scores):
 
 class _ScoreTally:
     def __init__(self) -> None:
-        self.wins, self.baseline_wins, self.lift, self.reward = Tally(), Tally(), Tally(), Tally()
+        self.wins, self.baseline_wins, self.lift, self.reward, self.gain = (Tally() for _ in range(5))
 
     def add(self, block: Duplicates, counted: Array | None = None) -> None:
         won, baseline_won = block.agent.rewards > 0, block.baseline.rewards > 0
@@ -66,10 +67,12 @@ class _ScoreTally:
         self.baseline_wins.add(baseline_won, counted)
         self.lift.add(won.astype(int) - baseline_won, counted)
         self.reward.add(block.agent.rewards, counted)
+        self.gain.add(block.agent.rewards - block.baseline.rewards, counted)
 
     def scores(self, game: Game) -> Scores:
         lift, reward = self.lift.estimate(-1, 1), self.reward.estimate(-1, game.highest_reward)
-        return Scores(self.wins.deals, self.wins.rate(), self.baseline_wins.rate(), lift, reward)
+        gain = self.gain.estimate(-1 - game.highest_reward, 1 + game.highest_reward)
+        return Scores(self.wins.deals, self.wins.rate(), self.baseline_wins.rate(), lift, reward, gain)
 
 
 class _EndingTally:

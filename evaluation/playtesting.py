@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from hiddenroles.agents.lookup import AgentSpec, name_of
+from hiddenroles.agents.lookup import FITS_ANY_OPTIONS, AgentSpec, name_of
 from hiddenroles.agents.seating import Seated
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.envs.constructors import game_beside
@@ -63,7 +63,7 @@ class Playtest:
         self._sizes: dict[int, _Variant] = {}
         for players in range(MAX_SEATS + 1):
             # Only our own agents fit every table; a given deck fits one or two.
-            if name_of(agent).lower() in ("random", "scripted") or players == self._main.survey.game.players:
+            if name_of(agent).lower() in FITS_ANY_OPTIONS or players == self._main.survey.game.players:
                 with contextlib.suppress(InputError):
                     self._sizes[players] = self._variant({**options, "players": players})
 

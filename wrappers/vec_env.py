@@ -14,11 +14,8 @@ from hiddenroles.envs.constructors import game_beside
 from hiddenroles.envs.errors import InputError
 from hiddenroles.envs.options import check_whole
 from hiddenroles.envs.records import NONE, Array
-from hiddenroles.envs.streams import check_seed
+from hiddenroles.envs.streams import FIRST_TRAINING_GAME, check_seed
 from hiddenroles.wrappers.learner import LearnerTables
-
-# Far beyond the games that any evaluation plays, so that sharing a seed cannot test on training deals.
-FIRST_TRAINING_GAME = 2**40
 
 
 class BatchVecEnv(VecEnv):

@@ -5,18 +5,24 @@ import importlib
 import numpy as np
 
 from hiddenroles.agents.inputs import policy_inputs
+from hiddenroles.agents.scripted.styles import Style
 from hiddenroles.envs.catalog import GAMES
 from hiddenroles.envs.game import Game
 from hiddenroles.envs.records import Array
 
 
 class ScriptedPolicy:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, style: Style) -> None:
         self._game = game
+        self._style = style
 
     def __call__(self, observation: Array, action_mask: Array) -> Array:
         seen, legal = policy_inputs(self._game, observation, action_mask)
         script = importlib.import_module(f"{__name__}.{GAMES[self._game.name]}.policy")
         probabilities = np.zeros(legal.shape)
-        script.decide(seen, legal, self._game.configs, np.zeros(1, script.MIND), probabilities)
+        minds = np.zeros(1, script.MIND)
+        minds["style"][0] = tuple(self._style)
+        script.decide(seen, legal, self._game.configs, minds, probabilities)
+        if noise := self._style.noise:
+            probabilities = (1 - noise) * probabilities + noise * legal / legal.sum(axis=1, keepdims=True)
         return probabilities

@@ -58,6 +58,9 @@ class OneNight(Game):
     def scene(self, view: list[Event], language: str) -> Scene:
         return build_scene(view, self._wording[language], self.players, int(self.config.spares))
 
+    def believed_roles(self, games: Array) -> Array:
+        return games["own_card"][:, : self.players]
+
     def card_use(self, games: Array) -> dict[str, CardUse]:
         """A role is drawn when it is dealt to a seat, and used when that seat looks, swaps, hides or shoots."""
         seats = slice(self.players)

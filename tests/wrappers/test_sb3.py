@@ -5,9 +5,9 @@ from sb3_contrib import MaskablePPO
 
 from hiddenroles.agents import load
 from hiddenroles.envs import IllegalMoveError
+from hiddenroles.envs.streams import FIRST_TRAINING_GAME
 from hiddenroles.wrappers import SingleSeatEnv
 from hiddenroles.wrappers.sb3 import BatchVecEnv, ppo_preset, save_weights
-from hiddenroles.wrappers.vec_env import FIRST_TRAINING_GAME
 from tables import each_game
 
 

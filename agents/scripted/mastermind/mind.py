@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from hiddenroles.agents.scripted.styles import STYLE
 from hiddenroles.envs.compiled import rule
 from hiddenroles.envs.layout import read, read_choice, read_set
 from hiddenroles.envs.mastermind import cards, features, roles, state
@@ -11,6 +12,7 @@ from hiddenroles.envs.records import NONE, Array, Record, count, has, numbers, o
 _MARKS, _CLAIMS, _LESSONS = len(features.MARKS), len(state.CLAIMS), len(state.LESSONS)
 
 MIND = record(
+    ("style", STYLE),
     *numbers(
         "phase", "role", "round_number", "rounds_left", "handled",
         "party", "seen_dead",  # sets of seats

@@ -40,7 +40,13 @@ def _report(mind: Record, claim: int, seat: int) -> float:
         return URGENT if claim == state.CLEAR else 0.0
     if claim == state.CLEAR:
         return 0.05
-    return URGENT if has(mind.claims[seat, state.GUILTY], 0) else 0.15 if seat == mind.suspect and not checks else 0.0
+    return (
+        URGENT
+        if has(mind.claims[seat, state.GUILTY], 0)
+        else 0.15 * mind.style.boldness
+        if seat == mind.suspect and not checks
+        else 0.0
+    )
 
 
 @rule
@@ -64,6 +70,8 @@ def weigh_talk(mind: Record, config: Record, action: int) -> float:
         return 0.2
     if kind <= moves.GIVE:
         return _handling(mind, config, subject, seat)
+    if mind.style.talks_once and kind != moves.SAY_CHECKED and kind != moves.SAY_BODY:
+        return 0.0
     if kind == moves.SAY_ACCUSE:
         return (
             4.0 if seat == mind.suspect and mind.blame[seat] > 0.4 and not has(mind.claims[0, subject], seat) else 0.0

@@ -11,25 +11,26 @@ def _weigh_talk(mind: Record, config: Record, odds: Array, speaker: int, known: 
     """`known`: set its claims against the player's own knowledge."""
     claims, lessons = mind.claims[speaker], mind.lessons
     innocent = lessons[state.CLEAR] | (mind.role == roles.EXPLORER) if known else 0
+    trust, following = mind.style.trust, mind.style.following
     trusted = known and has(lessons[state.CLEAR], speaker)
     for seat in range(config.players):
         if has(claims[state.GUILTY], seat):
-            odds[seat] *= 30.0 if trusted else 6.0
+            odds[seat] *= 1 + trust * (29.0 if trusted else 5.0)
             odds[speaker] *= 25.0 if has(innocent, seat) else 1.3
         if has(claims[state.CLEAR], seat):
-            odds[seat] *= 0.1
+            odds[seat] /= 1 + 9 * trust
             odds[speaker] *= 4.0 if known and has(lessons[state.GUILTY], seat) else 0.9
         if has(claims[state.DEAD], seat):
-            odds[seat] *= 0.1
+            odds[seat] /= 1 + 9 * trust
         if has(claims[state.ALIVE], seat):
             odds[seat] *= 2.0
         if has(claims[state.SHUT_DOOR], seat):
             odds[seat] *= 1.5
         if has(claims[state.ACCUSE], seat):
-            odds[seat] *= 1.25
+            odds[seat] *= 1 + 0.25 * following
             odds[speaker] *= 1.2 if has(innocent, seat) else 1.0
         if has(claims[state.VOUCH], seat):
-            odds[seat] *= 0.85
+            odds[seat] *= 1 - 0.15 * following
 
 
 @rule
@@ -81,7 +82,7 @@ def keenness(mind: Record) -> float:
     """How far the case for an execution exceeds what it asks for, which is less as the monster nears."""
     if mind.chasing or mind.suspect == NONE:
         return -1.0
-    needed = min(0.55, 0.12 + 0.06 * mind.rounds_left)
+    needed = min(0.55, 0.12 + 0.06 * mind.rounds_left) / mind.style.boldness**0.25
     if mind.role == roles.MASTERMIND and mind.public[0] > mind.blame[mind.suspect]:
         return -1.0
     return float(mind.blame[mind.suspect] - needed)

@@ -49,7 +49,7 @@ def _support(mind: Record, config: Record, target: int) -> float:
     for seat in range(1, config.players):
         story = mind.stories[seat]
         if story.promise == target or has(story.accused, target):
-            support += 0.06 * (1 - mind.private.wolf[seat])
+            support += 0.06 * mind.style.following * (1 - mind.private.wolf[seat])
     return support
 
 

@@ -15,7 +15,7 @@ NO_ODD_SEAT, CONFESSOR, TURNED, TANNER, MADMAN = range(5)  # TURNED: it swapped,
 _DOUBT = 0.01  # the chance of a contradiction in the story of a seat that is not lying
 _SELF_DOUBT = 1e-5  # of one in what the player saw; a swap that nobody reported can cause it
 _NEGLIGIBLE = 1e-3  # a hypothesis with less than this share of the weight so far is dropped
-_OPINION = 1.2  # how much likelier a sincere opinion is to be right than wrong
+_OPINION = 0.2  # how much likelier a sincere opinion is to be right than wrong
 
 
 @inlined
@@ -86,7 +86,7 @@ def _lay_out_swaps(world: Record, config: Record, seat: int, story: Record, doub
 
 
 @rule
-def _chance_from_liar(config: Record, story: Record, is_tanner: bool) -> float:
+def _chance_from_liar(mind: Record, config: Record, story: Record, is_tanner: bool) -> float:
     """How likely a seat with something to hide is to tell this story."""
     if not story.could_be:
         return 1.0 if config.honest or not story.turns else 0.08
@@ -105,6 +105,8 @@ def _chance_from_liar(config: Record, story: Record, is_tanner: bool) -> float:
         chance *= 0.4
     if story.drew != NONE:
         chance *= 0.2
+    if story.saw_seat != NONE or story.spare != NONE or story.took_seat != NONE:
+        chance /= mind.style.trust
     return chance * (0.1 if story.awake else 1.0)
 
 
@@ -142,7 +144,7 @@ def _lay_out_odd_seat(mind: Record, config: Record, wolves: int, seat: int, oddi
     if oddity == CONFESSOR:  # a nurarihyon that gave its card away, or a wolf that knows it was robbed
         world.weight *= 0.3 if story.role == roles.NURARIHYON else 0.02
         return 0.0
-    world.weight *= _chance_from_liar(config, story, oddity == TANNER)
+    world.weight *= _chance_from_liar(mind, config, story, oddity == TANNER)
     if oddity != TURNED:
         _name_card(world, seat, only(roles.TANNER if oddity == TANNER else roles.MADMAN), 0.0)
         return 0.0
@@ -178,9 +180,9 @@ def _weigh_opinions(mind: Record, config: Record, sincere: int, holding: int) ->
         if has(sincere, seat):
             story = mind.stories[seat]
             for _ in range(count(story.accused & holding) + (story.peace and not holding)):
-                mind.world.weight *= _OPINION
+                mind.world.weight *= 1 + _OPINION * mind.style.trust
             for _ in range(count(story.vouched & holding)):
-                mind.world.weight /= _OPINION
+                mind.world.weight /= 1 + _OPINION * mind.style.trust
 
 
 @rule
@@ -194,7 +196,7 @@ def _consider(mind: Record, config: Record, belief: Record, private: bool, wolve
     sincere = only(odd) if oddity == CONFESSOR else 0
     for seat in range(1 if private else 0, config.players):
         if seat != odd and has(wolves, seat):
-            world.weight *= _chance_from_liar(config, mind.stories[seat], False)
+            world.weight *= _chance_from_liar(mind, config, mind.stories[seat], False)
         elif seat != odd:
             sincere |= only(seat)
             _lay_out_claim(world, config, seat, mind.stories[seat])

@@ -97,7 +97,7 @@ def _cover_weight(mind: Record, config: Record, role: int, bold: bool) -> float:
         return 3.0
     if role == mind.truth.role:  # a thief that took a wolf need only lie about the card
         return 3.0
-    weight = 0.45 if role == roles.VILLAGER else 0.3
+    weight = 0.45 if role == roles.VILLAGER else 0.3 * float(mind.style.boldness)
     if _unclaimed(mind, config, role, NONE):
         return weight * (0.3 if bold and role == roles.VILLAGER else 1.0)
     return weight * (3.0 if bold else 0.2)
@@ -108,7 +108,7 @@ def open_story(mind: Record, config: Record, bold: bool, weights: Array) -> None
     for action in actions_of(config, moves.SAY_ROLE):
         role = config.subject[action]
         weight = _cover_weight(mind, config, role, bold)
-        reports_first = 1.0 if mind.laps_left == 1 else _REPORT_FIRST
+        reports_first = 1.0 if mind.laps_left == 1 else _REPORT_FIRST * (1 - mind.style.role_first)
         if weight and _add_reports(mind, config, role, bold, weight * reports_first, weights):
             weight *= 1 - reports_first
         weights[action] = weight

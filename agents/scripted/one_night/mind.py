@@ -5,6 +5,7 @@ Seats are counted from the player, who is seat 0.
 
 import numpy as np
 
+from hiddenroles.agents.scripted.styles import STYLE
 from hiddenroles.envs.compiled import inlined, rule
 from hiddenroles.envs.layout import read, read_among, read_choice
 from hiddenroles.envs.one_night import moves, roles
@@ -58,6 +59,7 @@ WORLD = record(
 )
 
 MIND = record(
+    ("style", STYLE),
     *numbers("phase", "laps_left", "own_card", "woke"),
     ("copies", np.int64, roles.ROLE_COUNT),  # [role] in the deck, with every wolf under WOLF
     ("dealt", np.int64, MAX_PLACES),  # [place] the dealt card if it has been seen, or NONE

@@ -44,7 +44,7 @@ def _shoot(mind: Record, config: Record, legal: Array, weights: Array) -> None:
 
 
 def _decide(observations: Array, masks: Array, configs: Array, minds: Array, out: Array) -> None:
-    """`out` and `minds` arrive zeroed."""
+    """`out` arrives zeroed, and so does `minds` but for its style."""
     config, mind = configs[0], minds[0]
     for place in range(config.players + config.spares):
         mind.copies[kind_of(config.cards[place])] += 1

@@ -57,7 +57,7 @@ def _tell_truth(mind: Record, config: Record, weights: Array) -> bool:
             weights[action] = 1.0
             reports += 1
     if may_claim and (reports < mind.laps_left if reports else not told.could_be):
-        _claim(config, role, 0.33, weights)
+        _claim(config, role, 100.0 if mind.style.role_first else 0.33, weights)
         return True
     return reports > 0
 
@@ -109,7 +109,7 @@ def _stir(mind: Record, config: Record, aim: int, legal: Array, weights: Array) 
 @rule
 def speak(mind: Record, config: Record, legal: Array, weights: Array) -> None:
     aim = aim_by_card(mind)
-    bold = aim == DYING or mind.own_card == roles.MADMAN
+    bold = aim == DYING or mind.own_card == roles.MADMAN or mind.style.boldness > 1
     if aim == VILLAGE:
         if _tell_truth(mind, config, weights):
             return
@@ -117,6 +117,8 @@ def speak(mind: Record, config: Record, legal: Array, weights: Array) -> None:
         lies.open_story(mind, config, bold, weights)
         return
     elif lies.finish_story(mind, config, bold, weights):
+        return
+    if mind.style.talks_once:
         return
     aim = think(mind, config)
     if aim != VILLAGE:
