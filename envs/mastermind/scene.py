@@ -22,16 +22,20 @@ _FATES: dict[str, Phrase] = {
 }
 
 
-def known_hands(view: list[Event]) -> dict[str, Counter[str]]:
-    """The hands of the seats whose draws the viewer has seen."""
-    hands: dict[str, Counter[str]] = defaultdict(Counter)
-    outside: set[str] = set()
-    roles: dict[str, str] = {}
-    for event in view:
+class KnownHands:
+    """The hands of the seats whose draws a viewer has seen, followed event by event."""
+
+    def __init__(self) -> None:
+        self.hands: dict[str, Counter[str]] = defaultdict(Counter)
+        self._outside: set[str] = set()
+        self._roles: dict[str, str] = {}
+
+    def see(self, event: Event) -> None:
+        hands = self.hands
         lost: tuple[str, str] | None = None
         match event:
             case {"kind": "role", "agent": agent, "role": role}:
-                roles[agent] = role
+                self._roles[agent] = role
             case {"kind": "gain", "agent": agent, "card": card}:
                 hands[agent][card] += 1
             case {"kind": "drop" | "strike", "agent": agent, "card": card}:
@@ -41,17 +45,23 @@ def known_hands(view: list[Event]) -> dict[str, Counter[str]]:
             case {"kind": "hero", "target": agent, "hit": True}:
                 lost = agent, "true_mastermind"
             case {"kind": "move", "agent": agent, "move": "return"}:
-                outside.discard(agent)
+                self._outside.discard(agent)
             case {"kind": "move" | "secret_move", "agent": agent, "move": move}:
                 lost = (agent, move.split()[1]) if move.startswith(("play", "use", "give")) else None
             case {"kind": "bound" | "left_behind" | "died"}:
-                outside.update(event.get("agents") or [event["agent"]])
+                self._outside.update(event.get("agents") or [event["agent"]])
             case {"kind": "reshuffle"}:
-                for agent in hands.keys() - outside:
-                    hands[agent] = Counter(["true_mastermind"] if roles[agent] == "convert" else [])
+                for agent in hands.keys() - self._outside:
+                    hands[agent] = Counter(["true_mastermind"] if self._roles[agent] == "convert" else [])
         if lost and lost[0] in hands:
             hands[lost[0]][lost[1]] -= 1
-    return {agent: +hand for agent, hand in hands.items()}
+
+
+def known_hands(view: list[Event]) -> dict[str, Counter[str]]:
+    known = KnownHands()
+    for event in view:
+        known.see(event)
+    return {agent: +hand for agent, hand in known.hands.items()}
 
 
 def _seats(view: list[Event], words: Wording, players: int) -> dict[str, Card]:
