@@ -2,5 +2,6 @@
 
 from hiddenroles.agents.lookup import load
 from hiddenroles.agents.seating import AgentError
+from hiddenroles.agents.speech import Reply
 
-__all__ = ["AgentError", "load"]
+__all__ = ["AgentError", "Reply", "load"]

@@ -6,7 +6,9 @@ from contextlib import contextmanager
 import numpy as np
 
 from hiddenroles.agents.lookup import AgentSpec, load, name_of
+from hiddenroles.agents.minutes import MinutedTables
 from hiddenroles.agents.sampling import draw_actions, fault_in
+from hiddenroles.agents.speech import Reply
 from hiddenroles.envs.agent import Player, Policy
 from hiddenroles.envs.errors import InputError, quote
 from hiddenroles.envs.game import Game
@@ -93,6 +95,8 @@ class Seated:
             move = players[seat].choose(view, list(moves))
         if not isinstance(move, str) or move not in moves:
             raise self._refusal(tables, row, f"chose {quote(move)}, which is not one of its legal moves")
+        if isinstance(move, Reply) and isinstance(tables, MinutedTables):
+            tables.remark(row, move.speech)
         return moves[move]
 
 

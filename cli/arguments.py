@@ -27,6 +27,7 @@ def file_option(flag: str, name: str, text: str) -> Callable[..., Any]:
 
 seed_option = click.option("--seed", default=0, show_default=True, help="The same seed gives the same games.")
 json_option = file_option("--json", "json_file", "Also write the result to FILE as JSON.")
+record_option = file_option("--record", "record", "Add each finished game to FILE, for `replay`.")
 language_option = click.option(
     "--language", type=click.Choice(["en", "ja"], case_sensitive=False), default="en", show_default=True
 )

@@ -7,7 +7,7 @@ from typing import Any
 
 from rich import box
 from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress, TaskID
+from rich.progress import MofNCompleteColumn, Progress, SpinnerColumn, TaskID
 from rich.table import Table
 
 from hiddenroles.evaluation.intervals import Estimate
@@ -44,6 +44,16 @@ def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
             bars.update(tasks[what], completed=min(done, total))
 
         yield update
+
+
+@contextmanager
+def counter(what: str) -> Iterator[Callable[[int], None]]:
+    """Yields `update(done)`, for work whose size is not known. It shows only on a terminal."""
+    console = Console(stderr=True)
+    columns = (SpinnerColumn(), "{task.completed:,} {task.description}")
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bars:
+        task = bars.add_task(what, total=None)
+        yield lambda done: bars.update(task, completed=done)
 
 
 def run_deals(what: str, work: Evaluation | Playtest, total: int, show: Callable[[], None]) -> None:

@@ -9,6 +9,7 @@ from hiddenroles.cli.arguments import (
     game_options,
     json_option,
     language_option,
+    record_option,
     seed_option,
 )
 
@@ -20,23 +21,25 @@ from hiddenroles.cli.arguments import (
 @click.option("--viewer", default="all", show_default=True, help="all, public, or a seat such as player_2.")
 @language_option
 @file_option("--picture", "picture", "Also save the final table to FILE as a PNG.")
+@record_option
 @json_option
 def watch(
     name: str, options: dict[str, Any], agents: tuple[str, ...], seed: int,
-    viewer: str, language: str, picture: Path | None, json_file: Path | None,
+    viewer: str, language: str, picture: Path | None, record: Path | None, json_file: Path | None,
 ) -> None:  # fmt: skip
     """Narrate one game.
 
     The AGENTs sit from player_0 up, and the last fills the remaining seats (default: scripted).
     """
+    from hiddenroles.agents.speech import story
     from hiddenroles.envs.catalog import make_game
     from hiddenroles.envs.files import write_atomically, write_json
-    from hiddenroles.envs.render import narration, png
+    from hiddenroles.envs.render import png
     from hiddenroles.evaluation.exhibition import play_one
 
     game = make_game(name, options)
-    view = play_one(game, agents or ["scripted"], seed, viewer.lower())
-    print("\n".join(narration(game, view, language)))
+    view = play_one(game, agents or ["scripted"], seed, viewer.lower(), record)
+    print("\n".join(story(game, view, language)))
     if picture:
         write_atomically(picture, png(game, view, language))
     if json_file:

@@ -13,7 +13,7 @@ PUBLIC = {
     "envs": ["IllegalMoveError", "Player", "Policy", "Result", "mastermind_v0", "one_night_v0"],
     "envs.one_night_v0": ["batch", "env", "parallel_env", "raw_env"],
     "envs.mastermind_v0": ["batch", "env", "parallel_env", "raw_env"],
-    "agents": ["AgentError", "load"],
+    "agents": ["AgentError", "Reply", "load"],
     "wrappers": ["SingleSeatEnv"],
     "wrappers.sb3": ["BatchVecEnv", "ppo_preset", "save_weights"],
     "evaluation": ["Estimate", "Report", "evaluate", "playtest"],

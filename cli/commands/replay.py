@@ -1,0 +1,31 @@
+import sys
+from pathlib import Path
+
+import click
+
+from hiddenroles.cli.arguments import file_option, json_option, language_option
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--game", "place", type=int, metavar="N", help="Verify and narrate only the file's Nth game, from 1.")
+@click.option("--viewer", default="all", show_default=True, help="all, public, or a seat such as player_2.")
+@language_option
+@file_option("--csv", "csv", "Also list the verified games' moves in FILE.")
+@json_option
+def replay(file: Path, place: int | None, viewer: str, language: str, csv: Path | None, json_file: Path | None) -> None:
+    """Verify that the games in a record FILE replay to their results, and narrate the first."""
+    from hiddenroles.cli.output import counter
+    from hiddenroles.envs.files import write_json
+    from hiddenroles.evaluation.audit import audit
+
+    if file.exists() and any(out and out.exists() and out.samefile(file) for out in (csv, json_file)):
+        raise click.UsageError(f"writing to {file} would destroy the records in it")
+    with counter("games") as count:
+        checked = audit(file, place, csv, count)
+    print("\n".join(checked.lines(viewer.lower(), language)))
+    for warning in checked.warnings:
+        print(f"hiddenroles: {warning}", file=sys.stderr)
+    print(f"\nThat was game {checked.place:,} of the file. Verified: {checked.verified:,} game(s) replay as recorded.")
+    if json_file:
+        write_json(json_file, checked.to_dict(viewer.lower()))

@@ -1,0 +1,79 @@
+"""What `replay` does with a file: check its games, pick one to tell, and list the moves."""
+
+import itertools
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hiddenroles.agents.minutes import MinutedTables
+from hiddenroles.agents.speech import is_statement, plain_line, story
+from hiddenroles.envs.errors import InputError
+from hiddenroles.envs.log import LABELS
+from hiddenroles.envs.options import check_whole
+from hiddenroles.envs.phrases import listing, pick
+from hiddenroles.envs.tables import check_viewer
+from hiddenroles.evaluation.replaying import GameRecord, read_records
+from hiddenroles.evaluation.spreadsheet import csv_rows
+
+_COLUMNS = ("game", "turn", "seat", "player", "dealt_role", "reward", "move", "label", "speech", "replaced")
+
+
+class Audit(NamedTuple):
+    record: GameRecord  # the game to tell
+    place: int  # its place in the file, from 1
+    verified: int  # games
+    warnings: list[str]
+
+    def lines(self, viewer: str, language: str) -> list[str]:
+        record = self.record
+        seats = (f"{seat} = {plain_line(name)}" for seat, name in zip(record.game.agents, record.agents, strict=True))
+        lines = [pick(("Seats: {}", "席：{}"), language).format(listing(seats, language))]
+        lines += story(record.game, self._view(viewer), language)
+        if replaced := sum(move.replaced for move in record.moves):
+            form = (
+                "{} move(s) were drawn at random, for want of a legal answer.",
+                "正しい返答がなく、{}手を無作為に選んだ。",
+            )
+            lines.append(pick(form, language).format(replaced))
+        return lines
+
+    def to_dict(self, viewer: str) -> dict[str, Any]:
+        record = self.record
+        return {
+            "format_version": 1,
+            "verified": self.verified,
+            "warnings": self.warnings,
+            "place": self.place,
+            "line": record.line,
+            "agents": record.agents,
+            "result": record.result,
+            "view": self._view(viewer),
+        }
+
+    def _view(self, viewer: str) -> list[dict[str, Any]]:
+        return self.record.replayed().view(0, check_viewer(self.record.game, viewer))
+
+
+def _move_rows(place: int, record: GameRecord, tables: MinutedTables) -> Iterator[tuple[object, ...]]:
+    labels = (LABELS[label] for label in tables.statements["label"][0])  # a statement is never forced
+    names, result = dict(zip(record.game.agents, record.agents, strict=True)), record.result
+    for turn, (seat, move, speech, replaced) in enumerate(record.moves, 1):
+        player = names[seat], result["dealt_roles"][seat], result["rewards"][seat]
+        yield place, turn, seat, *player, move, next(labels) if is_statement(move) else "", speech, int(replaced)
+
+
+def audit(path: Path, place: int | None, csv: Path | None, progress: Callable[[int], None]) -> Audit:
+    """Replay the game at `place` in the file or, if that is None, every game. `csv` gets a row for each move."""
+    wanted = 1 if place is None else check_whole("game", place, 1, 2**40)
+    warnings: list[str] = []
+    picked, seen = None, 0
+    with csv_rows(csv, _COLUMNS) as write:
+        for seen, record in enumerate(itertools.islice(read_records(path, warnings.append), place), 1):
+            picked = record if seen == wanted else picked
+            if place in (None, seen):
+                write(_move_rows(seen, record, record.replayed()))
+            progress(seen)
+        if picked is None:
+            holds = f"only {seen:,} whole game(s), so there is no game {wanted:,}" if seen else "no whole game"
+            raise InputError("; ".join([f"{path} holds {holds}", *warnings]))
+    return Audit(picked, wanted, seen if place is None else 1, warnings)

@@ -1,0 +1,79 @@
+"""JSON Lines files that grow as work is done, and survive being cut off."""
+
+import codecs
+import io
+import json
+import os
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from hiddenroles.envs.errors import InputError
+from hiddenroles.evaluation.interrupts import uninterrupted
+
+MAX_LINE = 16 * 2**20  # characters
+_BLANK = " \t\r\n\ufeff\0"  # joined files have marks in the middle, and a crash can leave zeros at the end
+
+
+def json_line(data: Any) -> str:
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":")) + "\n"
+
+
+def append_lines(path: Path, lines: Iterable[str]) -> None:
+    with uninterrupted():
+        content = "".join(lines).encode()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("ab") as file:
+            file.write(content)
+
+
+def first_line(path: Path) -> str:
+    """The first that is not blank, read as UTF-8."""
+    with path.open(encoding="utf-8", errors="replace") as file:
+        lines = (line.strip(_BLANK) for line in iter(lambda: file.readline(MAX_LINE), ""))
+        return next(filter(None, lines), "")
+
+
+def mend_end(path: Path) -> None:
+    """Make a file ready for more lines: end its last line if that is whole, and remove it if it was cut off."""
+    with path.open("r+b") as file:
+        start = file.seek(max(0, file.seek(0, os.SEEK_END) - MAX_LINE))
+        tail = file.read()
+        written = tail.rstrip(b" \t\r\n\0")
+        last = max(written.rfind(b"\n"), written.rfind(b"\r")) + 1
+        try:
+            json.loads(written[last:])
+        except (ValueError, RecursionError):
+            if written[last:].removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{"):
+                file.truncate(start + last)
+                return
+        if tail and not tail.endswith(b"\n"):
+            file.write(b"\n")
+
+
+def _numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
+    try:
+        binary = path.open("rb")
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    wide = binary.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    with io.TextIOWrapper(binary, "utf-16" if wide else "utf-8", errors="replace") as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE), ""), 1):
+            if len(line) == MAX_LINE:
+                raise InputError(f"{path}, line {number}: it is longer than the limit of {MAX_LINE // 2**20} MB")
+            if content := line.strip(_BLANK):
+                yield number, content
+
+
+def read_lines(path: Path, warn: Callable[[str], None]) -> Iterator[tuple[int, Any]]:
+    """Each line's number and data, one at a time. A last line that was cut off is dropped, and `warn` is told."""
+    lines = _numbered_lines(path)
+    for number, line in lines:
+        try:
+            data = json.loads(line)
+        except (ValueError, RecursionError):
+            if line.startswith("{") and next(lines, None) is None:
+                warn(f"{path} is cut off in line {number}: that line's {len(line):,} characters were dropped")
+                return
+            raise InputError(f"{path}, line {number}: it is not one whole JSON object") from None
+        yield number, data
