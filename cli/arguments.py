@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-AGENT_HELP = "An AGENT is random, scripted, a run folder, a weights file or module:object."
+AGENT_HELP = "An AGENT is random, scripted, scripted-STYLE, trained, a run folder, a weights file or module:object."
 
 
 def _writable(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
@@ -34,6 +34,30 @@ language_option = click.option(
 against_option = click.option(
     "--against", default="scripted", show_default=True, metavar="AGENT", help="Plays the other seats."
 )
+ray_option = click.option(
+    "--ray",
+    is_flag=False,
+    flag_value="local",
+    callback=lambda context, parameter, address: False if address is None else address,
+    metavar="[ADDRESS]",
+    help="Fan out on Ray: on this machine's cores, or on the cluster at ADDRESS.",
+)
+
+
+def _sweeps(context: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> dict[str, list[Any]]:
+    from hiddenroles.envs.option_text import parse_sweep
+
+    sweep = dict(map(parse_sweep, texts))
+    if len(sweep) < len(texts):
+        raise click.UsageError("an option is swept twice; give all its values in one --sweep")
+    for text in texts:
+        if text.startswith("against="):  # paths and modules keep their letter case
+            sweep["against"] = text.removeprefix("against=").split(",")
+    return sweep
+
+
+def sweep_option(text: str) -> Callable[..., Any]:
+    return click.option("--sweep", multiple=True, callback=_sweeps, metavar="KEY=A,B,C", help=text)
 
 
 def game_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -42,23 +42,19 @@ def blocks_of(deals: int, agents: list[Seated]) -> Iterator[Array]:
     return (np.arange(first, min(first + block, deals)) for first in range(0, deals, block))
 
 
-def play_duplicates(
-    game: Game, agent: Seated, opponent: Seated, seed: int, deals: int, seats: str
-) -> Iterator[Duplicates]:
-    """Deals 0 to `deals` - 1, a block at a time."""
+def play_duplicates(game: Game, agent: Seated, opponent: Seated, seed: int, seats: str, numbers: Array) -> Duplicates:
     players = game.players
     side_of = np.unique(list(game.sides.values()), return_inverse=True)[1]
-    for numbers in blocks_of(deals, [agent, opponent]):
-        without = play_games(game, [opponent], seed, numbers, np.zeros((len(numbers), players), int))
-        dealt = without["dealt"][:, :players]
-        baseline = Outcomes(without["reward"][:, :players], without["ending"][:, None].repeat(players, 1))
-        # The agent takes each group of seats in turn: a single seat, or a dealt side.
-        groups = side_of[dealt] if seats == "team" else np.broadcast_to(np.arange(players), dealt.shape)
-        measured = Outcomes(np.empty_like(baseline.rewards), np.empty_like(baseline.endings))
-        for group in np.unique(groups):
-            taken = groups == group
-            present = taken.any(axis=1)
-            games = play_games(game, [opponent, agent], seed, numbers[present], taken[present].astype(int))
-            measured.rewards[taken] = games["reward"][:, :players][taken[present]]
-            measured.endings[taken] = games["ending"].repeat(taken[present].sum(axis=1))
-        yield Duplicates(dealt, measured, baseline)
+    without = play_games(game, [opponent], seed, numbers, np.zeros((len(numbers), players), int))
+    dealt = without["dealt"][:, :players]
+    baseline = Outcomes(without["reward"][:, :players], without["ending"][:, None].repeat(players, 1))
+    # The agent takes each group of seats in turn: a single seat, or a dealt side.
+    groups = side_of[dealt] if seats == "team" else np.broadcast_to(np.arange(players), dealt.shape)
+    measured = Outcomes(np.empty_like(baseline.rewards), np.empty_like(baseline.endings))
+    for group in np.unique(groups):
+        taken = groups == group
+        present = taken.any(axis=1)
+        games = play_games(game, [opponent, agent], seed, numbers[present], taken[present].astype(int))
+        measured.rewards[taken] = games["reward"][:, :players][taken[present]]
+        measured.endings[taken] = games["ending"].repeat(taken[present].sum(axis=1))
+    return Duplicates(dealt, measured, baseline)

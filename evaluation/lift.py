@@ -1,8 +1,10 @@
 """Lift: an agent's win rate in a seat, minus its opponents' own win rate in that seat on the same deals."""
 
 import dataclasses
+import functools
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any
@@ -14,7 +16,8 @@ from hiddenroles.envs.game import Game
 from hiddenroles.envs.options import check_choice, check_whole
 from hiddenroles.envs.records import Array
 from hiddenroles.envs.streams import check_seed
-from hiddenroles.evaluation.duplicate import SEATINGS, Duplicates, play_duplicates
+from hiddenroles.evaluation.duplicate import SEATINGS, Duplicates, blocks_of, play_duplicates
+from hiddenroles.evaluation.fan_out import RaySpec, check_ray, fan_out
 from hiddenroles.evaluation.interrupts import uninterrupted
 from hiddenroles.evaluation.intervals import Estimate, Tally
 
@@ -91,7 +94,10 @@ class _EndingTally:
 class Evaluation:
     """An evaluation in progress. After an interruption, `report` covers the deals that were finished."""
 
-    def __init__(self, game: Game, agent: AgentSpec, against: AgentSpec, games: int, seed: int, seats: str) -> None:
+    def __init__(
+        self, game: Game, agent: AgentSpec, against: AgentSpec, games: int, seed: int, seats: str, ray: RaySpec = False
+    ) -> None:
+        self._ray = check_ray(ray)
         self._game = game
         self._games = check_whole("games", games, 1, MAX_GAMES)
         self._seed = check_seed(seed)
@@ -106,16 +112,20 @@ class Evaluation:
         return self._overall.wins.deals
 
     def run(self, progress: Callable[[int], None] = lambda deals: None) -> Report:
-        game = self._game
-        for block in play_duplicates(game, self._agent, self._opponent, self._seed, self._games, self._seats):
-            with uninterrupted():
-                self._overall.add(block)
-                for number, role in enumerate(game.roles):
-                    self._roles[role].add(block, block.dealt == number)
-                for number, ending in enumerate(game.endings):
-                    self._endings[ending].add(block, number)
-            progress(self.deals)
+        play = functools.partial(play_duplicates, self._game, self._agent, self._opponent, self._seed, self._seats)
+        with closing(fan_out(play, blocks_of(self._games, [self._agent, self._opponent]), self._ray)) as blocks:
+            for block in blocks:
+                with uninterrupted():
+                    self._add(block)
+                progress(self.deals)
         return self.report()
+
+    def _add(self, block: Duplicates) -> None:
+        self._overall.add(block)
+        for number, role in enumerate(self._game.roles):
+            self._roles[role].add(block, block.dealt == number)
+        for number, ending in enumerate(self._game.endings):
+            self._endings[ending].add(block, number)
 
     def report(self) -> Report:
         game = self._game
@@ -141,7 +151,8 @@ def evaluate(
     seed: int = 0,
     *,
     seats: str = "one",
+    ray: RaySpec = False,
     **options: Any,
 ) -> Report:
     """Play `games` deals with `agent` in each seat in turn (or each dealt side, with `seats="team"`)."""
-    return Evaluation(make_game(game, options), agent, against, games, seed, seats).run()
+    return Evaluation(make_game(game, options), agent, against, games, seed, seats, ray).run()

@@ -1,6 +1,7 @@
 """Playtests: one agent in every seat, at several table sizes and under swept options, on the same deals."""
 
 import contextlib
+import functools
 import json
 import os
 from collections import defaultdict
@@ -23,6 +24,7 @@ from hiddenroles.envs.options import check_whole
 from hiddenroles.envs.records import MAX_SEATS, Array
 from hiddenroles.envs.streams import check_seed
 from hiddenroles.evaluation.duplicate import blocks_of, play_games
+from hiddenroles.evaluation.fan_out import RaySpec, check_ray, fan_out
 from hiddenroles.evaluation.interrupts import uninterrupted
 from hiddenroles.evaluation.intervals import Tally
 from hiddenroles.evaluation.lift import MAX_GAMES
@@ -41,9 +43,12 @@ class _Variant:
         self.survey = Survey(game)
         self.seated = Seated(agent, game)
 
-    def play(self, seed: int, numbers: Array) -> Array:
-        game = self.survey.game
-        return play_games(game, [self.seated], seed, numbers, np.zeros((len(numbers), game.players), int))
+
+def _play_all(tables: list[tuple[Game, Seated]], seed: int, numbers: Array) -> list[Array]:
+    return [
+        play_games(game, [seated], seed, numbers, np.zeros((len(numbers), game.players), int))
+        for game, seated in tables
+    ]
 
 
 class Playtest:
@@ -51,8 +56,9 @@ class Playtest:
 
     def __init__(
         self, name: str, options: Mapping[str, Any], agent: AgentSpec,
-        games: int, seed: int, sweep: Mapping[str, Sequence[Any]],
+        games: int, seed: int, sweep: Mapping[str, Sequence[Any]], ray: RaySpec = False,
     ) -> None:  # fmt: skip
+        self._ray = check_ray(ray)
         self._games = check_whole("games", games, 1, MAX_GAMES)
         self._seed = check_seed(seed)
         self._name, self._options, self._agent = name, options, agent
@@ -86,13 +92,16 @@ class Playtest:
         return self._main.survey.games
 
     def run(self, progress: Callable[[int], None] = lambda deals: None) -> dict[str, Any]:
-        for numbers in blocks_of(self._games, [self._main.seated]):
-            played = {variant: variant.play(self._seed, numbers) for variant in self._variants.values()}
-            with uninterrupted():
-                for variant, games in played.items():
-                    variant.survey.add(games)
-                self._compare(played)
-            progress(self.deals)
+        variants = list(self._variants.values())
+        play = functools.partial(_play_all, [(variant.survey.game, variant.seated) for variant in variants], self._seed)
+        with contextlib.closing(fan_out(play, blocks_of(self._games, [self._main.seated]), self._ray)) as blocks:
+            for block in blocks:
+                played = dict(zip(variants, block, strict=True))
+                with uninterrupted():
+                    for variant, games in played.items():
+                        variant.survey.add(games)
+                    self._compare(played)
+                progress(self.deals)
         return self.results()
 
     def _compare(self, played: dict[_Variant, Array]) -> None:
@@ -136,11 +145,12 @@ def playtest(
     *,
     sweep: Mapping[str, Sequence[Any]] | None = None,
     out: str | os.PathLike[str] | None = None,
+    ray: RaySpec = False,
     **options: Any,
 ) -> dict[str, Any]:
     """Play with `agent` in every seat, and return the figures as JSON data. `out` names an HTML report."""
     game_beside(playtest, game, options)
-    test = Playtest(game, options, agent, games, seed, sweep or {})
+    test = Playtest(game, options, agent, games, seed, sweep or {}, ray)
     results = test.run()
     if out is not None:
         test.write_page(Path(out))

@@ -20,7 +20,7 @@ def link_sources() -> None:
 
 def main() -> int:
     link_sources()
-    pytest = ["pytest", "--numprocesses=2", *sys.argv[1:]]
+    pytest = ["pytest", "--numprocesses=2", "--dist=loadgroup", *sys.argv[1:]]
     for command in (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], pytest):
         print("$", *command, flush=True)
         if status := subprocess.call([sys.executable, "-m", *command], cwd=ROOT):

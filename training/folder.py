@@ -1,59 +1,82 @@
-"""A run's folder. A run is written aside, and replaces an earlier one only once it is complete."""
+"""A run's folder. A run that is to replace another is written aside until it is complete."""
 
 import os
 import shutil
-import tempfile
 from pathlib import Path
 
 from hiddenroles.agents.weights import WEIGHTS_NAME
 from hiddenroles.envs.errors import InputError
 
 RUN, CURVE, EVALUATION, TENSORBOARD = "run.json", "curve.png", "evaluation.json", "tensorboard"
-_CONTENTS = (WEIGHTS_NAME, CURVE, EVALUATION, TENSORBOARD, RUN)
+CHECKPOINT = "checkpoint.safetensors"
+_ASIDE = "unfinished"
+_CONTENTS = (EVALUATION, WEIGHTS_NAME, CURVE, TENSORBOARD, RUN, CHECKPOINT)  # a move cut short leaves the last
 
 
-def _new_default(game: str) -> Path:
+def new_folder(name: str) -> Path:
+    """`runs/name`, or the first free `runs/name-N`."""
     Path("runs").mkdir(exist_ok=True)
-    path, number = Path("runs", game), 1
+    path, number = Path("runs", name), 1
     while True:
         try:
             path.mkdir()
             return path
         except FileExistsError:
             number += 1
-            path = Path("runs", f"{game}-{number}")
+            path = Path("runs", f"{name}-{number}")
+
+
+def _remove(path: Path) -> None:
+    shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
 
 
 class RunFolder:
-    def __init__(self, game: str, out: str | os.PathLike[str] | None, overwrite: bool) -> None:
-        self.path = _new_default(game) if out is None else Path(out)
-        self._is_new = out is None or not self.path.exists()
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.shown = Path(path)
+        self.path = self.shown.absolute()  # a worker may be in another folder
+
+    @property
+    def work(self) -> Path:
+        """Where the run in progress is."""
+        return self.path / _ASIDE if (self.path / _ASIDE / CHECKPOINT).exists() else self.path
+
+    @property
+    def checkpoint(self) -> Path:
+        return self.work / CHECKPOINT
+
+    def check_free(self, overwrite: bool) -> None:
         if self.path.exists() and not self.path.is_dir():
-            raise InputError(f"{self.path} is a file, not a folder")
-        if not self._is_new and not overwrite and any(self.path.iterdir()):
-            raise InputError(f"{self.path} is not empty; choose another folder, or pass --overwrite")
-        self.path.mkdir(parents=True, exist_ok=True)
-        self.staging = Path(tempfile.mkdtemp(prefix="unfinished-", dir=self.path))
+            raise InputError(f"{self.shown} is a file, not a folder")
+        if self.path.exists() and not overwrite and any(self.path.iterdir()):
+            raise InputError(f"{self.shown} is not empty; choose another folder, or pass --resume or --overwrite")
 
-    def publish(self, keep_earlier: bool) -> None:
-        """Move the staged files into place. Files that no run writes are left alone.
-
-        With `keep_earlier`, a run that is already there stays, and this one remains in its own subfolder.
-        """
-        if keep_earlier and (self.path / WEIGHTS_NAME).exists():
-            self.path = self.staging
-            return
+    def claim(self) -> Path:
+        """Where to write a new run's first checkpoint."""
+        if not any((self.path / name).exists() for name in _CONTENTS):
+            return self.path / CHECKPOINT
         for name in _CONTENTS:
-            staged, final = self.staging / name, self.path / name
-            if name == TENSORBOARD and final.is_dir():
-                shutil.rmtree(final)
-            if staged.exists():
-                staged.replace(final)
-            else:
-                final.unlink(missing_ok=True)
-        self.staging.rmdir()
+            _remove(self.path / _ASIDE / name)
+        return self.path / _ASIDE / CHECKPOINT
+
+    def publish(self) -> None:
+        """Move a finished run up, if it was written aside. Files that no run writes are left alone."""
+        if (work := self.work) == self.path:
+            return
+        (self.path / EVALUATION).unlink(missing_ok=True)
+        for name in _CONTENTS:
+            if (work / name).exists():
+                if name == TENSORBOARD:
+                    _remove(self.path / name)
+                (work / name).replace(self.path / name)
+        self._tidy(work)
 
     def discard(self) -> None:
-        shutil.rmtree(self.staging)
-        if self._is_new and not any(self.path.iterdir()):
-            self.path.rmdir()
+        """Remove a run that learned nothing."""
+        work = self.work
+        for name in _CONTENTS:
+            _remove(work / name)
+        self._tidy(work)
+
+    def _tidy(self, folder: Path) -> None:
+        if not any(folder.iterdir()) and folder != Path.cwd():
+            folder.rmdir()

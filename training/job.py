@@ -1,141 +1,172 @@
-"""A whole run: train, save, evaluate and plot."""
+"""A whole run: train with checkpoints, save, plot and evaluate."""
 
 import dataclasses
 import os
 import platform
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
-from hiddenroles.agents.lookup import AgentSpec, load, name_of
+from hiddenroles.agents.lookup import load, name_of
+from hiddenroles.agents.seating import Seated
 from hiddenroles.agents.weights import WEIGHTS_NAME, save_weights
-from hiddenroles.envs.constructors import game_beside
+from hiddenroles.envs.catalog import make_game
+from hiddenroles.envs.errors import InputError
 from hiddenroles.envs.files import write_atomically, write_json
-from hiddenroles.envs.game import Game
 from hiddenroles.envs.options import check_whole
 from hiddenroles.evaluation.interrupts import uninterrupted
-from hiddenroles.evaluation.intervals import Estimate
 from hiddenroles.evaluation.lift import MAX_GAMES, Evaluation, Report
-from hiddenroles.training.folder import CURVE, EVALUATION, RUN, TENSORBOARD, RunFolder
+from hiddenroles.training.checkpoint import Checkpoint, read_checkpoint, reading, resumed_settings
+from hiddenroles.training.folder import CURVE, EVALUATION, RUN, TENSORBOARD, RunFolder, new_folder
+from hiddenroles.training.lies import lie_rates
+from hiddenroles.training.recipes import RECIPES
+from hiddenroles.training.settings import check_settings
 from hiddenroles.wrappers.extras import require_training
 
 if TYPE_CHECKING:
-    from sb3_contrib import MaskablePPO
+    from hiddenroles.training.trainer import Trainer
 
 FORMAT_VERSION = 1
-DEFAULT_STEPS = {"one-night": 2_000_000, "mastermind": 4_000_000}
 DEFAULT_GAMES = 10_000
+CHECKPOINT_SECONDS = 20.0
 _CURVE_POINTS = 12
-_CURVE_GAMES = 1000
+_CURVE_GAMES = {"one-night": 1000, "mastermind": 500}
 _PACKAGES = ("hiddenroles", "numpy", "numba", "torch", "stable-baselines3", "sb3-contrib")
 
 Progress = Callable[[str, int, int], None]  # (what is being done, how much so far, of how much)
 
 
 class Job:
-    """Checks its arguments, then claims a folder. Ctrl-C during `run` keeps the weights learned so far."""
+    """Making one only checks the arguments. `claim` writes a first checkpoint, and `run` goes on from the latest."""
 
     def __init__(
-        self, game: Game, out: str | os.PathLike[str] | None, steps: int | None,
-        seed: int, against: AgentSpec, games: int, overwrite: bool,
+        self, name: str, options: Mapping[str, Any], out: str | os.PathLike[str] | None, settings: Mapping[str, Any],
+        games: int = DEFAULT_GAMES, device: str = "cpu", overwrite: bool = False, resume: bool = False,
     ) -> None:  # fmt: skip
-        self._game = game
-        self._steps = check_whole("steps", DEFAULT_STEPS[game.name] if steps is None else steps, 1, 10**11)
-        self._seed = check_whole("seed", seed, 0, 2**32 - 1)  # SB3's limit
-        self._games = check_whole("games", games, 1, MAX_GAMES)
-        self._against = against
-        load(against, game)
+        self._games, self._device, self._resuming = check_whole("games", games, 1, MAX_GAMES), device, resume
+        if out is not None:
+            self.folder = RunFolder(out)
+        if resume:
+            if out is None or overwrite:
+                raise InputError("--resume needs the run's folder as --out, and cannot go with --overwrite")
+            if not (path := self.folder.checkpoint).exists():
+                raise InputError(f"there is no run to resume in {self.folder.shown}")
+            self.game, saved = read_checkpoint(path, name, options)
+            self.settings = resumed_settings(path, self.game, saved.settings, settings)
+        else:
+            self.game = make_game(name, options)
+            self.settings = check_settings(name, settings)
+            if out is not None:
+                self.folder.check_free(overwrite)
+        load(self.settings.against, self.game)
         require_training()
-        self._curve: list[tuple[int, Estimate]] = []
-        self.folder = RunFolder(game.name, out, overwrite)
-        self.saved = False
+        if device != "cpu":
+            from hiddenroles.training.ppo import check_device
+
+            check_device(device)
+
+    def claim(self, suffix: str = "") -> "Job":
+        if not hasattr(self, "folder"):
+            self.folder = RunFolder(new_folder(self.game.name + suffix))
+        if not self._resuming:
+            Checkpoint(self.settings.to_json()).write(self.folder.claim(), self.game)
+        return self
 
     def run(self, progress: Progress = lambda *_: None) -> Report:
+        from hiddenroles.training.isolation import isolated
+
+        if not self.folder.checkpoint.exists():
+            raise InputError(f"the run in {self.folder.path} cannot be seen from here; Ray's nodes must share it")
+        self._saved = read_checkpoint(self.folder.checkpoint, self.game.name, self.game.options)[1]
         try:
-            self._train(progress)
-        finally:
-            if not self.saved:
+            with isolated():
+                self._train(progress)
+        except BaseException:
+            if not self._saved.counters and not self._resuming:
                 self.folder.discard()
-        evaluation = Evaluation(self._game, self.folder.path, self._against, self._games, self._seed, "one")
+            raise
+        self.folder.publish()
+        settings = self.settings
+        evaluation = Evaluation(self.game, self.folder.path, settings.against, self._games, settings.seed, "one")
         report = evaluation.run(lambda deals: progress("evaluating", deals, self._games))
+        report = dataclasses.replace(report, agent=str(self.folder.shown))
         write_json(self.folder.path / EVALUATION, report.to_dict())
         return report
+
+    def _trainer(self) -> "Trainer":
+        from hiddenroles.training.trainer import Trainer
+
+        settings = self.settings
+        trainer = Trainer(self.game, RECIPES[settings.recipe], settings, self._device)
+        if self._saved.counters:
+            with reading(self.folder.checkpoint):
+                trainer.restore(self._saved.counters, self._saved.tensors)
+        return trainer
 
     def _train(self, progress: Progress) -> None:
         from stable_baselines3.common.logger import configure
 
-        from hiddenroles.training import fixed
-        from hiddenroles.training.isolation import isolated
+        trainer, steps = self._trainer(), self.settings.steps
+        logger = configure(str(self.folder.work / TENSORBOARD), [] if trainer.finished else ["tensorboard"])
+        self._saved_at = time.monotonic()
+        try:
+            while True:
+                progress("training", trainer.steps_done, steps)
+                logged = self._measure_if_due(trainer)
+                if not trainer.finished:
+                    logged |= trainer.train_round()
+                for name, figure in logged.items():
+                    logger.record(name, figure)
+                logger.dump(trainer.steps_done)
+                if trainer.finished and self._saved.curve[-1]["steps"] == trainer.steps_done:
+                    break
+                if time.monotonic() - self._saved_at >= CHECKPOINT_SECONDS:
+                    self._save(trainer)
+        finally:
+            logger.close()
+            if trainer.steps_done:
+                self._save(trainer)
+                self._plot()
 
-        def between_updates() -> None:
-            progress("training", model.num_timesteps, self._steps)
-            if model.num_timesteps >= len(self._curve) * self._steps / _CURVE_POINTS:
-                self._measure(model)
+    def _measure_if_due(self, trainer: "Trainer") -> dict[str, float]:
+        game, settings, curve = self.game, self.settings, self._saved.curve
+        if curve and curve[-1]["steps"] == trainer.steps_done:
+            return {}
+        if not trainer.finished and trainer.steps_done < len(curve) * settings.steps / _CURVE_POINTS:
+            return {}
+        policy, games = trainer.policy(), min(self._games, _CURVE_GAMES[game.name])
+        lift = Evaluation(game, policy, settings.against, games, settings.seed, "one").run().lift
+        lies = lie_rates(game, Seated(policy, game), Seated(settings.against, game), settings.seed, games)
+        as_json = {side: dataclasses.asdict(rate) for side, rate in lies.items()}
+        curve.append({"steps": trainer.steps_done, "lift": dataclasses.asdict(lift), "lie_rate": as_json})
+        return {"eval/lift": lift.mean} | {f"eval/lie_rate_{side}": rate.mean for side, rate in lies.items()}
 
-        started = time.monotonic()
-        with isolated():
-            model = fixed.build(self._game, self._against, self._seed)
-            model.set_logger(configure(str(self.folder.staging / TENSORBOARD), ["tensorboard"]))
-            try:
-                fixed.learn(model, self._steps, between_updates)
-                self._measure(model)
-                model.logger.dump(model.num_timesteps)
-            except BaseException:
-                model.logger.close()
-                if model.num_timesteps:
-                    self._save(model, time.monotonic() - started, finished=False)
-                raise
-        model.logger.close()
-        progress("training", self._steps, self._steps)
-        self._save(model, time.monotonic() - started, finished=True)
-
-    def _measure(self, model: "MaskablePPO") -> None:
-        from hiddenroles.wrappers.networks import to_numpy
-
-        policy, games = to_numpy(model, self._game), min(self._games, _CURVE_GAMES)
-        lift = Evaluation(self._game, policy, self._against, games, self._seed, "one").run().lift
-        self._curve.append((model.num_timesteps, lift))
-        model.logger.record("eval/lift", lift.mean)
-
-    def _save(self, model: "MaskablePPO", seconds: float, finished: bool) -> None:
-        from hiddenroles.training.curve import draw_curve
-        from hiddenroles.wrappers.networks import to_numpy
-
-        game, staging, against = self._game, self.folder.staging, name_of(self._against)
-        about = {
-            "format_version": FORMAT_VERSION,
-            "game": game.id,
-            "options": game.options,
-            "recipe": "fixed",
-            "against": against,
-            "seed": self._seed,
-            "steps": self._steps,
-            "steps_done": model.num_timesteps,
-            "finished": finished,
-            "seconds": round(seconds, 1),
-            "versions": {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES},
-            "curve": [{"steps": steps, "lift": dataclasses.asdict(lift)} for steps, lift in self._curve],
-        }
+    def _save(self, trainer: "Trainer") -> None:
+        saved, work, now = self._saved, self.folder.work, time.monotonic()
         with uninterrupted():
-            save_weights(to_numpy(model, game), staging / WEIGHTS_NAME)
-            write_json(staging / RUN, about)
-            title = f"{game.title}, {game.players} players, seed {self._seed}"
-            write_atomically(staging / CURVE, draw_curve(self._curve, title, against))
-            self.folder.publish(keep_earlier=not finished)
-            self.saved = True
+            counters, saved.tensors = trainer.state()
+            if counters != saved.counters:
+                saved.seconds += now - self._saved_at
+            saved.counters, self._saved_at = counters, now
+            saved.write(self.folder.checkpoint, self.game)
+            save_weights(trainer.policy(), work / WEIGHTS_NAME)
+            about = {
+                "format_version": FORMAT_VERSION,
+                "game": self.game.id,
+                "options": self.game.options,
+                **saved.settings,
+                "steps_done": trainer.steps_done,
+                "finished": trainer.finished,
+                "seconds": round(saved.seconds, 1),
+                "versions": {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES},
+                "curve": saved.curve,
+            }
+            write_json(work / RUN, about)
 
+    def _plot(self) -> None:
+        from hiddenroles.training.curve import draw_curve
 
-def train(
-    game: str,
-    out: str | os.PathLike[str] | None = None,
-    *,
-    steps: int | None = None,
-    seed: int = 0,
-    against: AgentSpec = "scripted",
-    games: int = DEFAULT_GAMES,
-    overwrite: bool = False,
-    **options: Any,
-) -> Report:
-    """Train a bot into the folder `out`, and return its evaluation, whose `agent` is that folder."""
-    return Job(game_beside(train, game, options), out, steps, seed, against, games, overwrite).run()
+        game, settings = self.game, self.settings
+        title = f"{game.title}, {game.players} players: {settings.recipe}, seed {settings.seed}"
+        write_atomically(self.folder.work / CURVE, draw_curve(self._saved.curve, title, name_of(settings.against)))

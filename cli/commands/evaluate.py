@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from hiddenroles.cli.arguments import AGENT_HELP, against_option, game_options, json_option, seed_option
+from hiddenroles.cli.arguments import AGENT_HELP, against_option, game_options, json_option, ray_option, seed_option
 
 
 @click.command(epilog=AGENT_HELP)
@@ -19,10 +19,11 @@ from hiddenroles.cli.arguments import AGENT_HELP, against_option, game_options, 
     help="team: AGENT plays a whole dealt side.",
 )
 @seed_option
+@ray_option
 @json_option
 def evaluate(
     name: str, options: dict[str, Any], agent: str, against: str,
-    games: int, seats: str, seed: int, json_file: Path | None,
+    games: int, seats: str, seed: int, ray: bool | str, json_file: Path | None,
 ) -> None:  # fmt: skip
     """Measure an agent's lift over its opponents."""
     from hiddenroles.cli.output import print_report, run_deals
@@ -36,5 +37,5 @@ def evaluate(
         if json_file:
             write_json(json_file, report.to_dict())
 
-    evaluation = Evaluation(make_game(name, options), agent, against, games, seed, seats.lower())
+    evaluation = Evaluation(make_game(name, options), agent, against, games, seed, seats.lower(), ray)
     run_deals("evaluating", evaluation, games, show)

@@ -3,27 +3,33 @@ from typing import Any
 
 import click
 
-from hiddenroles.cli.arguments import AGENT_HELP, file_option, game_options, json_option, seed_option
+from hiddenroles.cli.arguments import (
+    AGENT_HELP,
+    file_option,
+    game_options,
+    json_option,
+    ray_option,
+    seed_option,
+    sweep_option,
+)
 
 
 @click.command(epilog=AGENT_HELP)
 @game_options
 @click.argument("agent", default="scripted")
 @click.option("--games", default=10_000, show_default=True, help="Games at each table size and swept value.")
-@click.option(
-    "--sweep", "sweeps", multiple=True, metavar="KEY=A,B,C", help="Compare an option's values on the same deals."
-)
+@sweep_option("Compare an option's values on the same deals.")
 @file_option("--out", "out", "The HTML report.  [default: playtest-GAME.html]")
 @seed_option
+@ray_option
 @json_option
 def playtest(
     name: str, options: dict[str, Any], agent: str, games: int,
-    sweeps: tuple[str, ...], out: Path | None, seed: int, json_file: Path | None,
+    sweep: dict[str, list[Any]], out: Path | None, seed: int, ray: bool | str, json_file: Path | None,
 ) -> None:  # fmt: skip
     """Report on a game's balance, with AGENT (default: scripted) in every seat."""
     from hiddenroles.cli.output import print_playtest, run_deals
     from hiddenroles.envs.files import write_json
-    from hiddenroles.envs.option_text import parse_sweep
     from hiddenroles.evaluation.playtesting import Playtest
 
     def show() -> None:
@@ -34,8 +40,5 @@ def playtest(
         print_playtest(results)
         print(f"\nThe report is in {page}")
 
-    sweep = dict(map(parse_sweep, sweeps))
-    if len(sweep) < len(sweeps):
-        raise click.UsageError("an option is swept twice; give all its values in one --sweep")
-    test = Playtest(name, options, agent, games, seed, sweep)
+    test = Playtest(name, options, agent, games, seed, sweep, ray)
     run_deals("playing", test, games, show)

@@ -1,45 +1,58 @@
-import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from hiddenroles.cli.arguments import AGENT_HELP, against_option, game_options, json_option, seed_option
+from hiddenroles.cli.arguments import AGENT_HELP, game_options, json_option, ray_option, sweep_option
+from hiddenroles.cli.runs import explain_interruption, run_job, run_options
+
+if TYPE_CHECKING:
+    from hiddenroles.training.sweep import Sweep
+
+
+def _run_sweep(sweep: "Sweep") -> dict[str, Any]:
+    from hiddenroles.cli.output import print_table, progress_bars
+
+    try:
+        print(f"Training {len(sweep.jobs)} runs into {sweep.path}", flush=True)
+        with progress_bars() as update:
+            reports = dict(sweep.run(update))
+    except KeyboardInterrupt:
+        explain_interruption(sweep.path)
+        raise
+    rows = [(run, report.against, f"{report.win_rate}", f"{report.lift:+.3f}") for run, report in reports.items()]
+    print_table("Runs, with 95% intervals", ("run", "against", "win rate", "lift"), rows)
+    return {"format_version": 1, "runs": {run: report.to_dict() for run, report in reports.items()}}
 
 
 @click.command(epilog=AGENT_HELP)
 @game_options
-@click.option(
-    "--out",
-    type=click.Path(path_type=Path),
-    metavar="DIR",
-    help="The run's folder.  [default: a new one in runs/]",
-)
-@click.option("--overwrite", is_flag=True, help="Replace the run in DIR, once the new one is trained.")
-@click.option("--steps", type=int, help="Decisions to learn from.  [default: a few minutes' worth]")
-@against_option
-@click.option("--games", default=10_000, show_default=True, help="Deals in the final evaluation.")
-@seed_option
+@click.option("--recipe", metavar="fixed|self-play|league", help="league plays well with strangers.  [default: fixed]")
+@click.option("--against", metavar="AGENT", help="The opponent, and the yardstick.  [default: scripted]")
+@click.option("--entropy", type=float, help="PPO's entropy bonus.  [default: the recipe's]")
+@run_options
+@sweep_option("A run for each value of a game option, or of seed, recipe, against, steps or entropy.")
+@ray_option
 @json_option
 def train(
-    name: str, options: dict[str, Any], out: Path | None, overwrite: bool, steps: int | None,
-    against: str, games: int, seed: int, json_file: Path | None,
+    name: str, options: dict[str, Any], out: Path | None, sweep: dict[str, list[Any]], ray: bool | str,
+    json_file: Path | None, **flags: Any,
 ) -> None:  # fmt: skip
     """Train a bot with MaskablePPO, save it and evaluate it."""
-    from hiddenroles.cli.output import print_report, progress_bars
-    from hiddenroles.envs.catalog import make_game
+    from hiddenroles.cli.output import print_report
     from hiddenroles.envs.files import write_json
     from hiddenroles.training.job import Job
+    from hiddenroles.training.settings import SETTINGS
+    from hiddenroles.training.sweep import Sweep
 
-    job = Job(make_game(name, options), out, steps, seed, against, games, overwrite)
-    try:
-        print(f"Training into {job.folder.path}", flush=True)
-        with progress_bars() as update:
-            report = job.run(update)
-    except KeyboardInterrupt:
-        if job.saved:
-            print(f"Interrupted. The weights so far are in {job.folder.path}", file=sys.stderr)
-        raise
-    print_report(report)
+    settings = {setting: flags.pop(setting) for setting in SETTINGS}
+    if sweep:
+        results = _run_sweep(Sweep(name, options, out, settings, sweep, ray, **flags))
+    elif ray:
+        raise click.UsageError("--ray spreads several runs; name them with --sweep, as in --sweep seed=0,1,2")
+    else:
+        report = run_job(Job(name, options, out, settings, **flags).claim())
+        print_report(report)
+        results = report.to_dict()
     if json_file:
-        write_json(json_file, report.to_dict())
+        write_json(json_file, results)

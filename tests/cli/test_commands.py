@@ -54,6 +54,18 @@ def test_train_then_evaluate(run, game):
     assert trained.splitlines()[1:] == run(f"evaluate {game} bot --games 10").out.splitlines()
 
 
+def test_exploit_reports_a_gain_with_its_interval(run, folder):
+    printed = run("exploit one-night random --players 3 --steps 1 --games 10 --json gain.json").out
+    gain = json.loads((folder / "gain.json").read_text())["gain"]
+    assert f"gain {gain['mean']:+.3f} [{gain['low']:+.3f}, {gain['high']:+.3f}]" in printed
+
+
+def test_train_sweeps_seeds(run, folder):
+    printed = run("train one-night --players 3 --steps 1 --games 10 --sweep seed=3,4 --json all.json").out
+    assert "seed=4" in printed
+    assert json.loads((folder / "all.json").read_text())["runs"]["seed=4"]["agent"] == "runs/one-night-sweep/seed=4"
+
+
 def test_ctrl_c_keeps_the_finished_deals(run, folder):
     (folder / "impatient.py").write_text(
         "rows = 0\n"
@@ -87,6 +99,10 @@ def test_ctrl_c_keeps_the_finished_deals(run, folder):
         ("evaluate one-night random --json /dev/null/out.json", "cannot write to"),
         ("evaluate one-night operator:mul --json out.json", "the agent operator:mul raised ValueError"),
         ("train one-night --steps -5", "steps must be"),
+        ("train one-night --resume", "needs the run's folder"),
+        ("train one-night --resume --out nowhere", "no run to resume in nowhere"),
+        ("train one-night --ray", "name them with --sweep"),
+        ("exploit one-night trained --players 9", "hiddenroles train one-night --recipe league --set players=9"),
     ],
 )
 def test_a_mistake_is_one_line_and_status_2(run, line, message, folder):

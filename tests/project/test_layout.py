@@ -17,7 +17,7 @@ PUBLIC = {
     "wrappers": ["SingleSeatEnv"],
     "wrappers.sb3": ["BatchVecEnv", "ppo_preset", "save_weights"],
     "evaluation": ["Estimate", "Report", "evaluate", "playtest"],
-    "training": ["train"],
+    "training": ["exploit", "train", "train_many"],
     "cli": ["main"],
 }
 

@@ -6,16 +6,19 @@ import pytest
 import torch
 from PIL import Image
 
-from hiddenroles.envs.catalog import make_game
 from hiddenroles.evaluation import evaluate
-from hiddenroles.training import train
+from hiddenroles.training import exploit, train, train_many
 from hiddenroles.training.job import Job
 
-SMALL = {"steps": 8192, "games": 20, "players": 3, "talk_rounds": 0}
+SMALL = {"steps": 2000, "games": 20, "players": 3, "talk_rounds": 0}
 
 
 def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def weights_of(run):
+    return (run / "weights.safetensors").read_bytes()
 
 
 def interrupt(what, done, total):
@@ -48,7 +51,7 @@ def test_the_same_seed_gives_the_same_weights_and_leaves_global_generators_alone
     runs = [train("one-night", seed=seed, **SMALL).agent for seed in (1, 1, 2)]
     assert generators() == before
     assert runs == ["runs/one-night", "runs/one-night-2", "runs/one-night-3"]
-    first, again, other = ((folder / run / "weights.safetensors").read_bytes() for run in runs)
+    first, again, other = (weights_of(folder / run) for run in runs)
     assert first == again != other
 
 
@@ -56,28 +59,63 @@ def test_a_run_is_replaced_only_when_asked_and_only_by_a_whole_one(folder):
     train("one-night", "run", **SMALL)
     (folder / "run" / "notes.txt").write_text("mine")
     before = contents(folder)
-    with pytest.raises(ValueError, match="run is not empty; choose another folder, or pass --overwrite"):
+    with pytest.raises(ValueError, match="run is not empty; choose another folder, or pass --resume or --overwrite"):
         train("one-night", "run", **SMALL)
     assert contents(folder) == before
     with pytest.raises(KeyboardInterrupt):
-        Job(make_game("one-night", {}), "run", 10**6, 0, "random", 20, overwrite=True).run(interrupt)
+        Job("one-night", {"players": 3}, "run", {"steps": 4000, "seed": 1}, 20, overwrite=True).claim().run(interrupt)
     assert before.items() < contents(folder).items()
-    train("one-night", "run", seed=1, overwrite=True, **SMALL)
+    train("one-night", "run", resume=True, games=20)
     assert json.loads((folder / "run" / "run.json").read_text())["seed"] == 1
     assert (folder / "run" / "notes.txt").read_text() == "mine"
+    assert not (folder / "run" / "unfinished").exists()
 
 
-def test_an_interrupted_run_keeps_its_weights(folder):
-    with pytest.raises(KeyboardInterrupt):
-        Job(make_game("one-night", {}), "run", 10**6, 0, "random", 20, overwrite=False).run(interrupt)
-    assert json.loads((folder / "run" / "run.json").read_text())["finished"] is False
-    assert evaluate("one-night", "run", games=5).games == 5
+def test_an_exploiter_finds_the_hole_in_a_predictable_table(folder):
+    def votes_left(observation, action_mask):
+        return np.eye(action_mask.shape[1])[action_mask.shape[1] - 1 - action_mask[:, ::-1].argmax(axis=1)]
+
+    report = exploit("one-night", votes_left, steps=40_000, games=500, players=3, talk_rounds=0)
+    assert report.gain.low > 0.2
+    assert report.agent == "runs/one-night-exploiter"
+
+
+def test_a_sweep_trains_each_combination_as_train_would(folder):
+    reports = train_many("one-night", "all", sweep={"seed": [1, 2], "scattered_vote": ["draw"]}, **SMALL)
+    assert list(reports) == ["seed=1,scattered_vote=draw", "seed=2,scattered_vote=draw"]
+    alone = train("one-night", "alone", seed=2, scattered_vote="draw", **SMALL)
+    assert reports["seed=2,scattered_vote=draw"].lift == alone.lift
+    assert weights_of(folder / "all" / "seed=2,scattered_vote=draw") == weights_of(folder / "alone")
+
+
+@pytest.mark.parametrize("sweep", [{}, {"seed": [1, 1]}, {"seed": [1, -1]}, {"players": [3, 99]}, {"seed": range(999)}])
+def test_a_bad_sweep_starts_nothing(folder, sweep):
+    with pytest.raises(ValueError, match=r"must|twice"):
+        train_many("one-night", sweep=sweep, **SMALL)
+    assert not any(folder.iterdir())
+
+
+def test_an_opponent_that_reads_views_can_be_trained_against(folder):
+    class First:
+        def choose(self, view, moves):
+            return moves[0]
+
+    assert train("one-night", against=First, **SMALL | {"steps": 200}).against == "First"
 
 
 @pytest.mark.parametrize(
-    "mistake", [{"steps": 0}, {"against": "nobody"}, {"edition": "x"}, {"against": lambda seen, mask: mask * np.nan}]
+    "mistake",
+    [
+        {"steps": 0},
+        {"recipe": "leage"},
+        {"entropy": -1},
+        {"device": "abacus"},
+        {"against": "nobody"},
+        {"edition": "x"},
+        {"against": lambda seen, mask: mask * np.nan},
+    ],
 )
 def test_a_run_that_cannot_start_leaves_nothing(folder, mistake):
-    with pytest.raises(ValueError, match=r"must be|unknown|NaN"):
+    with pytest.raises(ValueError, match=r"must be|unknown|NaN|cannot use the device"):
         train("one-night", "run", **SMALL | mistake)
     assert not any(folder.iterdir())

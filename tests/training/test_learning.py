@@ -1,0 +1,144 @@
+import copy
+
+import numpy as np
+import pytest
+import torch
+from sb3_contrib import MaskablePPO
+from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer
+from stable_baselines3.common.logger import Logger
+
+from hiddenroles.agents.scripted.styles import HELD_OUT
+from hiddenroles.agents.seating import Seated
+from hiddenroles.envs.catalog import make_game
+from hiddenroles.envs.log import LIE
+from hiddenroles.envs.tables import Tables
+from hiddenroles.training import rollout as rollouts
+from hiddenroles.training.isolation import isolated
+from hiddenroles.training.lies import believed_sides, lie_rates
+from hiddenroles.training.ppo import TablePPO
+from hiddenroles.training.recipes import LEARNER, RECIPES, Lesson, Round
+from hiddenroles.training.settings import Network
+from hiddenroles.wrappers.networks import to_numpy
+from tables import each_game
+
+SMALL = Network(seat_units=3, table_units=4)
+
+
+@pytest.fixture(autouse=True)
+def _isolated():
+    with isolated():
+        yield
+
+
+def learner_of(game, network=SMALL):
+    return TablePPO(game, 0, torch.device("cpu"), network)
+
+
+def self_play(game, model, monkeypatch, **lesson):
+    """A rollout of 30 games with the learner in every seat, and their tables."""
+    made = []
+    monkeypatch.setattr(rollouts, "Tables", lambda *args, **kwargs: made.append(Tables(*args, **kwargs)) or made[0])
+    lesson = Lesson(np.full((30, game.players), LEARNER), (), 0.1, **lesson)
+    return rollouts.play_lesson(game, to_numpy(model, game), [], lesson, 0, np.arange(30)), made[0], lesson
+
+
+@each_game
+def test_each_seat_has_its_own_trajectory_and_return(game, monkeypatch):
+    game = make_game(game, {})
+    rollout, tables, _ = self_play(game, learner_of(game), monkeypatch)
+    rewards = tables.games["reward"][:, : game.players].ravel()
+    trajectory = np.cumsum(rollout.last) - rollout.last
+    returns = rollout.advantages(np.zeros(len(trajectory), np.float32), 1.0)
+    assert (returns == rewards[trajectory]).all()
+    assert (returns < 0).any()
+    assert (rollout.observation[:, game.layout.slices["place"]].argmax(1) == trajectory % game.players).all()
+    assert (rollout.legal.sum(1) > 1).all()
+
+
+@each_game
+def test_only_the_lies_of_the_honest_side_are_fined(game, monkeypatch):
+    game = make_game(game, {})
+    rollout, tables, _ = self_play(game, learner_of(game), monkeypatch, lie_fine=0.25)
+    lies = np.zeros((30, game.players))
+    for row in range(30):
+        for statement in tables.statements[row, : tables.games[row].statements]:
+            lies[row, statement["speaker"]] += statement["label"] == LIE
+    honest = believed_sides(game, tables.games) == 0
+    assert lies[honest].any() and lies[~honest].any()  # noqa: PT018
+    paid = np.bincount(np.cumsum(rollout.last) - rollout.last, rollout.reward)
+    assert (paid == (tables.games["reward"][:, : game.players] - 0.25 * lies * honest).ravel()).all()
+
+
+def test_without_its_extras_an_update_is_stock_maskable_ppo(monkeypatch):
+    game = make_game("one-night", {"players": 3})
+    model = learner_of(game, SMALL._replace(shared_seats=False, state_critic=False, role_loss=0, minibatch=10_000))
+    rollout, _, lesson = self_play(game, model, monkeypatch)
+    rollout.log_probability[:] += np.random.default_rng(0).normal(0, 0.3, len(rollout.last))  # so that some are clipped
+    stock = copy.deepcopy(model)
+    for each in (model, stock):
+        each.policy.optimizer = torch.optim.SGD(each.policy.parameters())
+    before = torch.nn.utils.parameters_to_vector(model.policy.parameters()).detach()
+    model.update(rollout, lesson, None, np.random.default_rng(0))
+
+    buffer = MaskableRolloutBuffer(
+        len(rollout.last), stock.observation_space, stock.action_space, "cpu", stock.gae_lambda, 1
+    )
+    values = stock.policy.predict_values(torch.tensor(rollout.observation)).detach()
+    for row, starts in enumerate(np.roll(rollout.last, 1)):
+        buffer.add(
+            rollout.observation[row], rollout.action[row : row + 1], rollout.reward[row], starts, values[row],
+            torch.tensor(rollout.log_probability[row]), action_masks=rollout.legal[row],
+        )  # fmt: skip
+    buffer.compute_returns_and_advantage(torch.zeros(1), np.ones(1))
+    stock.rollout_buffer, stock.lr_schedule = buffer, lambda _: lesson.learning_rate
+    stock.set_logger(Logger(None, []))
+    MaskablePPO.train(stock)
+    ours, theirs = (torch.nn.utils.parameters_to_vector(each.policy.parameters()).detach() for each in (model, stock))
+    assert (ours - before).abs().max() > 1e-3
+    assert torch.allclose(ours, theirs, atol=1e-6)
+
+
+def test_the_critic_sees_the_state_and_the_actor_never_does(monkeypatch):
+    game = make_game("one-night", {})
+    rollout, _, lesson = self_play(game, learner_of(game), monkeypatch)
+    lesson = lesson._replace(reinforcement=0.0, imitation=1.0)
+    teacher = rollout.legal / rollout.legal.sum(1, keepdims=True)
+    losses = [
+        learner_of(game, SMALL._replace(minibatch=10_000)).update(given, lesson, teacher, np.random.default_rng(0))
+        for given in (rollout, rollout._replace(state=rollout.observation))
+    ]
+    assert losses[0]["value"] != losses[1]["value"]
+    assert losses[0]["imitation"] == losses[1]["imitation"]
+
+
+@each_game
+def test_a_new_network_treats_the_other_seats_alike(game, monkeypatch):
+    game = make_game(game, {})
+    model = learner_of(game)
+    rollout, policy = self_play(game, model, monkeypatch)[0], to_numpy(model, game)
+
+    def swapped(names):
+        return [names.index(name.replace("+1", "+x").replace("+3", "+1").replace("+x", "+3")) for name in names]
+
+    features, actions = swapped(game.layout.names), swapped(game.action_names)
+    plain = policy(rollout.observation, rollout.legal)
+    assert np.allclose(
+        policy(rollout.observation[:, features], rollout.legal[:, actions]), plain[:, actions], atol=1e-6
+    )
+    assert not np.allclose(policy(rollout.observation[:, features], rollout.legal), plain, atol=1e-6)
+
+
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_every_table_has_a_learner_and_the_held_out_style_never_sits(recipe):
+    generator = np.random.default_rng(0)
+    for progress in np.linspace(0, 0.99, 100):
+        lesson = RECIPES[recipe](Round(progress, 50, 5, generator))
+        assert (lesson.seats == LEARNER).any(axis=1).all()
+        assert lesson.seats.max() <= len(lesson.others)
+        assert HELD_OUT not in (*lesson.others, lesson.teacher)
+
+
+def test_lie_rates_tell_the_sides_apart():
+    game = make_game("one-night", {})
+    rates = lie_rates(game, Seated("scripted", game), Seated("random", game), 0, 300)
+    assert rates["village"].high < 0.1 < 0.4 < rates["wolves"].low

@@ -1,0 +1,52 @@
+"""The functions behind `hiddenroles train` and `hiddenroles exploit`."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
+
+from hiddenroles.agents.lookup import AgentSpec
+from hiddenroles.envs.constructors import game_beside
+from hiddenroles.evaluation.fan_out import RaySpec
+from hiddenroles.evaluation.lift import Report
+from hiddenroles.training.job import DEFAULT_GAMES, Job
+from hiddenroles.training.sweep import Sweep
+
+Folder: TypeAlias = str | os.PathLike[str] | None
+
+
+def train(
+    game: str, out: Folder = None, *, recipe: str | None = None, against: AgentSpec | None = None,
+    steps: int | None = None, seed: int | None = None, entropy: float | None = None, games: int = DEFAULT_GAMES,
+    device: str = "cpu", overwrite: bool = False, resume: bool = False, **options: Any,
+) -> Report:  # fmt: skip
+    """Train a bot into the folder `out`, and return its evaluation, whose `agent` is that folder.
+
+    A setting left at None is the resumed run's own, or else the default: `fixed`, against `scripted`, seed 0.
+    """
+    game_beside(train, game, options)
+    settings = {"recipe": recipe, "against": against, "steps": steps, "seed": seed, "entropy": entropy}
+    return Job(game, options, out, settings, games, device, overwrite, resume).claim().run()
+
+
+def train_many(
+    game: str, out: Folder = None, *, sweep: Mapping[str, Sequence[Any]], ray: RaySpec = False,
+    recipe: str | None = None, against: AgentSpec | None = None, steps: int | None = None, seed: int | None = None,
+    entropy: float | None = None, games: int = DEFAULT_GAMES, device: str = "cpu", overwrite: bool = False,
+    resume: bool = False, **options: Any,
+) -> dict[str, Report]:  # fmt: skip
+    """`train` for each combination in `sweep`, of settings or game options. Keyed by the subfolders of `out`."""
+    game_beside(train_many, game, options)
+    settings = {"recipe": recipe, "against": against, "steps": steps, "seed": seed, "entropy": entropy}
+    return dict(
+        Sweep(game, options, out, settings, sweep, ray, resume, games=games, device=device, overwrite=overwrite).run()
+    )
+
+
+def exploit(
+    game: str, agent: AgentSpec, out: Folder = None, *, steps: int | None = None, seed: int | None = None,
+    games: int = DEFAULT_GAMES, device: str = "cpu", overwrite: bool = False, resume: bool = False, **options: Any,
+) -> Report:  # fmt: skip
+    """Train a best response to a table of `agent`. The report's `gain` is a lower bound on its exploitability."""
+    game_beside(exploit, game, options)
+    settings = {"recipe": "fixed", "against": agent, "steps": steps, "seed": seed}
+    return Job(game, options, out, settings, games, device, overwrite, resume).claim("-exploiter").run()

@@ -1,0 +1,79 @@
+"""Whole games played by the learner, cut into one trajectory for each of its seats."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hiddenroles.agents.neural import NeuralPolicy
+from hiddenroles.agents.seating import Seated, play_out
+from hiddenroles.envs.game import Game
+from hiddenroles.envs.layout import STATE
+from hiddenroles.envs.log import LIE
+from hiddenroles.envs.records import Array
+from hiddenroles.envs.tables import Tables
+from hiddenroles.training.lies import believed_sides
+from hiddenroles.training.recipes import Lesson
+
+
+class Rollout(NamedTuple):
+    """A row for each decision. One seat's decisions in one game are adjacent, and in order."""
+
+    observation: Array
+    state: Array  # the whole truth, which only the critic may see
+    legal: Array
+    action: Array
+    log_probability: Array
+    reward: Array
+    last: Array  # whether the trajectory ends here
+
+    def advantages(self, values: Array, gae_lambda: float) -> Array:
+        """Generalised advantage estimates. There is no discount: it would pay a loser to stall."""
+        advantages: Array = self.reward + np.where(self.last, 0, np.roll(values, -1)) - values
+        rows = np.flatnonzero(self.last)
+        while len(rows := rows[~self.last[rows - 1]] - 1):
+            advantages[rows] += gae_lambda * advantages[rows + 1]
+        return advantages
+
+
+class _Recorder(Seated):
+    def __init__(self, policy: NeuralPolicy) -> None:
+        super().__init__(policy, policy.game)
+        self.decisions: list[tuple[Array, ...]] = []
+
+    def _decided(
+        self, tables: Tables, rows: Array, observation: Array, legal: Array, probabilities: Array, actions: Array
+    ) -> None:
+        seats = tables.seats[rows]
+        state, chance = tables.features(rows, seats, STATE), probabilities[np.arange(len(rows)), actions]
+        statements_before = tables.games["statements"][rows]
+        self.decisions.append((rows, seats, statements_before, observation, state, legal, actions, np.log(chance)))
+
+
+def _lied(tables: Tables, rows: Array, seats: Array, statements_before: Array, actions: Array) -> Array:
+    """A decision was a statement if the game's next statement was that move by that seat."""
+    if not tables.statements.size:
+        return np.zeros(len(rows), bool)
+    following = tables.statements[rows, np.minimum(statements_before, tables.statements.shape[1] - 1)]
+    spoke = statements_before < tables.games["statements"][rows]
+    spoke &= (following["speaker"] == seats) & (following["action"] == actions)
+    lied: Array = spoke & (following["label"] == LIE)
+    return lied
+
+
+def play_lesson(
+    game: Game, learner: NeuralPolicy, others: list[Seated], lesson: Lesson, seed: int, numbers: Array
+) -> Rollout:
+    tables = Tables(game, len(numbers), logged=any(other.reads_views for other in others), skip_forced=True)
+    tables.start(tables.rows, seed, numbers)
+    recorder = _Recorder(learner)
+    play_out(tables, [recorder, *others], lesson.seats)
+
+    columns = [np.concatenate(column) for column in zip(*recorder.decisions, strict=True)]
+    trajectory = columns[0] * game.players + columns[1]
+    order = np.argsort(trajectory, kind="stable")
+    rows, seats, statements_before, observation, state, legal, actions, log_probability = (c[order] for c in columns)
+    last = np.append(np.diff(trajectory[order]) != 0, True)
+    reward = np.where(last, tables.games["reward"][rows, seats], 0).astype(np.float32)
+    needs_no_lies = believed_sides(game, tables.games)[rows, seats] == 0
+    reward -= lesson.lie_fine * (needs_no_lies & _lied(tables, rows, seats, statements_before, actions))
+    return Rollout(observation, state, legal, actions, log_probability.astype(np.float32), reward, last)

@@ -1,0 +1,118 @@
+"""The loop under every recipe: play a round of games, learn from it, and now and then freeze a snapshot."""
+
+from typing import Any
+
+import numpy as np
+import torch
+
+from hiddenroles.agents.neural import NeuralPolicy
+from hiddenroles.agents.seating import AgentError, Seated
+from hiddenroles.envs.game import Game
+from hiddenroles.envs.records import Array
+from hiddenroles.envs.streams import FIRST_TRAINING_GAME
+from hiddenroles.evaluation.interrupts import uninterrupted
+from hiddenroles.training.ppo import TablePPO, check_device
+from hiddenroles.training.recipes import OPPONENT, SNAPSHOT, Recipe, Round
+from hiddenroles.training.rollout import Rollout, play_lesson
+from hiddenroles.training.settings import Settings
+from hiddenroles.wrappers.networks import to_numpy
+
+_DECISIONS_A_ROUND = {"one-night": 8192, "mastermind": 16384}
+_FIRST_TABLES, _MOST_TABLES = 64, 8192
+_SNAPSHOTS_TAKEN, _SNAPSHOTS_KEPT = 24, 8
+_BLUR = 0.05  # of a teacher's advice: an exact copy of a sure teacher would never try another move
+_ADAM_STATE = ("step", "exp_avg", "exp_avg_sq")
+
+
+class Trainer:
+    """Use it inside `isolated()`. Between rounds, `state` is all that it takes to go on with the same result."""
+
+    def __init__(self, game: Game, recipe: Recipe, settings: Settings, device: str = "cpu") -> None:
+        self._game, self._recipe = game, recipe
+        self._steps, self._seed, self._entropy = settings.steps, settings.seed, settings.entropy
+        self._opponent = Seated(settings.against, game)
+        self.model = TablePPO(game, settings.seed, check_device(device), settings.network)
+        self._pool: list[NeuralPolicy] = []
+        self.steps_done = self._games = self._snapshots = 0
+        self._tables = _FIRST_TABLES
+
+    @property
+    def finished(self) -> bool:
+        return self.steps_done >= self._steps
+
+    def policy(self) -> NeuralPolicy:
+        return to_numpy(self.model, self._game)
+
+    def _seated(self, name: str, generator: np.random.Generator) -> Seated:
+        if name == SNAPSHOT:
+            return Seated(self._pool[generator.integers(len(self._pool))] if self._pool else self.policy(), self._game)
+        return self._opponent if name == OPPONENT else Seated(name, self._game)
+
+    def _advice(self, teacher: Seated, rollout: Rollout) -> Array:
+        """The teacher's probabilities. An agent that reads views has none, so `scripted` stands in."""
+        if isinstance(teacher.agent, type):
+            return self._advice(Seated("scripted", self._game), rollout)
+        try:
+            advice: Array = (
+                np.asarray(teacher.agent(rollout.observation.copy(), rollout.legal.copy()), float) * rollout.legal
+            )
+        except Exception as error:
+            raise AgentError(f"the agent {teacher.name} raised {type(error).__name__}: {error}") from error
+        if not (advice >= 0).all() or not np.allclose(advice.sum(axis=1), 1, atol=1e-3):
+            raise AgentError(f"the agent {teacher.name} did not return probabilities over the legal moves")
+        blurred: Array = (1 - _BLUR) * advice + _BLUR * rollout.legal / rollout.legal.sum(axis=1, keepdims=True)
+        return blurred
+
+    def train_round(self) -> dict[str, float]:
+        """Returns figures to log. Ctrl-C leaves the round either done or not begun."""
+        game, generator = self._game, np.random.default_rng([self._seed, self._games])
+        lesson = self._recipe(Round(self.steps_done / self._steps, self._tables, game.players, generator))
+        if self._entropy is not None and lesson.reinforcement:
+            lesson = lesson._replace(entropy=self._entropy)
+        others = [self._seated(name, generator) for name in lesson.others]
+        numbers = FIRST_TRAINING_GAME + self._games + np.arange(self._tables)
+        rollout = play_lesson(game, self.policy(), others, lesson, self._seed, numbers)
+        advice = self._advice(self._seated(lesson.teacher, generator), rollout) if lesson.imitation else None
+        with uninterrupted():
+            losses = self.model.update(rollout, lesson, advice, generator)
+            self.steps_done += len(rollout.action)
+            self._games += self._tables
+            wanted = min(_DECISIONS_A_ROUND[game.name], self._steps)
+            self._tables = int(np.clip(self._tables * wanted // len(rollout.action), 1, _MOST_TABLES))
+            if lesson.reinforcement and (due := self.steps_done * _SNAPSHOTS_TAKEN // self._steps) > self._snapshots:
+                self._pool, self._snapshots = [*self._pool, self.policy()][-_SNAPSHOTS_KEPT:], due
+        return {f"loss/{name}": loss for name, loss in losses.items()} | {
+            "train/mean_return": float(rollout.reward.sum() / rollout.last.sum()),
+            "train/learning_rate": lesson.learning_rate,
+        }
+
+    def state(self) -> tuple[dict[str, int], dict[str, Array]]:
+        """Counters and tensors. Every generator is derived from the seed and the counters."""
+        tensors = {}
+        for name, parameter in self.model.policy.named_parameters():
+            moments = self.model.policy.optimizer.state.get(parameter, {})
+            for part, tensor in {"policy": parameter, **moments}.items():
+                tensors[f"{part}/{name}"] = tensor.detach().cpu().numpy()
+        for number, snapshot in enumerate(self._pool):
+            for layer, (weight, bias) in enumerate(snapshot.layers):
+                tensors |= {f"pool/{number}/{layer}/weight": weight, f"pool/{number}/{layer}/bias": bias}
+        counters = {"steps_done": self.steps_done, "games": self._games, "tables": self._tables}
+        return counters | {"snapshots": self._snapshots, "pool": len(self._pool)}, tensors
+
+    def restore(self, counters: dict[str, int], tensors: dict[str, Array]) -> None:
+        """Raises KeyError, ValueError or RuntimeError if they are not what `state` gave."""
+        self.steps_done, self._games, self._snapshots = (
+            counters[name] for name in ("steps_done", "games", "snapshots")
+        )
+        self._tables = int(np.clip(counters["tables"], 1, _MOST_TABLES))
+        optimizer = self.model.policy.optimizer
+        moments: dict[int, Any] = {}
+        for index, (name, parameter) in enumerate(self.model.policy.named_parameters()):
+            parameter.data.copy_(torch.tensor(tensors[f"policy/{name}"].reshape(parameter.shape)))
+            if self.steps_done:
+                moments[index] = {part: torch.tensor(tensors[f"{part}/{name}"]) for part in _ADAM_STATE}
+        optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
+        self._pool = [self.policy() for _ in range(min(counters["pool"], _SNAPSHOTS_KEPT))]
+        for number, snapshot in enumerate(self._pool):
+            for layer, (weight, bias) in enumerate(snapshot.layers):
+                weight[:], bias[:] = (tensors[f"pool/{number}/{layer}/{part}"] for part in ("weight", "bias"))
