@@ -2,6 +2,7 @@
 
 import itertools
 import json
+from fractions import Fraction
 from typing import NamedTuple
 
 from hiddenroles.envs.game import Game
@@ -18,6 +19,12 @@ def _span(first: int, last: int) -> str:
 
 
 def option_text(value: object) -> str:
+    if (
+        isinstance(value, float)
+        and len(repr(value)) > 6
+        and float(ratio := Fraction(value).limit_denominator(99)) == value
+    ):
+        return str(ratio)  # 1/6, which can be typed back
     return "none" if value is None else value if isinstance(value, str) else json.dumps(value)
 
 

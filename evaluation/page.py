@@ -7,7 +7,7 @@ from typing import NewType, TypeAlias
 Html = NewType("Html", str)
 Interval: TypeAlias = Mapping[str, float]  # mean, low and high
 
-_BAR_WIDTH, _BAR_HEIGHT = 150, 16
+_BAR_HEIGHT = 16
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #1d2333; background: #fff; max-width: 72rem;
   margin: 2rem auto; padding: 0 1rem }
@@ -40,17 +40,19 @@ def figure(estimate: Interval | None, spec: str) -> Html:
     return Html(f"{estimate['mean']:{spec}} <small>[{estimate['low']:{spec}}, {estimate['high']:{spec}}]</small>")
 
 
-def bar(estimate: Interval | None, lowest: float = 0.0, highest: float = 1.0, spec: str = ".1%") -> Html:
+def bar(
+    estimate: Interval | None, lowest: float = 0.0, highest: float = 1.0, spec: str = ".1%", width: int = 150
+) -> Html:
     """A bar from zero to the mean, with the interval as a whisker, and the figures beside it."""
     if estimate is None:
         return figure(None, spec)
     zero, mean, low, high = (
-        _BAR_WIDTH * (min(max(value, lowest), highest) - lowest) / (highest - lowest)
+        width * (min(max(value, lowest), highest) - lowest) / (highest - lowest)
         for value in (0.0, estimate["mean"], estimate["low"], estimate["high"])
     )
     return Html(
-        f'<svg width="{_BAR_WIDTH}" height="{_BAR_HEIGHT}" aria-hidden="true">'
-        f'<rect class="track" width="{_BAR_WIDTH}" height="{_BAR_HEIGHT}"/>'
+        f'<svg width="{width}" height="{_BAR_HEIGHT}" aria-hidden="true">'
+        f'<rect class="track" width="{width}" height="{_BAR_HEIGHT}"/>'
         f'<rect class="{"bar" if mean >= zero else "below"}" x="{min(zero, mean):.1f}" width="{abs(mean - zero):.1f}" '
         f'height="{_BAR_HEIGHT}"/><path class="whisker" d="M{low:.1f} 4v8m0-4H{high:.1f}m0-4v8"/></svg>'
         + figure(estimate, spec)

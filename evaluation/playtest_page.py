@@ -46,7 +46,10 @@ def _cards(cards: Results) -> Html:
         (
             name,
             [figure(card["drawn"], ".2f"), figure(card["used"], ".2f")]
-            + [bar(shift, -reach, reach, "+.1%") if shift else text("–") for shift in card["shift"].values()],
+            + [
+                bar(shift, -reach, reach, "+.1%", 240 // len(groups)) if shift else text("–")
+                for shift in card["shift"].values()
+            ],
         )
         for name, card in cards.items()
     ]
