@@ -17,6 +17,7 @@ PUBLIC = {
     "wrappers": ["SingleSeatEnv"],
     "wrappers.sb3": ["BatchVecEnv", "ppo_preset", "save_weights"],
     "evaluation": ["Estimate", "Report", "evaluate", "playtest"],
+    "evaluation.beliefs": ["Posterior", "SideBeliefs", "posterior", "sample_worlds"],
     "training": ["exploit", "train", "train_many"],
     "cli": ["main"],
 }

@@ -1,0 +1,103 @@
+"""Bayes' rule over the nights: how likely a model is to have made the moves that were seen."""
+
+from pathlib import Path
+
+import numpy as np
+
+from hiddenroles.agents.lookup import AgentSpec
+from hiddenroles.envs.compiled import kernel
+from hiddenroles.envs.errors import InputError, quote
+from hiddenroles.envs.game import Game
+from hiddenroles.envs.records import Array
+from hiddenroles.envs.tables import Tables
+from hiddenroles.evaluation.beliefs.nights import Nights
+from hiddenroles.evaluation.branching import Probe, copy_rows, impose
+from hiddenroles.evaluation.deals import random_legal
+
+DEFAULT_NOISE = 0.05
+
+
+class Model(Probe):
+    """How a listener thinks that seats play: as an agent does, except for a share of uniformly random moves."""
+
+    def __init__(self, agent: AgentSpec, game: Game, noise: float) -> None:
+        if isinstance(noise, bool) or not isinstance(noise, int | float) or not 0 <= noise <= 1:
+            raise InputError(f"noise must be a number from 0 to 1, not {quote(noise)}")
+        super().__init__(agent, game)
+        self.noise = float(noise)
+
+    def probabilities(self, tables: Tables, rows: Array) -> Array:
+        legal = tables.legal[rows]
+        uniform = legal / legal.sum(axis=1, keepdims=True)
+        mixed: Array = uniform + (1 - self.noise) * (super().probabilities(tables, rows) - uniform)
+        return mixed
+
+    def sample(self, tables: Tables, rows: Array, generator: np.random.Generator) -> Array:
+        actions = self.choose(tables, rows)
+        noisy = generator.random(len(rows)) < self.noise
+        actions[noisy] = random_legal(tables.legal[rows[noisy]], generator)
+        return actions
+
+
+class Evidence:
+    """A seat's moves depend on the night only through its outlook, so one example of each outlook is replayed."""
+
+    def __init__(self, nights: Nights, model: Model, among: Array | slice = slice(None)) -> None:
+        self.nights, self._model = nights, model
+        self.outlooks = nights.outlooks[among]
+        self.cards = nights.cards[among]
+        self.prior = nights.weights[among].astype(np.float64)  # [night] unscaled, at dawn
+        self._examples = []
+        for seat in range(nights.game.players):
+            outlooks, examples = nights.examples(seat, among)
+            dawns, chances = nights.replay(examples, model)
+            by_outlook = np.zeros(nights.most_outlooks)
+            by_outlook[outlooks] = chances[:, seat]
+            self.prior *= by_outlook[self.outlooks[:, seat]]
+            self._examples.append((outlooks, dawns))
+
+    def likelihoods(self, movers: Array, actions: Array) -> Array:
+        """[game, move, outlook] the chance of each of the day's moves, `actions[game, move]`, by `movers[move]`."""
+        games = len(actions)
+        found = np.zeros((games, len(movers), self.nights.most_outlooks))
+        for seat, (outlooks, dawns) in enumerate(self._examples):
+            tables = copy_rows(dawns, np.tile(dawns.rows, games))
+            for move in range(np.flatnonzero(movers == seat).max(initial=-1) + 1):
+                made = actions[:, move].repeat(len(outlooks))
+                if movers[move] == seat:
+                    chances = self._model.probabilities(tables, tables.rows)[tables.rows, made]
+                    found[:, move, outlooks] = chances.reshape(games, -1)
+                impose(tables, tables.rows, made)
+        return found
+
+    def marginals(self, movers: Array, likelihoods: Array, members: Array | None = None) -> Array:
+        """[moves + 1, place, role] for one game, from dawn on. NaN once no night among `members` could explain it."""
+        game = self.nights.game
+        out = np.zeros((len(movers) + 1, self.cards.shape[1], len(game.roles)))
+        members = np.arange(len(self.prior)) if members is None else members
+        _accumulate_kernel(members, self.prior, self.outlooks, self.cards, movers, likelihoods, out)
+        with np.errstate(invalid="ignore"):
+            out /= out[:, :1].sum(axis=2, keepdims=True)
+        return out
+
+    def weights(self, movers: Array, likelihoods: Array) -> Array:
+        """[night] unscaled, after all of one game's moves."""
+        weights = self.prior.copy()
+        for mover, chances in zip(movers, likelihoods, strict=True):
+            weights *= chances[self.outlooks[:, mover]]
+        return weights
+
+
+def _accumulate(
+    members: Array, prior: Array, outlooks: Array, cards: Array, movers: Array, likelihoods: Array, out: Array
+) -> None:
+    for night in members:
+        weight = prior[night]
+        for step in range(len(out)):
+            if step:
+                weight *= likelihoods[step - 1, outlooks[night, movers[step - 1]]]
+            for place in range(cards.shape[1]):
+                out[step, place, cards[night, place]] += weight
+
+
+_accumulate_kernel = kernel(_accumulate, "", [Path(__file__).parent])
