@@ -20,6 +20,7 @@ RaySpec: TypeAlias = bool | str  # False: this process. True or "local": a Ray o
 LOCAL = "local"
 _RETRIES = 5  # of a piece whose worker died
 _CONNECT_SECONDS = 5
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _AHEAD_PER_CPU = 2  # results wait to be taken in order, so only this many are in flight
 _PRIVATE = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}  # the second means loopback
 
@@ -50,14 +51,18 @@ def _connect(address: str) -> None:
     from urllib.parse import urlsplit
 
     import ray
+    from ray._private import ray_constants
 
+    networked = ray_constants.ENABLE_RAY_CLUSTER
     try:
         if address != "auto":  # Ray itself would keep trying for many minutes
             place = urlsplit(address if "://" in address else f"//{address}")
             if not place.hostname or not place.port:
                 raise ValueError("give HOST:PORT, ray://HOST:PORT or auto")
             socket.create_connection((place.hostname, place.port), _CONNECT_SECONDS).close()
-        ray.init(address, logging_level=logging.ERROR)
+            networked = place.hostname not in _LOOPBACK  # or Ray would swap it for this machine's outside address
+        with patch.object(ray_constants, "ENABLE_RAY_CLUSTER", networked):
+            ray.init(address, logging_level=logging.ERROR)
     except (OSError, ValueError, RuntimeError, ImportError) as error:
         raise InputError(f"cannot reach a Ray cluster at {quote(address)}: {error}") from None
 

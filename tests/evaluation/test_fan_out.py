@@ -75,7 +75,8 @@ def test_an_agents_fault_on_a_worker_is_still_one_line(cluster):
 
 
 def command(line):
-    return subprocess.run([sys.executable, "-m", "hiddenroles.cli", *line.split()], capture_output=True, text=True)
+    arguments = [sys.executable, "-m", "hiddenroles.cli", *line.split()]
+    return subprocess.run(arguments, capture_output=True, text=True, timeout=180)
 
 
 def test_the_command_joins_a_cluster_by_address(cluster):
