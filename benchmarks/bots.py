@@ -32,7 +32,7 @@ def moves_starting(game: Game, prefixes: tuple[str, ...]) -> Array:
 
 def play(game: Game, *bots: object) -> Tables:
     """Each seat is one of `bots` at random."""
-    tables = Tables(game, DEALS, skip_forced=True)
+    tables = Tables(game, DEALS, logged=False, skip_forced=True)
     tables.start(tables.rows, SEED, tables.rows)
     seats = np.random.default_rng(SEED).integers(len(bots), size=(DEALS, game.players))
     play_out(tables, [Seated(bot, game) for bot in bots], seats)
