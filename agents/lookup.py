@@ -8,6 +8,8 @@ import sys
 from pathlib import Path
 from typing import Any, TypeAlias, cast
 
+from hiddenroles.agents.llm.player import model_player
+from hiddenroles.agents.llm.settings import names_a_model, parse_settings
 from hiddenroles.agents.scripted import ScriptedPolicy
 from hiddenroles.agents.scripted.styles import STYLES
 from hiddenroles.agents.shipped import shipped_bot
@@ -27,8 +29,8 @@ BUILT_IN = (*FITS_ANY_OPTIONS, "trained")
 def load(agent: AgentSpec, env: Any) -> Agent:
     """An agent for `env`'s game and options.
 
-    `agent` is `"random"`, `"scripted"` or one of its styles, `"trained"`, a run folder, a weights file or
-    `"module:object"`. A policy or a player class is returned as it is.
+    `agent` is `"random"`, `"scripted"` or one of its styles, `"trained"`, a run folder, a weights file,
+    `"module:object"` or `"llm:MODEL"`. A policy or a player class is returned as it is.
     """
     game = game_of(env)
     if isinstance(agent, str):
@@ -40,6 +42,8 @@ def load(agent: AgentSpec, env: Any) -> Agent:
 
 def name_of(agent: AgentSpec) -> str:
     """What reports and errors call it."""
+    if isinstance(agent, str) and names_a_model(agent):
+        return parse_settings(agent).name
     if isinstance(agent, str | os.PathLike):
         return os.fspath(agent)
     return str(getattr(agent, "__name__", type(agent).__name__))
@@ -50,6 +54,8 @@ def _by_name(name: str, game: Game) -> Agent:
         return ScriptedPolicy(game, STYLES[name.lower()])
     if name.lower() in BUILT_IN:
         return UniformPolicy(game) if name.lower() == "random" else shipped_bot(game)
+    if names_a_model(name):
+        return model_player(name)
     path = Path(name)
     if name and os.path.exists(name):  # noqa: PTH110 (Path.exists raises on a name that is too long)
         return load_weights(path, game)
@@ -57,7 +63,7 @@ def _by_name(name: str, game: Game) -> Agent:
         return _checked(_imported(name), name)
     if path.suffix or len(path.parts) > 1:
         raise InputError(f"cannot use the weights {name}: there is no such file or folder")
-    raise unknown("agent", name, [*BUILT_IN, "a run folder", "a weights file", "module:object"])
+    raise unknown("agent", name, [*BUILT_IN, "a run folder", "a weights file", "module:object", "llm:MODEL"])
 
 
 def _imported(name: str) -> object:

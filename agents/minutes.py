@@ -8,7 +8,7 @@ import numpy as np
 from hiddenroles.envs.actions import MAX_ACTIONS
 from hiddenroles.envs.game import Game
 from hiddenroles.envs.log import Event
-from hiddenroles.envs.records import Array
+from hiddenroles.envs.records import NONE, Array
 from hiddenroles.envs.tables import Tables
 
 
@@ -56,6 +56,13 @@ class MinutedTables(Tables):
         self.replaced[row, state.seat] += replaced
         if speech:
             self._speeches[row][int(state.statements)] = speech
+
+    def replacement(self, row: int) -> int:
+        """A random legal action, which is counted and will be marked in the record."""
+        actions = np.full(len(self.rows), NONE)
+        self.replace_illegal(actions)
+        self.remark(row, "", replaced=True)
+        return int(actions[row])
 
     def view(self, row: int, viewer: str) -> list[Event]:
         return with_speech(super().view(row, viewer), self._speeches.get(row, {}))

@@ -1,10 +1,13 @@
 """The harness: asks an agent for its moves at some tables, and checks the answers."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import cast
 
 import numpy as np
 
+from hiddenroles.agents.llm.player import ModelPlayer
+from hiddenroles.agents.llm.usage import ModelError, NoLegalAnswerError
 from hiddenroles.agents.lookup import AgentSpec, load, name_of
 from hiddenroles.agents.minutes import MinutedTables
 from hiddenroles.agents.sampling import draw_actions, fault_in
@@ -28,6 +31,8 @@ class Seated:
         self.name = name_of(agent)
         self.agent = load(agent, game)
         self.reads_views = isinstance(self.agent, type)  # if so, its tables must keep a log
+        is_model = isinstance(self.agent, type) and issubclass(self.agent, ModelPlayer)
+        self.server = cast(ModelPlayer, self.agent).server if is_model else None
         self._players: dict[int, dict[int, Player]] = {}  # by row, then seat
 
     def forget(self, rows: Array) -> None:
@@ -40,14 +45,16 @@ class Seated:
         """A legal action for the seat to move in each of `rows`."""
         agent = self.agent
         if isinstance(agent, type):
-            return np.array([self._ask_player(agent, tables, row) for row in rows.tolist()], np.int64)
+            return np.array([self.accept(tables, row, self.question(tables, row)()) for row in rows.tolist()], np.int64)
         return self._ask_policy(agent, tables, rows)
 
     @contextmanager
     def _blamed(self) -> Iterator[None]:
         try:
             yield
-        except Exception as error:
+        except ModelError as error:
+            raise AgentError(f"the agent {self.name} cannot go on: {error}") from None
+        except (Exception, SystemExit) as error:
             raise AgentError(f"the agent {self.name} raised {type(error).__name__}: {error}") from error
 
     def _refusal(self, tables: Tables, row: int, fault: str) -> AgentError:
@@ -85,19 +92,35 @@ class Seated:
     ) -> None:
         """Where a trainer records a policy's decisions."""
 
-    def _ask_player(self, player_type: type[Player], tables: Tables, row: int) -> int:
-        seat, moves = int(tables.seats[row]), tables.legal_moves(row)
+    def question(self, tables: Tables, row: int) -> Callable[[], object]:
+        """For a player class: a call that asks the seat to move. It touches no table, so any thread may make it."""
+        seat, moves = int(tables.seats[row]), list(tables.legal_moves(row))
         view = tables.view(row, tables.game.agents[seat])
         players = self._players.setdefault(row, {})
-        with self._blamed():
-            if seat not in players:
-                players[seat] = player_type()
-            move = players[seat].choose(view, list(moves))
-        if not isinstance(move, str) or move not in moves:
-            raise self._refusal(tables, row, f"chose {quote(move)}, which is not one of its legal moves")
-        if isinstance(move, Reply) and isinstance(tables, MinutedTables):
-            tables.remark(row, move.speech)
-        return moves[move]
+
+        def ask() -> object:
+            with self._blamed():
+                if seat not in players:
+                    players[seat] = cast(type[Player], self.agent)()
+                try:
+                    return players[seat].choose(view, moves)
+                except NoLegalAnswerError as error:
+                    if self.server and isinstance(tables, MinutedTables):  # other tables could not count it
+                        return error
+                    raise
+
+        return ask
+
+    def accept(self, tables: Tables, row: int, answer: object) -> int:
+        """The action for the answer to a `question`."""
+        if self.server and isinstance(answer, NoLegalAnswerError) and isinstance(tables, MinutedTables):
+            return tables.replacement(row)
+        moves = tables.legal_moves(row)
+        if not isinstance(answer, str) or answer not in moves:
+            raise self._refusal(tables, row, f"chose {quote(answer)}, which is not one of its legal moves")
+        if isinstance(answer, Reply) and isinstance(tables, MinutedTables):
+            tables.remark(row, answer.speech)
+        return moves[answer]
 
 
 def play_out(tables: Tables, agents: list[Seated], chosen: Array) -> None:

@@ -1,6 +1,5 @@
 """Reading game records, and playing them again to check them."""
 
-import functools
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -11,16 +10,15 @@ import numpy as np
 
 from hiddenroles.agents.minutes import Decision, MinutedTables
 from hiddenroles.agents.speech import MAX_SPEECH, Reply
-from hiddenroles.envs.catalog import GAMES, make_game
+from hiddenroles.agents.text.games import game_by_id
 from hiddenroles.envs.errors import InputError, quote
 from hiddenroles.envs.game import Game
-from hiddenroles.envs.options import check_choice, check_whole
+from hiddenroles.envs.options import check_whole
 from hiddenroles.envs.records import NONE
 from hiddenroles.envs.streams import MAX_GAME_NUMBER, check_seed
 from hiddenroles.evaluation.journal import read_lines
 from hiddenroles.evaluation.recording import FORMAT_VERSION, checksum, outcome_of
 
-_NAMES_BY_ID = {f"{folder}-v0": name for name, folder in GAMES.items()}
 _FIELDS = {"game": str, "options": dict, "seed": int, "number": int, "agents": list, "moves": list, "result": dict}
 
 
@@ -81,11 +79,6 @@ class GameRecord:
             raise self._fault("a move, a speech or a name was changed after it was recorded (the checksum differs)")
 
 
-@functools.lru_cache(maxsize=128)
-def _game(identifier: str, options: str) -> Game:
-    return make_game(_NAMES_BY_ID[check_choice("game", identifier, _NAMES_BY_ID)], json.loads(options))
-
-
 def _decision(index: int, data: Any) -> Decision:
     given = data if isinstance(data, dict) else {}
     decision = Decision(
@@ -110,7 +103,7 @@ def parse_record(data: Any, source: str, line: int) -> GameRecord:
         for key, kind in _FIELDS.items():
             if not isinstance(data.get(key), kind):
                 raise InputError(f"it is not a game record: {key!r} is missing or of the wrong type")
-        game, agents = _game(data["game"], json.dumps(data["options"])), data["agents"]
+        game, agents = game_by_id(data["game"], data["options"]), data["agents"]
         if len(agents) != game.players or not all(isinstance(name, str) for name in agents):
             raise InputError(f"'agents' must be {game.players} names, not {quote(agents)}")
         seed, number = check_seed(data["seed"]), check_whole("number", data["number"], 0, MAX_GAME_NUMBER)

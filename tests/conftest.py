@@ -1,5 +1,7 @@
 import pytest
 
+from mock_model import KEY, MockModel
+
 
 def pytest_addoption(parser):
     parser.addoption("--rewrite", action="store_true", help="rewrite the playthroughs and the docs' generated tables")
@@ -16,3 +18,22 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
     return tmp_path
+
+
+@pytest.fixture(autouse=True)
+def no_real_model(monkeypatch):
+    """A developer's own key must never be spent by a test."""
+    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+
+
+@pytest.fixture
+def model(monkeypatch):
+    """A mock server that `llm:` agents reach. `model.waits` lists the back-offs, which are not waited out."""
+    mock = MockModel()
+    mock.waits = []
+    monkeypatch.setenv("OPENAI_BASE_URL", mock.url)
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr("hiddenroles.agents.llm.server.sleep", mock.waits.append)
+    yield mock
+    mock.stop()

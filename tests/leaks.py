@@ -6,16 +6,19 @@ import pytest
 
 from hiddenroles.envs.catalog import game_of
 from hiddenroles.envs.render import narration
+from hiddenroles.wrappers import TextEnv
 
 
 def channels(env, agent):
     """The scene stands for the picture, which is painted from it, the narration and the turn alone."""
     game, view = game_of(env), env.view(agent)
+    language = "ja" if agent == "player_1" else "en"
     return {name: array.tobytes() for name, array in env.observe(agent).items()} | {
         "info": json.dumps(env.infos[agent]),
         "view": json.dumps(view),
         "rendering": repr((narration(game, view, "en"), game.scene(view, "en"))),
         "turn": env.agent_selection,
+        "prompt": agent == env.unwrapped.agent_selection and TextEnv(env.unwrapped, language).observe(agent),
     }
 
 

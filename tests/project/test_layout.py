@@ -14,7 +14,7 @@ PUBLIC = {
     "envs.one_night_v0": ["batch", "env", "parallel_env", "raw_env"],
     "envs.mastermind_v0": ["batch", "env", "parallel_env", "raw_env"],
     "agents": ["AgentError", "Reply", "load"],
-    "wrappers": ["SingleSeatEnv"],
+    "wrappers": ["SingleSeatEnv", "TextEnv"],
     "wrappers.sb3": ["BatchVecEnv", "ppo_preset", "save_weights"],
     "evaluation": ["Estimate", "Report", "evaluate", "playtest"],
     "evaluation.beliefs": ["Posterior", "SideBeliefs", "posterior", "sample_worlds"],
@@ -57,7 +57,7 @@ def test_the_public_names_are_pinned_and_documented(name):
         (
             "import hiddenroles.cli as cli, hiddenroles.wrappers, hiddenroles.training;"
             "assert cli.main(['evaluate', 'one-night', 'random', '--games', '2']) == 0",
-            ["torch", "matplotlib", "hiddenroles.envs.mastermind"],
+            ["torch", "matplotlib", "openai", "hiddenroles.envs.mastermind"],
         ),
     ],
 )

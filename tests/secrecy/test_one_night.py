@@ -6,6 +6,7 @@ import pytest
 from hiddenroles.envs import one_night_v0
 from hiddenroles.envs.one_night.game import OneNight
 from hiddenroles.envs.tables import Tables
+from hiddenroles.wrappers import TextEnv
 from leaks import Leaky, assert_alike, channels, each_channel
 from support import play
 
@@ -142,6 +143,12 @@ def test_a_planted_leak_in_the_rendering_is_caught(monkeypatch):
     monkeypatch.setattr(OneNight, "narrate", lambda *_: env.view("all")[4]["role"])
     with pytest.raises(AssertionError, match="leaks through: rendering"):
         check_secrecy(env, DECKS[0], 30)
+
+
+def test_a_planted_leak_in_the_prompt_is_caught(monkeypatch):
+    monkeypatch.setattr(TextEnv, "view", lambda text, agent: text.env.view(agent) + text.env.view("all")[4:5])
+    with pytest.raises(AssertionError, match=r"leaks through: prompt$"):
+        check_secrecy(one_night_v0.env(players=3, talk_rounds=1), DECKS[0], 30)
 
 
 def test_a_view_that_drops_an_event_is_caught(monkeypatch):

@@ -1,0 +1,1 @@
+"""The agent `llm:MODEL`. Only `server` imports the OpenAI client."""

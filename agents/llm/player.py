@@ -1,0 +1,57 @@
+"""A language model in a seat."""
+
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, ClassVar
+
+from hiddenroles.agents.llm.settings import parse_settings
+from hiddenroles.agents.llm.usage import ModelError, NoLegalAnswerError
+from hiddenroles.agents.speech import Reply
+from hiddenroles.agents.text.prompts import prompt_for
+from hiddenroles.agents.text.replies import read_reply, reply_schema
+from hiddenroles.envs.errors import IllegalMoveError
+from hiddenroles.envs.log import Event
+from hiddenroles.envs.phrases import pick
+
+if TYPE_CHECKING:
+    from hiddenroles.agents.llm.server import Server
+
+_AGAIN = ("Not accepted: {}. Reply again.", "受け付けられません：{}。もう一度返答してください。")
+_LONGEST_ECHO = 1000  # characters of a bad answer that are sent back
+
+
+class ModelPlayer:
+    """Each decision is a conversation of its own, since the view holds the whole game so far."""
+
+    server: ClassVar["Server"]
+
+    def choose(self, view: list[Event], moves: list[str]) -> Reply:
+        if len(moves) == 1:
+            return Reply(moves[0])
+        server, language = self.server, self.server.settings.language
+        prompt = prompt_for(view, moves, language)
+        messages = [{"role": "system", "content": prompt.rules}, {"role": "user", "content": prompt.turn}]
+        for tries in range(server.settings.retries + 1):
+            answer = server.complete(messages, reply_schema(moves))
+            server.count(moves=not tries, asked_again=bool(tries))
+            try:
+                return read_reply(answer, moves, language)
+            except IllegalMoveError as error:
+                reason = str(error)
+            echo = answer[:_LONGEST_ECHO].encode(errors="replace").decode().strip()
+            messages.append({"role": "assistant", "content": echo or "..."})  # some servers refuse an empty message
+            messages.append({"role": "user", "content": pick(_AGAIN, language).format(reason)})
+        server.count(replaced=1)
+        raise NoLegalAnswerError(f"it gave no legal answer in {tries + 1} tries: {reason}")
+
+
+def model_player(agent: str) -> type[ModelPlayer]:
+    """A player class for `llm:MODEL`. It fits any game and options."""
+    settings = parse_settings(agent)
+    if find_spec("openai") is None:
+        raise ModelError(
+            "a language model needs the [llm] extra (openai is not installed); "
+            'in the hiddenroles source folder, run: pip install -c constraints.txt ".[llm]"'
+        )
+    from hiddenroles.agents.llm.server import Server
+
+    return type(settings.name, (ModelPlayer,), {"server": Server(settings)})
