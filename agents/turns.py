@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from hiddenroles.agents.seating import AgentError, Seated, play_out
+from hiddenroles.agents.seating import AgentError, Seated
 from hiddenroles.envs.records import NONE, Array
 from hiddenroles.envs.tables import Tables
 
@@ -71,10 +71,6 @@ class _Games:
 
 def play_each(tables: Tables, agents: list[Seated], chosen: Array) -> Iterator[Array]:
     """As `play_out`, but yields rows as their games end. Games with language models run concurrently."""
-    if not any(agent.reads_views for agent in agents):
-        play_out(tables, agents, chosen)
-        yield tables.rows
-        return
     for agent in agents:
         agent.forget(tables.rows)
     yield from _Games(tables, agents, chosen).play()

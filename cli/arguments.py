@@ -8,7 +8,9 @@ from typing import Any
 
 import click
 
-AGENT_HELP = "An AGENT is random, scripted, scripted-STYLE, trained, a run folder, a weights file or module:object."
+AGENT_HELP = (
+    "An AGENT is random, scripted, scripted-STYLE, trained, a run folder, a weights file, module:object or llm:MODEL."
+)
 
 
 def _writable(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
@@ -17,6 +19,10 @@ def _writable(context: click.Context, parameter: click.Parameter, path: Path | N
         nearest = next(place for place in (path, *path.absolute().parents) if place.exists())
         if not os.access(nearest, os.W_OK) or (nearest != path and not nearest.is_dir()):
             raise click.BadParameter(f"cannot write to {path}")
+        if not path.exists() or path.is_file():  # a pipe or device can take several
+            flag = context.meta.setdefault("outputs", {}).setdefault(path.resolve(), parameter.opts[0])
+            if flag != parameter.opts[0]:
+                raise click.BadParameter(f"{path} is also given to {flag}")
     return path
 
 

@@ -1,18 +1,21 @@
 """Tables and progress bars. Markup is off, so that a user's text stays text."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Protocol
 
 from rich import box
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, SpinnerColumn, TaskID
 from rich.table import Table
 
+from hiddenroles.agents import AgentError
+from hiddenroles.agents.llm.usage import Usage
+from hiddenroles.agents.speech import plain_line
 from hiddenroles.evaluation.intervals import Estimate
-from hiddenroles.evaluation.lift import Evaluation, Report, Scores
-from hiddenroles.evaluation.playtesting import Playtest
+from hiddenroles.evaluation.lift import Report, Scores
+from hiddenroles.evaluation.playtest_page import without_replaced
 
 _PIPE_WIDTH = 130
 
@@ -56,18 +59,33 @@ def counter(what: str) -> Iterator[Callable[[int], None]]:
         yield lambda done: bars.update(task, completed=done)
 
 
-def run_deals(what: str, work: Evaluation | Playtest, total: int, show: Callable[[], None]) -> None:
-    """Run `work` under a progress bar and `show` its result, after Ctrl-C too if any deals were finished."""
+class _Work(Protocol):
+    @property
+    def deals(self) -> int: ...
+
+    def run(self, progress: Callable[[int], None]) -> object: ...
+
+
+def run_deals(what: str, work: _Work, total: int, show: Callable[[], None]) -> None:
+    """Run `work` under a progress bar and `show` its result. If it is stopped, that covers the finished deals."""
     try:
         with progress_bars() as update:
             update(what, 0, total)
             work.run(lambda deals: update(what, deals, total))
-    except KeyboardInterrupt:
-        print(f"Interrupted after {work.deals:,} of {total:,} deals.", file=sys.stderr)
+    except (KeyboardInterrupt, AgentError) as stop:
+        if isinstance(stop, KeyboardInterrupt):
+            print(f"Interrupted after {work.deals:,} of {total:,} deals.", file=sys.stderr)
+        elif work.deals:
+            print(f"Stopped after {work.deals:,} of {total:,} deals.")
         if work.deals:
             show()
         raise
     show()
+
+
+def print_usage(usage: Mapping[str, Mapping[str, int]]) -> None:
+    for name, counts in usage.items():
+        print(f"\n{name}: {Usage(**counts)}")
 
 
 def _score_row(name: str, scores: Scores) -> tuple[str, ...]:
@@ -76,7 +94,7 @@ def _score_row(name: str, scores: Scores) -> tuple[str, ...]:
 
 def print_report(report: Report) -> None:
     seating = "each seat" if report.seats == "one" else "each dealt side"
-    print(f"{report.agent} against {report.against}: {report.game}, {report.options['players']} players")
+    print(plain_line(f"{report.agent} against {report.against}: {report.game}, {report.options['players']} players"))
     print(f"{report.games:,} deals, played as {seating}; seed {report.seed}; 95% intervals in brackets")
     roles = [_score_row(role, scores) for role, scores in report.by_role.items()]
     print_table("By dealt role", ("role", "win rate", "baseline", "lift"), roles)
@@ -87,17 +105,24 @@ def print_report(report: Report) -> None:
     print_table("By ending", ("ending", "share", "baseline", "win rate"), endings)
     print(f"\nwin rate     {report.win_rate}\nbaseline     {report.baseline_win_rate}")
     print(f"mean reward {report.mean_reward:+.3f}\nlift        {report.lift:+.3f}")
+    print_usage(report.usage)
+    if report.replaced_games:
+        rest = report.without_replaced
+        scores = f"win rate {rest.win_rate}, lift {rest.lift:+.3f}" if rest else "nothing is left to score"
+        print(f"{report.replaced_games:,} game(s) had a replaced move. Without them: {scores}")
 
 
 def print_playtest(results: dict[str, Any]) -> None:
-    print(
-        f"{results['games']:,} games of {results['game']} with {results['agent']} in every seat; seed {results['seed']}"
-    )
+    agent = plain_line(results["agent"])
+    print(f"{results['games']:,} games of {results['game']} with {agent} in every seat; seed {results['seed']}")
     tables = {"Games won, by table size": ("players", list(results["by_players"].items()))}
     for key, variants in results["sweeps"].items():
         tables[f"Games won, by {key}"] = (key, [(variant["value"], variant["by_side"]) for variant in variants])
+    if rows := without_replaced(results):
+        tables["Games won, without those that had a replaced move"] = ("games", rows)
     for title, (column, rows) in tables.items():
         sides = [side for side in results["by_side"] if any(rates[side]["mean"] for _, rates in rows)]
         print_table(
             title, (column, *sides), [(name, *(f"{Estimate(**rates[s])}" for s in sides)) for name, rates in rows]
         )
+    print_usage(results["usage"])

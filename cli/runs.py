@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from hiddenroles.cli.arguments import file_option
+
 if TYPE_CHECKING:
     from hiddenroles.evaluation.lift import Report
     from hiddenroles.training.job import Job
@@ -21,6 +23,7 @@ _OPTIONS = (
     click.option("--games", default=10_000, show_default=True, help="Deals in the final evaluation."),
     click.option("--seed", type=int, help="The same seed gives the same bot.  [default: 0]"),
     click.option("--device", default="cpu", show_default=True, help="Passed to torch."),
+    file_option("--record", "record", "Add the games of the final evaluation to FILE, for `replay`."),
 )
 
 

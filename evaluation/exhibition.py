@@ -1,6 +1,6 @@
 """One game, played to be looked at."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,12 +12,14 @@ from hiddenroles.envs.errors import InputError
 from hiddenroles.envs.game import Game
 from hiddenroles.envs.log import Event
 from hiddenroles.envs.tables import check_viewer
+from hiddenroles.evaluation.matches import usage_of
 from hiddenroles.evaluation.recording import Recorder, record_lines
 
 
 def play_one(
-    game: Game, agents: Sequence[AgentSpec], seed: int, viewer: str, record: Path | None = None
-) -> list[Event]:
+    game: Game, agents: Sequence[AgentSpec], seed: int, viewer: str, record: Path | None = None,
+    tell_usage: Callable[[dict[str, dict[str, int]]], None] = lambda usage: None,
+) -> list[Event]:  # fmt: skip
     """The view of the seed's first game. The last agent fills the remaining seats."""
     check_viewer(game, viewer)
     if len(agents) > game.players:
@@ -29,4 +31,5 @@ def play_one(
     tables.start(tables.rows, seed, np.array([0]))
     play_out(tables, seated, chosen)
     recorder.add(record_lines(tables, tables.rows, seed, seated, chosen))
+    tell_usage(usage_of(seated))
     return tables.view(0, viewer)

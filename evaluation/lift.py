@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import os
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import closing
@@ -17,9 +18,11 @@ from hiddenroles.envs.options import check_choice, check_whole
 from hiddenroles.envs.records import Array
 from hiddenroles.envs.streams import check_seed
 from hiddenroles.evaluation.duplicate import SEATINGS, Duplicates, blocks_of, play_duplicates
-from hiddenroles.evaluation.fan_out import RaySpec, check_ray, fan_out
+from hiddenroles.evaluation.fan_out import RaySpec
 from hiddenroles.evaluation.interrupts import uninterrupted
 from hiddenroles.evaluation.intervals import Estimate, Tally
+from hiddenroles.evaluation.matches import check_spread, spread, usage_of
+from hiddenroles.evaluation.recording import Recorder
 
 FORMAT_VERSION = 1
 MAX_GAMES = 10**8
@@ -54,6 +57,9 @@ class Report(Scores):
     against: str
     seats: str
     seed: int
+    replaced_games: int  # in which a language model gave no legal answer, and a random move was played for it
+    without_replaced: Scores | None  # None if there were no such games, or no others
+    usage: dict[str, dict[str, int]]  # by language model
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` writes."""
@@ -95,15 +101,18 @@ class Evaluation:
     """An evaluation in progress. After an interruption, `report` covers the deals that were finished."""
 
     def __init__(
-        self, game: Game, agent: AgentSpec, against: AgentSpec, games: int, seed: int, seats: str, ray: RaySpec = False
-    ) -> None:
-        self._ray = check_ray(ray)
+        self, game: Game, agent: AgentSpec, against: AgentSpec, games: int, seed: int, seats: str,
+        ray: RaySpec = False, recorder: Recorder | None = None, name: str | None = None,
+    ) -> None:  # fmt: skip
         self._game = game
         self._games = check_whole("games", games, 1, MAX_GAMES)
         self._seed = check_seed(seed)
         self._seats = check_choice("seats", seats, SEATINGS)
         self._agent, self._opponent = Seated(agent, game), Seated(against, game)
-        self._overall = _ScoreTally()
+        self._agent.name = name or self._agent.name
+        self._ray = check_spread(ray, [self._agent, self._opponent])
+        self._recorder = recorder or Recorder(None)
+        self._overall, self._untouched, self._replaced_games = _ScoreTally(), _ScoreTally(), 0
         self._roles: dict[str, _ScoreTally] = defaultdict(_ScoreTally)
         self._endings: dict[str, _EndingTally] = defaultdict(_EndingTally)
 
@@ -112,8 +121,9 @@ class Evaluation:
         return self._overall.wins.deals
 
     def run(self, progress: Callable[[int], None] = lambda deals: None) -> Report:
-        play = functools.partial(play_duplicates, self._game, self._agent, self._opponent, self._seed, self._seats)
-        with closing(fan_out(play, blocks_of(self._games, [self._agent, self._opponent]), self._ray)) as blocks:
+        agents = self._agent, self._opponent
+        play = functools.partial(play_duplicates, self._game, *agents, self._seed, self._seats, bool(self._recorder))
+        with closing(spread(play, blocks_of(self._games, [*agents]), self._ray)) as blocks:
             for block in blocks:
                 with uninterrupted():
                     self._add(block)
@@ -121,7 +131,12 @@ class Evaluation:
         return self.report()
 
     def _add(self, block: Duplicates) -> None:
+        self._recorder.add(block.records)
+        if not len(block.dealt):
+            return
         self._overall.add(block)
+        self._untouched.add(block, block.untouched)
+        self._replaced_games += block.replaced_games
         for number, role in enumerate(self._game.roles):
             self._roles[role].add(block, block.dealt == number)
         for number, ending in enumerate(self._game.endings):
@@ -130,6 +145,7 @@ class Evaluation:
     def report(self) -> Report:
         game = self._game
         endings = {ending: tally.shares() for ending, tally in self._endings.items()}
+        differs = self._replaced_games and self._untouched.wins.seats
         return Report(
             **vars(self._overall.scores(game)),
             by_role={role: tally.scores(game) for role, tally in self._roles.items() if tally.wins.seats},
@@ -140,6 +156,9 @@ class Evaluation:
             against=self._opponent.name,
             seats=self._seats,
             seed=self._seed,
+            replaced_games=self._replaced_games,
+            without_replaced=self._untouched.scores(game) if differs else None,
+            usage=usage_of([self._agent, self._opponent]),
         )
 
 
@@ -152,7 +171,8 @@ def evaluate(
     *,
     seats: str = "one",
     ray: RaySpec = False,
+    record: str | os.PathLike[str] | None = None,
     **options: Any,
 ) -> Report:
     """Play `games` deals with `agent` in each seat in turn (or each dealt side, with `seats="team"`)."""
-    return Evaluation(make_game(game, options), agent, against, games, seed, seats, ray).run()
+    return Evaluation(make_game(game, options), agent, against, games, seed, seats, ray, Recorder(record)).run()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from hiddenroles.agents.llm.usage import Usage
 from hiddenroles.envs.manual import option_text
 from hiddenroles.evaluation.page import (
     Html,
@@ -78,6 +79,26 @@ def _sweep(key: str, variants: Sequence[Results], sides: Sequence[str]) -> Html:
     )
 
 
+def without_replaced(results: Results) -> list[tuple[str, Results]]:
+    """Wins by side in the games where no move was drawn for a language model, at each table that had others."""
+    named = {"main": results}
+    named |= {f"{key}={v['value']}": v for key, variants in results["sweeps"].items() for v in variants}
+    return [
+        (f"{name}: {v['games'] - v['replaced_games']:,} of {v['games']:,}", v["without_replaced"])
+        for name, v in named.items()
+        if v["without_replaced"]
+    ]
+
+
+def _model(results: Results, sides: Sequence[str]) -> list[Html]:
+    rows = [(name, [bar(rates[side]) for side in sides]) for name, rates in without_replaced(results)]
+    left = [paragraph("Wins without the games that had a replaced move:"), table(("games", *sides), rows)]
+    return [
+        section("Language model", f"{name}: {Usage(**usage)}.", *(left if rows else []))
+        for name, usage in results["usage"].items()
+    ]
+
+
 def playtest_page(title: str, results: Results) -> str:
     tables = [results, *({"by_side": rates} for rates in results["by_players"].values())]
     tables += [variant for variants in results["sweeps"].values() for variant in variants]
@@ -100,6 +121,7 @@ def playtest_page(title: str, results: Results) -> str:
             "Whom the ending favoured.",
             _rates("side", "games won", {s: results["by_side"][s] for s in sides}),
         ),
+        *_model(results, sides),
         section("Wins by role", "By the role at the start.", _rates("role", "win rate", results["by_role"])),
         section("Wins by seat", "Whatever its role.", _rates("seat", "win rate", results["by_seat"])),
         section(

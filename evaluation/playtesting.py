@@ -5,7 +5,7 @@ import functools
 import json
 import os
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -23,12 +23,14 @@ from hiddenroles.envs.option_text import with_value
 from hiddenroles.envs.options import check_whole
 from hiddenroles.envs.records import MAX_SEATS, Array
 from hiddenroles.envs.streams import check_seed
-from hiddenroles.evaluation.duplicate import blocks_of, play_games
-from hiddenroles.evaluation.fan_out import RaySpec, check_ray, fan_out
+from hiddenroles.evaluation.duplicate import blocks_of
+from hiddenroles.evaluation.fan_out import RaySpec
 from hiddenroles.evaluation.interrupts import uninterrupted
 from hiddenroles.evaluation.intervals import Tally
 from hiddenroles.evaluation.lift import MAX_GAMES
+from hiddenroles.evaluation.matches import Deals, Played, check_spread, play_listed, spread, usage_of, whole_deals
 from hiddenroles.evaluation.playtest_page import playtest_page
+from hiddenroles.evaluation.recording import Recorder
 from hiddenroles.evaluation.survey import Survey, as_json, victories
 
 FORMAT_VERSION = 1
@@ -39,16 +41,19 @@ DEFAULT_GAMES = 10_000
 class _Variant:
     """One set of options, with what has been counted under it."""
 
-    def __init__(self, game: Game, agent: AgentSpec) -> None:
+    def __init__(self, game: Game, seated: Seated) -> None:
         self.survey = Survey(game)
-        self.seated = Seated(agent, game)
+        self.seated = seated
 
 
-def _play_all(tables: list[tuple[Game, Seated]], seed: int, numbers: Array) -> list[Array]:
-    return [
-        play_games(game, [seated], seed, numbers, np.zeros((len(numbers), game.players), int))
-        for game, seated in tables
-    ]
+def _play_all(tables: list[tuple[Game, Seated]], seed: int, recorded: bool, numbers: Array) -> Iterator[Deals]:
+    def stream() -> Iterator[Played]:
+        for slot, (game, seated) in enumerate(tables):
+            chosen = np.zeros((len(numbers), game.players), int)
+            for played in play_listed(game, [seated], seed, numbers, chosen, recorded):
+                yield played._replace(places=played.places * len(tables) + slot)
+
+    return whole_deals(tables[0][0], np.ones((len(numbers), len(tables)), bool), stream())
 
 
 class Playtest:
@@ -57,13 +62,14 @@ class Playtest:
     def __init__(
         self, name: str, options: Mapping[str, Any], agent: AgentSpec,
         games: int, seed: int, sweep: Mapping[str, Sequence[Any]], ray: RaySpec = False,
+        record: str | os.PathLike[str] | None = None,
     ) -> None:  # fmt: skip
-        self._ray = check_ray(ray)
         self._games = check_whole("games", games, 1, MAX_GAMES)
         self._seed = check_seed(seed)
         self._name, self._options, self._agent = name, options, agent
         self._variants: dict[str, _Variant] = {}
         self._main = self._variant(options)
+        self._ray = check_spread(ray, [self._main.seated])
         self._sweeps = {key: self._swept(key, values) for key, values in sweep.items()}
         self._differences: dict[tuple[str, int, str], Tally] = defaultdict(Tally)  # [key, value's index, side]
         self._sizes: dict[int, _Variant] = {}
@@ -72,12 +78,15 @@ class Playtest:
             if name_of(agent).lower() in FITS_ANY_OPTIONS or players == self._main.survey.game.players:
                 with contextlib.suppress(InputError):
                     self._sizes[players] = self._variant({**options, "players": players})
+        self._recorder = Recorder(record)
 
     def _variant(self, options: Mapping[str, Any]) -> _Variant:
         game = make_game(self._name, options)
         key = json.dumps(game.options, sort_keys=True)
         if key not in self._variants:
-            self._variants[key] = _Variant(game, self._agent)
+            # A language model fits any options, and its cap on calls is for the whole playtest.
+            model = next((other.seated for other in self._variants.values() if other.seated.server), None)
+            self._variants[key] = _Variant(game, model or Seated(self._agent, game))
         return self._variants[key]
 
     def _swept(self, key: str, values: Sequence[Any]) -> list[tuple[str, _Variant]]:
@@ -93,14 +102,16 @@ class Playtest:
 
     def run(self, progress: Callable[[int], None] = lambda deals: None) -> dict[str, Any]:
         variants = list(self._variants.values())
-        play = functools.partial(_play_all, [(variant.survey.game, variant.seated) for variant in variants], self._seed)
-        with contextlib.closing(fan_out(play, blocks_of(self._games, [self._main.seated]), self._ray)) as blocks:
-            for block in blocks:
-                played = dict(zip(variants, block, strict=True))
+        tables = [(variant.survey.game, variant.seated) for variant in variants]
+        play = functools.partial(_play_all, tables, self._seed, bool(self._recorder))
+        with contextlib.closing(spread(play, blocks_of(self._games, [self._main.seated]), self._ray)) as blocks:
+            for games, replaced, records in blocks:
                 with uninterrupted():
-                    for variant, games in played.items():
-                        variant.survey.add(games)
-                    self._compare(played)
+                    self._recorder.add(records)
+                    if len(games):
+                        for slot, variant in enumerate(variants):
+                            variant.survey.add(games[:, slot], replaced[:, slot])
+                        self._compare(dict(zip(variants, games.T, strict=True)))
                 progress(self.deals)
         return self.results()
 
@@ -131,6 +142,7 @@ class Playtest:
             **self._main.survey.summary(),
             "by_players": {str(size): variant.survey.summary()["by_side"] for size, variant in self._sizes.items()},
             "sweeps": {key: self._sweep_results(key) for key in self._sweeps},
+            "usage": usage_of([self._main.seated]),
         }
 
     def write_page(self, path: Path) -> None:
@@ -146,11 +158,12 @@ def playtest(
     sweep: Mapping[str, Sequence[Any]] | None = None,
     out: str | os.PathLike[str] | None = None,
     ray: RaySpec = False,
+    record: str | os.PathLike[str] | None = None,
     **options: Any,
 ) -> dict[str, Any]:
     """Play with `agent` in every seat, and return the figures as JSON data. `out` names an HTML report."""
     game_beside(playtest, game, options)
-    test = Playtest(game, options, agent, games, seed, sweep or {}, ray)
+    test = Playtest(game, options, agent, games, seed, sweep or {}, ray, record)
     results = test.run()
     if out is not None:
         test.write_page(Path(out))

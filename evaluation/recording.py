@@ -71,7 +71,7 @@ class Recorder:
     """Adds games to the end of a record file. Without a path it does nothing, and is false."""
 
     def __init__(self, path: str | os.PathLike[str] | None) -> None:
-        self._path = None if path is None else Path(path)
+        self._path = None if path is None else Path(path).absolute()  # a worker may be in another folder
         if self._path is not None and self._path.is_file():
             if not _is_record(first_line(self._path)):
                 raise InputError(f"cannot record to {path}: it holds something other than game records in UTF-8")

@@ -28,20 +28,22 @@ def victories(game: Game, games: Array) -> dict[str, Array]:
 class Survey:
     def __init__(self, game: Game) -> None:
         self.game = game
-        self.games = 0
+        self.games = self._replaced_games = 0
         self._rates: dict[str, dict[str, Tally]] = defaultdict(lambda: defaultdict(Tally))  # [table][row]
         self._after: dict[str, dict[str, Tally]] = defaultdict(lambda: defaultdict(Tally))  # [milestone][side]
         self._counts: dict[str, dict[str, Tally]] = defaultdict(lambda: defaultdict(Tally))
         self._shifts: dict[str, dict[str, Contrast]] = defaultdict(lambda: defaultdict(Contrast))  # [card][group]
         self._histograms: dict[str, Counter[int]] = defaultdict(Counter)
 
-    def add(self, games: Array) -> None:
-        """`games` are finished games' records."""
+    def add(self, games: Array, replaced: Array) -> None:
+        """`games` are finished games' records, and `replaced` marks those with a move drawn for a language model."""
         game, rates = self.game, self._rates
         self.games += len(games)
+        self._replaced_games += int(replaced.sum())
         won, sides = games["reward"][:, : game.players] > 0, victories(game, games)
         for side, side_won in sides.items():
             rates["by_side"][side].add(side_won)
+            rates["without_replaced"][side].add(side_won, ~replaced[:, None])
         for number, role in enumerate(game.roles):
             rates["by_role"][role].add(won, games["dealt"][:, : game.players] == number)
         for seat, agent in enumerate(game.agents):
@@ -71,6 +73,8 @@ class Survey:
             "options": self.game.options,
             "games": self.games,
             **{table: rates[table] for table in ("by_side", "by_role", "by_seat", "by_ending")},
+            "replaced_games": self._replaced_games,
+            "without_replaced": rates["without_replaced"] if 0 < self._replaced_games < self.games else None,
             "milestones": {
                 name: {"share": share, "by_side": _rates(self._after[name])}
                 for name, share in rates["milestones"].items()

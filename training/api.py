@@ -17,7 +17,8 @@ Folder: TypeAlias = str | os.PathLike[str] | None
 def train(
     game: str, out: Folder = None, *, recipe: str | None = None, against: AgentSpec | None = None,
     steps: int | None = None, seed: int | None = None, entropy: float | None = None, games: int = DEFAULT_GAMES,
-    device: str = "cpu", overwrite: bool = False, resume: bool = False, **options: Any,
+    device: str = "cpu", overwrite: bool = False, resume: bool = False,
+    record: str | os.PathLike[str] | None = None, **options: Any,
 ) -> Report:  # fmt: skip
     """Train a bot into the folder `out`, and return its evaluation, whose `agent` is that folder.
 
@@ -25,7 +26,7 @@ def train(
     """
     game_beside(train, game, options)
     settings = {"recipe": recipe, "against": against, "steps": steps, "seed": seed, "entropy": entropy}
-    return Job(game, options, out, settings, games, device, overwrite, resume).claim().run()
+    return Job(game, options, out, settings, games, device, overwrite, resume, record).claim().run()
 
 
 def train_many(
@@ -44,9 +45,10 @@ def train_many(
 
 def exploit(
     game: str, agent: AgentSpec, out: Folder = None, *, steps: int | None = None, seed: int | None = None,
-    games: int = DEFAULT_GAMES, device: str = "cpu", overwrite: bool = False, resume: bool = False, **options: Any,
+    games: int = DEFAULT_GAMES, device: str = "cpu", overwrite: bool = False, resume: bool = False,
+    record: str | os.PathLike[str] | None = None, **options: Any,
 ) -> Report:  # fmt: skip
     """Train a best response to a table of `agent`. The report's `gain` is a lower bound on its exploitability."""
     game_beside(exploit, game, options)
     settings = {"recipe": "fixed", "against": agent, "steps": steps, "seed": seed}
-    return Job(game, options, out, settings, games, device, overwrite, resume).claim("-exploiter").run()
+    return Job(game, options, out, settings, games, device, overwrite, resume, record).claim("-exploiter").run()

@@ -17,6 +17,7 @@ from hiddenroles.envs.files import write_atomically, write_json
 from hiddenroles.envs.options import check_whole
 from hiddenroles.evaluation.interrupts import uninterrupted
 from hiddenroles.evaluation.lift import MAX_GAMES, Evaluation, Report
+from hiddenroles.evaluation.recording import Recorder
 from hiddenroles.training.checkpoint import Checkpoint, read_checkpoint, reading, resumed_settings
 from hiddenroles.training.folder import CURVE, EVALUATION, RUN, TENSORBOARD, RunFolder, new_folder
 from hiddenroles.training.lies import lie_rates
@@ -43,6 +44,7 @@ class Job:
     def __init__(
         self, name: str, options: Mapping[str, Any], out: str | os.PathLike[str] | None, settings: Mapping[str, Any],
         games: int = DEFAULT_GAMES, device: str = "cpu", overwrite: bool = False, resume: bool = False,
+        record: str | os.PathLike[str] | None = None,
     ) -> None:  # fmt: skip
         self._games, self._device, self._resuming = check_whole("games", games, 1, MAX_GAMES), device, resume
         if out is not None:
@@ -60,6 +62,7 @@ class Job:
             if out is not None:
                 self.folder.check_free(overwrite)
         load(self.settings.against, self.game)
+        self._recorder = Recorder(record)
         require_training()
         if device != "cpu":
             from hiddenroles.training.ppo import check_device
@@ -88,9 +91,11 @@ class Job:
             raise
         self.folder.publish()
         settings = self.settings
-        evaluation = Evaluation(self.game, self.folder.path, settings.against, self._games, settings.seed, "one")
+        evaluation = Evaluation(
+            self.game, self.folder.path, settings.against, self._games, settings.seed, "one",
+            recorder=self._recorder, name=str(self.folder.shown),
+        )  # fmt: skip
         report = evaluation.run(lambda deals: progress("evaluating", deals, self._games))
-        report = dataclasses.replace(report, agent=str(self.folder.shown))
         write_json(self.folder.path / EVALUATION, report.to_dict())
         return report
 

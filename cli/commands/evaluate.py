@@ -3,7 +3,15 @@ from typing import Any
 
 import click
 
-from hiddenroles.cli.arguments import AGENT_HELP, against_option, game_options, json_option, ray_option, seed_option
+from hiddenroles.cli.arguments import (
+    AGENT_HELP,
+    against_option,
+    game_options,
+    json_option,
+    ray_option,
+    record_option,
+    seed_option,
+)
 
 
 @click.command(epilog=AGENT_HELP)
@@ -20,16 +28,18 @@ from hiddenroles.cli.arguments import AGENT_HELP, against_option, game_options, 
 )
 @seed_option
 @ray_option
+@record_option
 @json_option
 def evaluate(
     name: str, options: dict[str, Any], agent: str, against: str,
-    games: int, seats: str, seed: int, ray: bool | str, json_file: Path | None,
+    games: int, seats: str, seed: int, ray: bool | str, record: Path | None, json_file: Path | None,
 ) -> None:  # fmt: skip
     """Measure an agent's lift over its opponents."""
     from hiddenroles.cli.output import print_report, run_deals
     from hiddenroles.envs.catalog import make_game
     from hiddenroles.envs.files import write_json
     from hiddenroles.evaluation.lift import Evaluation
+    from hiddenroles.evaluation.recording import Recorder
 
     def show() -> None:
         report = evaluation.report()
@@ -37,5 +47,5 @@ def evaluate(
         if json_file:
             write_json(json_file, report.to_dict())
 
-    evaluation = Evaluation(make_game(name, options), agent, against, games, seed, seats.lower(), ray)
+    evaluation = Evaluation(make_game(name, options), agent, against, games, seed, seats.lower(), ray, Recorder(record))
     run_deals("evaluating", evaluation, games, show)

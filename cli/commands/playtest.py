@@ -9,6 +9,7 @@ from hiddenroles.cli.arguments import (
     game_options,
     json_option,
     ray_option,
+    record_option,
     seed_option,
     sweep_option,
 )
@@ -22,10 +23,12 @@ from hiddenroles.cli.arguments import (
 @file_option("--out", "out", "The HTML report.  [default: playtest-GAME.html]")
 @seed_option
 @ray_option
+@record_option
 @json_option
 def playtest(
     name: str, options: dict[str, Any], agent: str, games: int,
-    sweep: dict[str, list[Any]], out: Path | None, seed: int, ray: bool | str, json_file: Path | None,
+    sweep: dict[str, list[Any]], out: Path | None, seed: int, ray: bool | str,
+    record: Path | None, json_file: Path | None,
 ) -> None:  # fmt: skip
     """Report on a game's balance, with AGENT (default: scripted) in every seat."""
     from hiddenroles.cli.output import print_playtest, run_deals
@@ -40,5 +43,5 @@ def playtest(
         print_playtest(results)
         print(f"\nThe report is in {page}")
 
-    test = Playtest(name, options, agent, games, seed, sweep, ray)
+    test = Playtest(name, options, agent, games, seed, sweep, ray, record)
     run_deals("playing", test, games, show)

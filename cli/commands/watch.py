@@ -32,15 +32,18 @@ def watch(
     The AGENTs sit from player_0 up, and the last fills the remaining seats (default: scripted).
     """
     from hiddenroles.agents.speech import story
+    from hiddenroles.cli.output import print_usage
     from hiddenroles.envs.catalog import make_game
     from hiddenroles.envs.files import write_atomically, write_json
     from hiddenroles.envs.render import png
     from hiddenroles.evaluation.exhibition import play_one
 
     game = make_game(name, options)
-    view = play_one(game, agents or ["scripted"], seed, viewer.lower(), record)
+    usage: dict[str, dict[str, int]] = {}
+    view = play_one(game, agents or ["scripted"], seed, viewer.lower(), record, usage.update)
     print("\n".join(story(game, view, language)))
+    print_usage(usage)
     if picture:
         write_atomically(picture, png(game, view, language))
     if json_file:
-        write_json(json_file, {"format_version": 1, "seed": seed, "view": view})
+        write_json(json_file, {"format_version": 1, "seed": seed, "view": view, "usage": usage})

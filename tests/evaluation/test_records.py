@@ -8,7 +8,7 @@ import pytest
 from hiddenroles.agents import Reply
 from hiddenroles.cli import main
 from hiddenroles.envs.catalog import make_game
-from hiddenroles.evaluation import journal
+from hiddenroles.evaluation import evaluate, journal
 from hiddenroles.evaluation.audit import audit
 from hiddenroles.evaluation.exhibition import play_one
 from hiddenroles.evaluation.replaying import read_records
@@ -186,3 +186,40 @@ def test_memory_does_not_grow_with_the_file(lines):
         return most
 
     assert peak(100) < peak(10) + 100_000  # the larger file has 400,000 more bytes
+
+
+@each_game
+@pytest.mark.parametrize("seats", ["one", "team"])
+def test_an_evaluations_records_are_the_games_that_it_scored(run, game, seats):
+    report = evaluate(game, "random", games=6, seats=seats, record=FILE)
+    assert report == evaluate(game, "random", games=6, seats=seats)
+    games = list(read_records(FILE, pytest.fail))
+    won = [
+        reward > 0
+        for record in games
+        for name, reward in zip(record.agents, record.result["rewards"].values(), strict=True)
+        if name == "random"
+    ]
+    assert (len(won), sum(won) / 30) == (30, report.win_rate.mean)
+    assert sum("random" not in record.agents for record in games) == 6
+    assert f"Verified: {len(games)} game(s)" in run(f"replay {FILE}").out
+
+
+def test_a_playtest_records_every_variant(run):
+    run(f"playtest one-night random --games 2 --sweep talk_rounds=1,2 --record {FILE}")
+    games = [(r.game.players, r.game.options["talk_rounds"], r.number) for r in read_records(FILE, pytest.fail)]
+    assert len(games) == len(set(games))
+    assert {(5, 1, 0), (5, 2, 1), (3, 2, 0)} <= set(games)
+    run(f"replay {FILE}")
+
+
+@pytest.mark.parametrize("command", ["train one-night", "exploit one-night scripted"])
+def test_a_run_records_its_final_evaluation(run, command):
+    run(f"{command} --players 3 --steps 1 --games 2 --out bot --record {FILE}")
+    assert sorted(record.agents.count("bot") for record in read_records(FILE, pytest.fail)) == [0] * 2 + [1] * 6
+    run(f"replay {FILE}")
+
+
+def test_records_are_not_overwritten_by_a_report(run, lines):
+    assert "also given to" in run(f"evaluate one-night random --record {FILE} --json ./{FILE}", 2).err
+    assert FILE.read_text("utf-8") == "".join(lines)
