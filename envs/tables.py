@@ -97,14 +97,20 @@ class Tables:
             return None
         return read_result(self.game, self.games[row], self.statements[row])
 
+    def witnessed(self, row: int, viewer: str) -> Array:
+        """[event] whether `viewer` witnessed it."""
+        witnesses = self.events["witnesses"][row, : self.games[row].events]
+        if viewer == ALL_SEEING:
+            return np.ones(len(witnesses), bool)
+        seen: Array = (
+            witnesses == EVERYONE if viewer == PUBLIC else witnesses >> self.game.agents.index(viewer) & 1 == 1
+        )
+        return seen
+
     def view(self, row: int, viewer: str) -> list[Event]:
         """The only route from the log to words: the events that `viewer` witnessed."""
         game = self.game
-        logged = self.events[row, : self.games[row].events]
-        if viewer == PUBLIC:
-            logged = logged[logged["witnesses"] == EVERYONE]
-        elif viewer != ALL_SEEING:
-            logged = logged[logged["witnesses"] >> game.agents.index(viewer) & 1 == 1]
+        logged = self.events[row, : self.games[row].events][self.witnessed(row, viewer)]
         labelled = viewer == ALL_SEEING and self.seats[row] == NONE
         labels = iter(self.statements["label"][row])
         view = [{"kind": "start", "game": game.id, "viewer": viewer, "options": game.options}]

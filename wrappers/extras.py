@@ -7,11 +7,18 @@ class MissingExtraError(ModuleNotFoundError):
     pass
 
 
-def require_training() -> None:
-    needed = ("torch", "stable_baselines3", "sb3_contrib", "matplotlib", "tensorboard")
+def _require(what: str, extra: str, *needed: str) -> None:
     missing = [module for module in needed if find_spec(module) is None]
     if missing:
         raise MissingExtraError(
-            f"training needs the [train] extra ({missing[0]} is not installed); "
-            'in the hiddenroles source folder, run: pip install -c constraints.txt ".[train]"'
+            f"{what} needs the [{extra}] extra ({missing[0]} is not installed); "
+            f'in the hiddenroles source folder, run: pip install -c constraints.txt ".[{extra}]"'
         )
+
+
+def require_training() -> None:
+    _require("training", "train", "torch", "stable_baselines3", "sb3_contrib", "matplotlib", "tensorboard")
+
+
+def require_web() -> None:
+    _require("play without --terminal", "web", "flask")

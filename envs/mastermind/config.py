@@ -29,7 +29,7 @@ def check_table(name: str, value: object, noun: str, keys: Iterable[str]) -> Map
     return value
 
 
-def _most_copies(card: str) -> int:
+def most_copies(card: str) -> int:
     return (
         1 if card in WEAPONS or card == "true_mastermind" else state.MAX_BLUFFS if card == "bluff" else state.MAX_COPIES
     )
@@ -38,7 +38,7 @@ def _most_copies(card: str) -> int:
 def _check_cards(value: object) -> dict[str, int]:
     """Only what differs from the usual is kept, so that equal rules have equal options."""
     given = check_table("cards", value, "card", CARDS)
-    counts = {card: check_whole(f"cards.{card}", given[card], 0, _most_copies(card)) for card in CARDS if card in given}
+    counts = {card: check_whole(f"cards.{card}", given[card], 0, most_copies(card)) for card in CARDS if card in given}
     return {card: count for card, count in counts.items() if count != COUNTS[card]}
 
 

@@ -25,10 +25,12 @@ def test_the_python_examples_run(page, folder, capsys):
     assert capsys.readouterr().out
 
 
-def test_the_readmes_commands_run(folder):
+def test_the_readmes_commands_run(folder, monkeypatch):
+    monkeypatch.setattr("builtins.input", lambda prompt: "1")
     lines = re.findall(r"(?:^|&& )hiddenroles ([^#\n]*)", "".join(blocks(PAGES[0], "sh")), re.MULTILINE)
     assert len(lines) > 3
     small = {"train": ["--steps", "1", "--games", "4"], "evaluate": ["--games", "4"], "playtest": ["--games", "20"]}
+    small["play"] = ["--terminal"]
     for arguments in map(shlex.split, lines):
         assert main(arguments + small.get(arguments[0], [])) == 0
 

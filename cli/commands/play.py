@@ -1,0 +1,74 @@
+import contextlib
+import secrets
+import sys
+import threading
+import webbrowser
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from hiddenroles.cli.arguments import AGENT_HELP, game_options, language_option, record_option
+
+if TYPE_CHECKING:
+    from hiddenroles.evaluation.tabletop.lobby import Lobby
+
+
+def _warn(message: str) -> None:
+    from hiddenroles.agents.speech import plain_line
+
+    print(f"hiddenroles: {plain_line(message)}", file=sys.stderr, flush=True)
+
+
+def _serve(lobby: "Lobby", opening: dict[str, Any], port: int, browser: bool) -> None:
+    from hiddenroles.cli.web.server import LOOPBACK, listen, make_app
+
+    server = listen(make_app(lobby, opening), port)
+    address = f"http://{LOOPBACK}:{server.port}/"
+    with server, contextlib.suppress(KeyboardInterrupt):
+        print(f"The table is at {address} (Ctrl-C closes it)", flush=True)
+        if browser:  # a text browser would block, and the server must answer it
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        server.serve_forever()
+
+
+@click.command(epilog=AGENT_HELP)
+@game_options
+@click.argument("agents", nargs=-1, metavar="[AGENT]...")
+@click.option("--terminal", is_flag=True, help="Play one game at a prompt, not in the browser.")
+@click.option("--seat", metavar="SEAT", help="Your seat, such as 2 or player_2.  [default: a random one]")
+@click.option("--seed", type=int, help="The same seed gives the same games.  [default: a random one]")
+@language_option
+@record_option
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="The page's port.  [default: a free one]")
+@click.option("--no-browser", is_flag=True, help="Print the page's address, but do not open it.")
+def play(
+    name: str, options: dict[str, Any], agents: tuple[str, ...], terminal: bool, seat: str | None, seed: int | None,
+    language: str, record: Path | None, port: int, no_browser: bool,
+) -> None:  # fmt: skip
+    """Sit at the table yourself.
+
+    The AGENTs take the other seats in order, and the last fills the rest (default: trained where there is one for
+    these options, and otherwise scripted).
+    """
+    from hiddenroles.cli.terminal import play_at_prompt
+    from hiddenroles.envs.catalog import make_game
+    from hiddenroles.envs.options import check_choice
+    from hiddenroles.envs.streams import check_seed
+    from hiddenroles.evaluation.recording import Recorder
+    from hiddenroles.evaluation.tabletop.lineup import fill_seats
+    from hiddenroles.evaluation.tabletop.lobby import Lobby
+    from hiddenroles.evaluation.tabletop.sitting import Sitting
+    from hiddenroles.wrappers.extras import require_web
+
+    game = make_game(name, options)
+    seed = secrets.randbits(53) if seed is None else check_seed(seed)  # what JavaScript and jq can read back
+    place = None
+    if seat is not None:
+        place = game.agents.index(check_choice("seat", f"player_{seat.lower().removeprefix('player_')}", game.agents))
+    if terminal:
+        play_at_prompt(Sitting(game, fill_seats(game, agents), seed, 0, place), language, Recorder(record))
+        return
+    require_web()
+    opening = {"game": name, "options": options, "seat": place, "language": language}
+    _serve(Lobby(game, agents, seed, Recorder(record), _warn), opening, port, not no_browser)

@@ -1,0 +1,1 @@
+"""The play page and its server. It needs the `web` extra."""

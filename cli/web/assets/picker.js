@@ -1,0 +1,94 @@
+// Building a move, a click at a time. Every step that is offered leads to a legal move.
+const PICKER_WORDS = {
+  back: ["Back", "戻る"],
+  ownWords: ["Add your own words (optional)", "発言にひとこと添える（任意）"],
+  place: ["Who?", "誰？"],
+  role: ["Which card?", "どのカード？"],
+};
+const MAX_SPEECH = 300;
+
+const sameStep = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+
+class Picker {
+  /** `choose(move, speech)` is called at most once. */
+  constructor([prompt, choices], choose) {
+    Object.assign(this, { prompt, choose, picked: [], speech: "" });
+    this.routes = choices.flatMap(([move, sentence, path, shortcuts]) =>
+      [path, ...shortcuts].map((steps) => ({ move, sentence, steps, shortcut: steps !== path })));
+    this.talks = choices.some(([move]) => move.startsWith("say "));
+  }
+
+  /** The steps that can come next, each with its route if it would finish the move. */
+  get offers() {
+    const { picked } = this;
+    const offers = new Map();
+    for (const route of this.routes.filter(({ steps }) => picked.every((step, depth) => sameStep(step, steps[depth])))) {
+      const step = route.steps[picked.length];
+      const key = JSON.stringify(step);
+      const listed = picked.length > 0 || !route.shortcut || offers.get(key)?.listed;
+      offers.set(key, { step, listed, finishes: route.steps.length === picked.length + 1 && route });
+    }
+    return [...offers.values()];
+  }
+
+  pick({ step, finishes }, event) {
+    if (event.detail > 1 || event.repeat) return; // the rest of a double click would land on the next question
+    if (finishes) return this.choose(finishes.move, this.speech);
+    this.picked.push(step);
+    this.draw(this.room, this.whispers);
+  }
+
+  back() {
+    this.picked.pop();
+    this.draw(this.room, this.whispers);
+  }
+
+  onKey(event) {
+    if (event.key === "Escape" && this.picked.length) this.back();
+    const offer = /^[1-9]$/.test(event.key) && this.offers.filter(({ listed }) => listed)[event.key - 1];
+    if (offer) this.pick(offer, event);
+  }
+
+  face([kind, value, picture]) {
+    const { pieces } = this.room;
+    if (kind === "words") return [art(picture), el("b", say(value))];
+    if (kind === "place") return [isSeat(value) ? pieces.pawn(value) : art("card"), pieces.name(value)];
+    return [pieces.card(value, "mini"), el("b", pieces.cardName(value))];
+  }
+
+  button(offer, index) {
+    const { step, finishes } = offer;
+    const sentence = finishes && this.room.pieces.plain(finishes.sentence);
+    const explained = sentence && step[0] === "words" && !finishes.move.startsWith("say ");
+    const preview = () => fill(this.preview, !explained && finishes && this.room.pieces.sentence(finishes.sentence));
+    return el(`button.choice.${explained ? "explaining" : ""}`,
+      { "data-move": finishes && finishes.move, "aria-description": sentence, onclick: (event) => this.pick(offer, event), onmouseenter: preview, onfocus: preview },
+      el("span.face", index < 9 && el("kbd", { "aria-hidden": "true" }, index + 1), this.face(step)),
+      explained && el("small", sentence));
+  }
+
+  /** `whispers` go above the question. */
+  draw(room, whispers) {
+    Object.assign(this, { room, whispers, preview: el("span.preview") });
+    const { offers, picked } = this;
+    const listed = offers.filter((offer) => offer.listed);
+    const handlers = (kind) => new Map(offers.filter(({ step }) => step[0] === kind).map((offer) => [offer.step[1], (event) => this.pick(offer, event)]));
+    const kinds = new Set(listed.map(({ step }) => step[0]));
+    const next = PICKER_WORDS[kinds.has("place") ? "place" : [...kinds][0]];
+    const heading = picked.length
+      ? [el("button.back", { onclick: () => this.back() }, art("previous"), say(PICKER_WORDS.back)), picked.map((step) => el("span.face.picked", this.face(step))), next && el("b", say(next))]
+      : el("b", say(this.prompt));
+    const speech = this.talks && el("input.own-words", {
+      type: "text", maxlength: MAX_SPEECH, value: this.speech, placeholder: say(PICKER_WORDS.ownWords), "aria-label": say(PICKER_WORDS.ownWords),
+      oninput: () => (this.speech = speech.value),
+    });
+    const question = el(".question", { role: "group", "aria-label": say(this.prompt), tabindex: -1 },
+      el(".asking", heading, this.preview), el(".choices", listed.map((offer, index) => this.button(offer, index)), speech));
+    fill(room.tray, whispers, question);
+    room.table.offer(handlers("place"));
+    room.table.node.classList.toggle("hinting", !kinds.has("place"));
+    room.offerHand(this.talks && picked.length ? new Map() : handlers("hand"));
+    // Not a button, so that a held key plays nothing; the next Tab reaches the first choice.
+    if (!document.querySelector("dialog")) question.focus({ preventScroll: true });
+  }
+}

@@ -1,0 +1,106 @@
+// Stepping through a finished game, as any seat saw it or as it really was.
+const REVIEW_PACE = 900; // milliseconds a step
+
+class Review {
+  /** `replay.frames` has each viewer's frames. A frame's `at` is its event's position in the whole truth. */
+  constructor(replay, viewer = "all") {
+    this.replay = replay;
+    this.viewer = viewer;
+    this.at = 0;
+    this.marksLies = true;
+    this.timer = null;
+    this.onKey = (event) => {
+      const move = { ArrowLeft: () => this.step(-1), ArrowRight: () => this.step(1), Home: () => this.go(0), End: () => this.go(Infinity) }[event.key];
+      if (!move || !isGameKey(event) || event.target === this.slider) return;
+      event.preventDefault();
+      move();
+    };
+    document.addEventListener("keydown", this.onKey);
+  }
+
+  leave() {
+    document.removeEventListener("keydown", this.onKey);
+    this.pause();
+  }
+
+  /** Takes over a room's tray. `extras` go above the controls. */
+  enter(room, ...extras) {
+    const { pieces } = (this.room = room);
+    const control = (name, onclick) => el("button.round", { id: name, title: say(WORDS[name]), "aria-label": say(WORDS[name]), onclick }, art(name));
+    const viewers = ["all", "public", ...pieces.agents];
+    this.slider = el("input", { type: "range", min: 0, "aria-label": say(WORDS.position), oninput: () => this.go(Number(this.slider.value)) });
+    this.runner = control("run", () => (this.timer ? this.pause() : this.run()));
+    this.viewers = viewers.map((viewer) =>
+      el("button", { "data-viewer": viewer, onclick: () => this.look(viewer) }, isSeat(viewer) ? [pieces.pawn(viewer), pieces.name(viewer)] : say(WORDS[viewer])));
+    const marks = el("input", { type: "checkbox", id: "mark-lies", checked: this.marksLies, onchange: () => { this.marksLies = marks.checked; this.draw(); } });
+    fill(room.tray, extras,
+      el(".controls", control("first", () => this.go(0)), control("previous", () => this.step(-1)), this.runner,
+        control("next", () => this.step(1)), control("last", () => this.go(Infinity)), this.slider, el("label", marks, say(WORDS.markLies))),
+      el(".viewers", { role: "group", "aria-label": say(WORDS.viewAs) }, el("span.quiet", say(WORDS.viewAs)), this.viewers),
+    );
+    room.story.finish(this.replay.frames.all);
+    this.pause();
+    this.draw();
+  }
+
+  /** Where the viewer is told something. */
+  get stops() {
+    return this.replay.frames[this.viewer].filter((frame) => frame.line).map((frame) => frame.at);
+  }
+
+  get index() {
+    return Math.max(0, this.stops.findLastIndex((at) => at <= this.at));
+  }
+
+  go(index) {
+    const { stops } = this;
+    this.at = stops[Math.max(0, Math.min(index, stops.length - 1))];
+    if (this.room.story.tab === "reveal") this.room.story.show("story");
+    this.draw();
+  }
+
+  step(by) {
+    this.go(this.index + by);
+  }
+
+  look(viewer) {
+    this.viewer = viewer;
+    this.draw();
+  }
+
+  run() {
+    if (this.index === this.stops.length - 1) this.go(0);
+    this.timer = setInterval(() => (this.index < this.stops.length - 1 ? this.step(1) : this.pause()), REVIEW_PACE);
+    this.labelRunner("pause");
+  }
+
+  pause() {
+    clearInterval(this.timer);
+    this.timer = null;
+    this.labelRunner("run");
+  }
+
+  labelRunner(name) {
+    fill(this.runner, art(name));
+    this.runner.title = this.runner.ariaLabel = say(WORDS[name]);
+  }
+
+  draw() {
+    const { room, viewer, stops, index } = this;
+    const until = stops[index + 1] ?? Infinity; // what changes silently belongs to the line before it
+    const frames = this.replay.frames[viewer].filter((frame) => frame.at < until);
+    const board = {};
+    frames.forEach((frame) => applyFrame(board, frame));
+    const beliefs = this.replay.beliefs?.moments.filter((moment) => moment.at <= stops[index]) ?? [];
+    const [now, before] = [beliefs.at(-1), beliefs.at(-1)?.at === stops[index] ? beliefs.at(-2) : null];
+    const talking = now && board.table.step !== "end";
+    room.draw(board, frames.map((frame) => frame.line).filter(Boolean), viewer, talking ? now.wolves[viewer] : null);
+    const listeners = viewer === "all" ? [...room.pieces.agents, "public"] : [viewer];
+    const omitted = this.replay.beliefs?.moments.length === 0 && el("p.quiet", say(WORDS.noBeliefs));
+    fill(room.story.beliefs, omitted, now && beliefGrid(room.pieces, listeners, now.wolves, before?.wolves, this.replay.beliefs));
+    room.node.classList.toggle("unmarked", !this.marksLies);
+    this.viewers.forEach((button) => button.setAttribute("aria-pressed", button.dataset.viewer === viewer));
+    this.slider.max = stops.length - 1;
+    this.slider.value = index;
+  }
+}

@@ -1,0 +1,96 @@
+// The whole screen of one game: the bar, the table, the story, and the dock with the viewer's cards and the controls.
+const app = document.getElementById("app");
+
+function sheet(kind, ...content) {
+  const dialog = el(`dialog.sheet.${kind}`, { onclose: () => dialog.remove() }, content);
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+function showRules(pieces) {
+  const { guide } = pieces;
+  const inPlay = Object.entries(guide.cards).filter(([, card]) => card.count !== 0);
+  const dialog = sheet("rules",
+    el("header", el("h2", say(guide.title)), el("button", { onclick: () => dialog.close() }, say(WORDS.close))),
+    el("p.aim", say(guide.aim)),
+    guide.rules.map((rule) => el("p", say(rule))),
+    el("h3", say(WORDS.howToPlay)),
+    el("dl", Object.values(guide.steps).map(([name, text]) => [el("dt", say(name)), el("dd", say(text))])),
+    el("h3", say(WORDS.cards)),
+    el(".gallery", inPlay.map(([id, card]) => pieces.explained(id, card.count > 1 && el("span.quiet", `×${card.count}`)))),
+    el("p.quiet", say(WORDS.keys)),
+  );
+  dialog.addEventListener("click", (event) => event.clientX && event.target === dialog && !within(dialog, event) && dialog.close());
+}
+
+function within(node, { clientX: x, clientY: y }) {
+  const box = node.getBoundingClientRect();
+  return box.left <= x && x <= box.right && box.top <= y && y <= box.bottom;
+}
+
+/** Whether a key press is meant for the game, and not for a text field, a dialog or the browser. */
+function isGameKey(event) {
+  const typing = event.target.matches("input[type=text], input[type=number], select");
+  return !(typing || event.altKey || event.ctrlKey || event.metaKey || document.querySelector("dialog"));
+}
+
+/** The top bar. `redraw` rebuilds the screen after a change of language. */
+function bar(pieces, redraw, middle, ...buttons) {
+  const switchLanguage = () => {
+    language = remembered("language", language === "en" ? "ja" : "en");
+    redraw();
+    document.getElementById("language").focus();
+  };
+  document.title = say(pieces.guide.title);
+  document.documentElement.lang = language;
+  document.body.dataset.game = pieces.guide.game;
+  return el("header.bar",
+    el("h1", art(pieces.spares.length ? "werewolf" : "mastermind"), say(pieces.guide.title)),
+    middle,
+    el("nav", buttons,
+      el("button", { id: "rules", onclick: () => showRules(pieces) }, say(WORDS.rules)),
+      el("button", { id: "language", lang: language === "en" ? "ja" : "en", onclick: switchLanguage }, say(WORDS.otherLanguage))),
+  );
+}
+
+class Room {
+  constructor(pieces, redraw, ...buttons) {
+    this.pieces = pieces;
+    this.table = new Table(pieces);
+    this.story = new Story(pieces);
+    this.steps = el("ol.steps");
+    this.own = el(".own-cards");
+    this.tray = el(".tray");
+    this.node = el(".room", bar(pieces, redraw, this.steps, buttons), el("main", this.table.node), el("section.dock", this.own, this.tray), this.story.node);
+    fill(app, this.node);
+    scrollTo(0, 0);
+  }
+
+  draw(board, lines, viewer, wolves) {
+    const { pieces } = this;
+    const step = board.table?.step;
+    document.body.dataset.step = step ?? "";
+    patch(this.steps, step, () =>
+      Object.entries(pieces.guide.steps).map(([id, [name, text]]) => el("li", { "aria-current": id === step && "step", title: say(text) }, say(name))));
+    this.table.draw(board, viewer, wolves);
+    this.story.draw(lines);
+    const { card, hand, shown } = board[viewer] ?? {};
+    patch(this.own, [card, hand, shown, step === "end"], () => card && this.ownCards(card, hand, step === "end"));
+  }
+
+  ownCards(card, hand, over) {
+    const { pieces } = this;
+    if (pieces.spares.length) return pieces.explained(card, !over && el("p.quiet", say(WORDS.lastSeen)));
+    const held = counted(hand ?? []).map(([id, copies]) => el("button.held", { "data-hand": id, disabled: true }, pieces.card(id, "full", copies)));
+    return el(".hand", el("span.role", pieces.card(card, "full")), held.length ? held : el("p.quiet", say(WORDS.noCards)));
+  }
+
+  /** Makes these held cards, and no others, clickable: a map from card to its handler. */
+  offerHand(handlers) {
+    for (const button of this.own.querySelectorAll("[data-hand]")) {
+      button.onclick = handlers.get(button.dataset.hand) ?? null;
+      button.disabled = !button.onclick;
+    }
+  }
+}

@@ -1,0 +1,27 @@
+"""What a game brings to the table. A game's kit is imported only when it is asked for."""
+
+import importlib
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from hiddenroles.envs.catalog import GAMES
+from hiddenroles.envs.game import Game
+from hiddenroles.evaluation.tabletop.board import Board, Json
+from hiddenroles.evaluation.tabletop.choices import Question
+
+
+class Kit(NamedTuple):
+    board: Callable[[Game, str], Board]  # for a viewer
+    ask: Callable[[Game, str, Sequence[str]], Question]  # from the phase and the legal moves
+    guide: Callable[[Game], Json]  # the title, the steps of play, the rules and the cards
+
+
+def kit_for(game: Game) -> Kit:
+    board, moves, guide = (
+        importlib.import_module(f"{__package__}.{GAMES[game.name]}.{part}") for part in ("board", "moves", "guide")
+    )
+    return Kit(board.BOARD, moves.ask, guide.guide)
+
+
+def guide_to(game: Game) -> Json:
+    return {"game": game.name, "options": game.options} | kit_for(game).guide(game)

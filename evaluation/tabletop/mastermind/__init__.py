@@ -1,0 +1,1 @@
+"""Who Is the Mastermind? on the table."""

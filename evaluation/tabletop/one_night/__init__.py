@@ -1,0 +1,1 @@
+"""One Night Werewolf on the table."""

@@ -1,0 +1,74 @@
+"""A play server on loopback, and headless Chromium to click through it."""
+
+import os
+import shutil
+import threading
+from contextlib import contextmanager
+
+from playwright.sync_api import sync_playwright
+
+from hiddenroles.cli.web.server import LOOPBACK, listen, make_app
+from hiddenroles.envs.catalog import make_game
+from hiddenroles.evaluation.recording import Recorder
+from hiddenroles.evaluation.tabletop.lobby import Lobby
+
+_OFFLINE = [
+    "--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run",
+    "--disable-quic", "--disable-gpu", f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {LOOPBACK}",
+]  # fmt: skip
+
+
+def app_for(game, agents=("scripted",), *, seed=0, seat=0, record=None, warn=print, **options):
+    lobby = Lobby(make_game(game, options), agents, seed, Recorder(record), warn)
+    return make_app(lobby, {"game": game, "options": options, "seat": seat, "language": "en"})
+
+
+@contextmanager
+def serving(app):
+    with listen(app, 0) as server:
+        thread = threading.Thread(target=server.serve_forever, args=[0.01])
+        thread.start()
+        try:
+            yield "http://{}:{}/".format(*server.socket.getsockname())
+        finally:
+            server.shutdown()
+            thread.join()
+
+
+def find_chromium():
+    names = (os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=_OFFLINE)
+        try:
+            yield browser
+        finally:
+            browser.close()
+
+
+def settle(page):
+    """Skip the pauses between lines, and wait for a question or the end. Returns whether there is a question."""
+    page.wait_for_function(
+        "() => document.querySelector('.question, .verdict') || document.querySelector('#skip')?.click()"
+    )
+    return page.locator(".question").count() > 0
+
+
+def deal(page, address):
+    page.goto(address)
+    page.click("#deal")
+    settle(page)
+
+
+def click_a_move(page, generator):
+    """Click at random, on the table and the hand as well as the buttons, until a move is made. Returns the clicks."""
+    for clicks in range(1, 10):
+        offered = page.locator(".choice, .plate.offered, .held:enabled")
+        offered.nth(generator.integers(offered.count())).click()
+        if not page.locator(".question .back").count():
+            return clicks
+    raise AssertionError("the move never ended")
