@@ -33,6 +33,11 @@ def _t_quantile(freedom: int) -> float:
     return _Z + 2.372272 / freedom + 2.822499 / freedom**2 + 2.555850 / freedom**3 + 1.589534 / freedom**4
 
 
+def widening(units: int) -> float:
+    """How much too narrow a Bayesian bootstrap's interval is, next to a t interval, over so few units."""
+    return _t_quantile(units - 1) / _Z * math.sqrt((units + 1) / (units - 1))
+
+
 class Tally:
     """The mean of some value over seats, gathered a block of deals at a time in constant memory."""
 
@@ -45,7 +50,11 @@ class Tally:
     def add(self, values: Array, counted: Array | None = None) -> None:
         """Both are [deals, seats]. Values are whole numbers, so the sums are exact in any order."""
         counted = np.ones(values.shape, bool) if counted is None else counted
-        deals = np.stack([(values * counted).sum(axis=1), counted.sum(axis=1)]).astype(np.float64)
+        self.add_totals((values * counted).sum(axis=1), counted.sum(axis=1))
+
+    def add_totals(self, totals: Array, seats: Array) -> None:
+        """The same, from each deal's total and number of seats."""
+        deals = np.stack([totals, seats]).astype(np.float64)
         self.deals += int(np.count_nonzero(deals[1]))
         self.seats += int(deals[1].sum())
         self._total += float(deals[0].sum())
@@ -59,6 +68,10 @@ class Tally:
         if self.deals < 2 or spread < 1e-6:
             return mean, 0.0
         return mean, spread / self.seats**2 * self.deals / (self.deals - 1)
+
+    def variance(self) -> float:
+        """Of the mean."""
+        return self._mean_and_variance()[1]
 
     def estimate(self, lowest: float, highest: float | None) -> Estimate:
         """A t interval for a value that lies between `lowest` and `highest`, which a count may lack."""

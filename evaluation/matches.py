@@ -100,9 +100,9 @@ def spread(
             yield from results
 
 
-def usage_of(agents: Iterable[Seated]) -> dict[str, dict[str, int]]:
-    """What each language model among them has cost, by name."""
-    usage: dict[str, dict[str, int]] = {}
+def usage_of(agents: Iterable[Seated], before: dict[str, dict[str, int]] | None = None) -> dict[str, dict[str, int]]:
+    """What each language model among them has cost, by name, on top of what it had cost `before`."""
+    usage = dict(before or {})
     for agent in agents:
         if agent.server:
             earlier = usage.get(agent.name, {})

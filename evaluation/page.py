@@ -1,6 +1,6 @@
 """Self-contained HTML reports: tables whose cells plot an estimate, and histograms. All text is escaped here."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import NewType, TypeAlias
 
@@ -38,6 +38,19 @@ def figure(estimate: Interval | None, spec: str) -> Html:
     if estimate is None:
         return Html("<small>too few</small>")
     return Html(f"{estimate['mean']:{spec}} <small>[{estimate['low']:{spec}}, {estimate['high']:{spec}}]</small>")
+
+
+def reach(estimates: Iterable[Interval | None]) -> float:
+    """The half-width of an axis that holds them all."""
+    return max([0.01, *(abs(estimate[end]) for estimate in estimates if estimate for end in ("low", "high"))])
+
+
+def shaded(content: Html, depth: float) -> Html:
+    """A matrix's cell: red at a `depth` of -1, clear at 0 and blue at 1."""
+    colour = "91 155 213" if depth > 0 else "224 138 128"
+    return Html(
+        f'<div style="padding: .2rem .5rem; background: rgb({colour} / {0.55 * abs(depth):.2f})">{content}</div>'
+    )
 
 
 def bar(

@@ -1,6 +1,6 @@
 """A playtest's results as a page."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from hiddenroles.agents.llm.usage import Usage
@@ -13,6 +13,7 @@ from hiddenroles.evaluation.page import (
     figure,
     histogram,
     paragraph,
+    reach,
     section,
     table,
     text,
@@ -23,11 +24,6 @@ Results = Mapping[str, Any]
 
 def _rates(row_name: str, column: str, rates: Mapping[str, Interval]) -> Html:
     return table((row_name, column), [(name, [bar(rate)]) for name, rate in rates.items()])
-
-
-def _reach(estimates: Iterable[Interval | None]) -> float:
-    """The half-width of an axis that holds them all."""
-    return max([0.01, *(abs(estimate[end]) for estimate in estimates if estimate for end in ("low", "high"))])
 
 
 def _length(results: Results) -> list[Html]:
@@ -42,13 +38,13 @@ def _length(results: Results) -> list[Html]:
 
 def _cards(cards: Results) -> Html:
     groups = list(next(iter(cards.values()))["shift"]) if cards else []
-    reach = _reach(shift for card in cards.values() for shift in card["shift"].values())
+    widest = reach(shift for card in cards.values() for shift in card["shift"].values())
     rows = [
         (
             name,
             [figure(card["drawn"], ".2f"), figure(card["used"], ".2f")]
             + [
-                bar(shift, -reach, reach, "+.1%", 240 // len(groups)) if shift else text("–")
+                bar(shift, -widest, widest, "+.1%", 240 // len(groups)) if shift else text("–")
                 for shift in card["shift"].values()
             ],
         )
@@ -58,9 +54,9 @@ def _cards(cards: Results) -> Html:
 
 
 def _sweep(key: str, variants: Sequence[Results], sides: Sequence[str]) -> Html:
-    reach = _reach(variant["difference"].get(side) for variant in variants for side in sides)
+    widest = reach(variant["difference"].get(side) for variant in variants for side in sides)
     changes = [
-        (v["value"], [bar(v["difference"][side], -reach, reach, "+.1%") for side in sides]) for v in variants[1:]
+        (v["value"], [bar(v["difference"][side], -widest, widest, "+.1%") for side in sides]) for v in variants[1:]
     ]
     lengths = list(variants[0]["length"])
     milestones = list(variants[0]["milestones"])

@@ -5,10 +5,11 @@ import signal
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
-from hiddenroles.evaluation import evaluate, playtest
+from hiddenroles.evaluation import evaluate, playtest, tournament
 from hiddenroles.evaluation.fan_out import fan_out, ray_running
 from hiddenroles.training import train, train_many
 
@@ -57,6 +58,18 @@ def test_an_evaluation_is_the_same_on_ray_even_if_a_worker_is_killed(cluster, tm
 def test_a_playtest_is_the_same_on_ray(cluster):
     settings = {"games": 1100, "sweep": {"talk_rounds": [0, 1]}}
     assert playtest("one-night", "random", ray=True, **settings) == playtest("one-night", "random", **settings)
+
+
+def test_a_tournament_and_its_records_are_the_same_on_ray_even_if_a_worker_is_killed(cluster, folder):
+    class Last:
+        def choose(self, view, moves):
+            return moves[-1]
+
+    agents, settings = {"bot": dying_once(folder / "killed", 100), "last": Last}, {"against": "random", "players": 3}
+    spread = tournament("one-night", agents, 80, ray=True, out="a", record="a.jsonl", **settings)
+    assert spread == tournament("one-night", agents, 80, out="b", record="b.jsonl", **settings)
+    assert Path("a.jsonl").read_bytes() == Path("b.jsonl").read_bytes()
+    assert (folder / "killed").exists()
 
 
 def test_runs_are_the_same_on_ray_even_if_a_worker_is_killed(cluster, folder):

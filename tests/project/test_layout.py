@@ -16,7 +16,7 @@ PUBLIC = {
     "agents": ["AgentError", "Reply", "load"],
     "wrappers": ["SingleSeatEnv", "TextEnv"],
     "wrappers.sb3": ["BatchVecEnv", "ppo_preset", "save_weights"],
-    "evaluation": ["Estimate", "Report", "evaluate", "playtest"],
+    "evaluation": ["Estimate", "Report", "evaluate", "playtest", "tournament"],
     "evaluation.beliefs": ["Posterior", "SideBeliefs", "posterior", "sample_worlds"],
     "training": ["exploit", "train", "train_many"],
     "cli": ["main"],
@@ -57,7 +57,7 @@ def test_the_public_names_are_pinned_and_documented(name):
         (
             "import hiddenroles.cli as cli, hiddenroles.wrappers, hiddenroles.training;"
             "assert cli.main(['evaluate', 'one-night', 'random', '--games', '2']) == 0",
-            ["torch", "matplotlib", "openai", "hiddenroles.envs.mastermind"],
+            ["torch", "matplotlib", "openai", "choix", "hiddenroles.envs.mastermind"],
         ),
     ],
 )

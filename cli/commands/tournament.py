@@ -1,0 +1,60 @@
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from hiddenroles.cli.arguments import AGENT_HELP, game_options, json_option, ray_option, record_option
+
+
+@click.command(epilog=AGENT_HELP)
+@game_options
+@click.argument("agents", nargs=-1, required=True, metavar="AGENT...")
+@click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="[default: tournament-GAME]")
+@click.option("--suite", metavar="v0|v0-small", help="A frozen benchmark: fixed options, deals and opponents.")
+@click.option("--games", type=int, help="Deals; each is played in every seat of every table.  [default: 2000]")
+@click.option(
+    "--against", multiple=True, metavar="AGENT", help="Hosts a table; may be repeated.  [default: every AGENT]"
+)
+@click.option("--seats", metavar="one|team", help="team: an agent plays a whole side.  [default: one]")
+@click.option("--seed", type=int, help="The same seed gives the same games.  [default: 0]")
+@click.option("--resume", is_flag=True, help="Keep the games in DIR even if an agent has changed.")
+@click.option("--overwrite", is_flag=True, help="Replace the tournament in DIR.")
+@ray_option
+@record_option
+@json_option
+def tournament(
+    name: str, options: dict[str, Any], agents: tuple[str, ...], out: Path | None, suite: str | None,
+    seats: str | None, json_file: Path | None, **flags: Any,
+) -> None:  # fmt: skip
+    """Rate agents by seating each at the others' tables, on the same deals.
+
+    It writes DIR/report.html and DIR/results.json. After a stop, the same command goes on where it left off.
+    """
+    from hiddenroles.cli.output import run_deals
+    from hiddenroles.cli.standings import print_tournament
+    from hiddenroles.envs.files import write_json
+    from hiddenroles.evaluation.tournaments.folder import REPORT, RESULTS
+    from hiddenroles.evaluation.tournaments.running import Tournament
+
+    def show() -> None:
+        results = contest.report()
+        if json_file:
+            write_json(json_file, results)
+        print_tournament(results)
+        print(f"\nThe report is in {folder / REPORT}")
+
+    folder = out or Path(f"tournament-{name}")
+    contest = Tournament(
+        name, options, agents, folder, suite=suite and suite.lower(), seats=seats and seats.lower(), **flags
+    )
+    if json_file and json_file.name != RESULTS and contest.folder.owns(json_file):
+        raise click.UsageError(f"cannot write JSON to {json_file}: the tournament needs that file")
+    if contest.finished_games:
+        print(f"Going on from the {contest.finished_games:,} games in {folder}.", file=sys.stderr)
+    try:
+        run_deals("playing", contest, contest.planned, show)
+    except BaseException:
+        if contest.deals < contest.planned and contest.finished_games:
+            print(f"{contest.finished_games:,} finished games are kept in {folder}; give the command again to go on.")
+        raise

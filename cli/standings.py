@@ -1,0 +1,40 @@
+"""A tournament's results on the terminal."""
+
+from hiddenroles.cli.output import print_table, print_usage
+from hiddenroles.evaluation.intervals import Estimate
+from hiddenroles.evaluation.tournaments.scoreboard import ASPECTS
+from hiddenroles.evaluation.tournaments.summary import Results, heading, saving, verdict
+
+_WIDEST_MATRIX = 6  # tables; a wider one is left to the page
+
+
+def _shown(estimate: Results | None, spec: str) -> str:
+    return format(Estimate(**estimate), spec) if estimate else "-"
+
+
+def _print_standings(title: str, standings: list[Results]) -> None:
+    rows = [
+        (row["agent"], _shown(row["overall"]["lift"], "+.3f"), *(_shown(row[a]["rating"], "+.0f") for a in ASPECTS))
+        for row in standings
+    ]
+    print_table(title, ("agent", "lift", "rating", *list(ASPECTS)[1:]), rows)
+
+
+def print_tournament(results: Results) -> None:
+    print("\n".join(heading(results)))
+    _print_standings("Standings", results["standings"])
+    if results["without_replaced"]:
+        title = f"Without the {results['replaced_games']:,} game(s) that had a replaced move"
+        _print_standings(title, results["without_replaced"]["standings"])
+    order, matrix = [row["agent"] for row in results["standings"]], results["cross_play"]["overall"]
+    if len(tables := [name for name in order if name in results["tables"]]) <= _WIDEST_MATRIX:
+        rows = [(name, *(f"{matrix[name][host]['lift']['mean']:+.3f}" for host in tables)) for name in order]
+        print_table("Lift at each table", ("agent", *tables), rows)
+    print()
+    for pair in results["pairs"]:
+        if order.index(pair["second"]) == order.index(pair["first"]) + 1:
+            compared = pair["overall"]
+            print(f"{pair['first']} - {pair['second']}: {_shown(compared['difference'], '+.3f')}, {verdict(compared)}")
+    for line in saving(results):
+        print(line)
+    print_usage(results["usage"])

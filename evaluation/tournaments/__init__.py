@@ -1,0 +1,1 @@
+"""Tournaments: every agent at every table, on the same deals."""

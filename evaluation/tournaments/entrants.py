@@ -1,0 +1,70 @@
+"""Who takes part: a name of its own for each agent, and a way to tell whether it has changed."""
+
+import hashlib
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+from hiddenroles.agents.lookup import BUILT_IN, AgentSpec, name_of
+from hiddenroles.agents.neural import NeuralPolicy
+from hiddenroles.agents.seating import Seated
+from hiddenroles.agents.speech import plain_line
+from hiddenroles.envs.errors import InputError, quote
+from hiddenroles.envs.game import Game
+
+MAX_AGENTS = 32
+Agents: TypeAlias = Sequence[AgentSpec] | Mapping[str, AgentSpec]  # a mapping names them
+
+
+class Entrants(NamedTuple):
+    agents: list[Seated]
+    hosts: list[int]
+    fingerprints: dict[str, str | None]  # by name
+
+
+def _named(what: str, agents: Agents) -> list[tuple[str, AgentSpec]]:
+    if isinstance(agents, Mapping):
+        return [(str(name), agent) for name, agent in agents.items()]
+    if isinstance(agents, str | os.PathLike) or callable(agents):
+        agents = [agents]
+    if not isinstance(agents, Sequence):
+        raise InputError(f"{what} must be a list of agents, or a dict that names them, not {quote(agents)}")
+    return [(name_of(agent), agent) for agent in agents]
+
+
+def _fingerprint(given: AgentSpec, seated: Seated) -> str | None:
+    """None if there is no telling. For `module:object` it covers that module's file, and not what the module loads."""
+    if isinstance(network := seated.agent, NeuralPolicy):
+        content = b"".join(array.tobytes() for layer in network.layers for array in layer)
+    elif not isinstance(given, str):
+        return None
+    elif seated.server or given.lower() in BUILT_IN:
+        content = name_of(given).encode()
+    elif source := getattr(sys.modules.get(given.partition(":")[0]), "__file__", None):
+        content = given.encode() + (Path(source).read_bytes() if Path(source).is_file() else b"")
+    else:
+        return None
+    return hashlib.sha256(version("hiddenroles").encode() + content).hexdigest()[:16]
+
+
+def enter(game: Game, agents: Agents, against: Agents) -> Entrants:
+    """Those in `against` take part too, and are the only hosts. Without any, every agent hosts a table."""
+    entries, hosts = _named("agents", agents), []
+    if not entries:
+        raise InputError("a tournament needs at least one agent")
+    for entry in _named("against", against):
+        entries += [] if entry in entries else [entry]
+        hosts += [] if entries.index(entry) in hosts else [entries.index(entry)]
+    if not 2 <= len(entries) <= MAX_AGENTS:
+        raise InputError(f"a tournament takes 2 to {MAX_AGENTS} agents, opponents included, not {len(entries)}")
+    entrants = Entrants([], hosts or list(range(len(entries))), {})
+    for name, given in entries:
+        seated, plain = Seated(given, game), plain_line(name) or "unnamed"
+        names = (plain, *(f"{plain} #{number}" for number in range(2, MAX_AGENTS + 2)))
+        seated.name = next(name for name in names if name not in entrants.fingerprints)
+        entrants.agents.append(seated)
+        entrants.fingerprints[seated.name] = _fingerprint(given, seated)
+    return entrants

@@ -1,0 +1,145 @@
+"""A tournament's folder, and the journal in it from which the tournament resumes.
+
+The journal's first line is the set-up. Each later line may have `games` (runs of indices) with their `outcomes`,
+the language models' `usage` so far, or the new fingerprints of agents that have `changed`.
+"""
+
+import base64
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from hiddenroles.agents.llm.usage import Usage
+from hiddenroles.envs.errors import InputError, quote
+from hiddenroles.envs.records import Array
+from hiddenroles.evaluation.journal import append_lines, json_line, mend_end, read_lines
+from hiddenroles.evaluation.tournaments.ledger import OUTCOME
+
+FORMAT_VERSION = 1
+REPORT, RESULTS, JOURNAL, KEPT, TELLING = "report.html", "results.json", "progress.jsonl", "kept.jsonl", "telling.jsonl"
+_FILES = (REPORT, RESULTS, KEPT, TELLING, JOURNAL)
+_GAMES_AT_ONCE = 4096
+
+Costs = dict[str, dict[str, int]]  # by language model
+
+
+def _runs(indices: Array) -> list[list[int]]:
+    """As [first, count]."""
+    starts = np.flatnonzero(np.diff(indices, prepend=-2) != 1)
+    runs: list[list[int]] = np.stack([indices[starts], np.diff(starts, append=len(indices))], axis=1).tolist()
+    return runs
+
+
+def _games_in(line: Mapping[str, Any]) -> tuple[Array, Array]:
+    outcomes = np.frombuffer(base64.b64decode(line.get("outcomes", ""), validate=True), OUTCOME)
+    firsts, counts = np.array(line.get("games", []), np.int64).reshape(-1, 2).T
+    if counts.sum() != len(outcomes) or (firsts < 0).any() or (counts < 1).any() or (outcomes < 0).any():
+        raise ValueError
+    return np.repeat(firsts - np.cumsum(counts) + counts, counts) + np.arange(len(outcomes)), outcomes
+
+
+class Folder:
+    """Nothing in it changes until the first game has ended."""
+
+    def __init__(
+        self, path: str | os.PathLike[str], set_up: dict[str, Any], fingerprints: Mapping[str, str | None],
+        resume: bool, overwrite: bool,
+    ) -> None:  # fmt: skip
+        self.path, self._journal = Path(path), Path(path, JOURNAL)
+        self._set_up, self._fingerprints, self._resume = set_up, dict(fingerprints), resume
+        self._opened = False
+        self.usage: Costs = {}
+        self.changed_agents: list[str] = []  # that played some of their games in another form
+        self._opening = [{"format_version": FORMAT_VERSION, **set_up, "fingerprints": self._fingerprints}]
+        if resume and overwrite:
+            raise InputError("--resume cannot go with --overwrite")
+        nearest = next(place for place in (self.path, *self.path.absolute().parents) if place.exists())
+        if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+            raise InputError(f"cannot write to the folder {path}")
+        self._fresh = overwrite or not self._journal.exists() or next(self._lines(), None) is None
+        taken = [name for name in _FILES if name != JOURNAL and (self.path / name).exists()]
+        if self._fresh and taken and not overwrite:
+            raise self._refusal(f"already holds {taken[0]}")
+
+    def owns(self, path: str | os.PathLike[str]) -> bool:
+        return Path(path).resolve() in [(self.path / name).resolve() for name in _FILES]
+
+    def _refusal(self, reason: str) -> InputError:
+        return InputError(f"{self.path} {reason}; choose another --out, or start again with --overwrite")
+
+    def _lines(self) -> Iterator[tuple[int, Any]]:
+        return read_lines(self._journal, lambda warning: None)  # the games of a line that was cut off are played again
+
+    def _check_set_up(self, first: Any) -> None:
+        if not isinstance(first, dict) or not isinstance(first.get("fingerprints"), dict):
+            raise self._refusal(f"holds a {JOURNAL} that is not a tournament's")
+        if first.get("format_version") != FORMAT_VERSION:
+            raise self._refusal(f"holds a tournament in format {quote(first.get('format_version'))}, not in ours")
+        for key, value in self._set_up.items():
+            if first.get(key) != value:
+                raise self._refusal(f"holds another tournament, with the {key} {quote(first.get(key))}")
+
+    def earlier_games(self) -> Iterator[tuple[Array, Array]]:
+        """The indices and outcomes of the games in the journal. Raises if they belong to another tournament."""
+        if self._fresh:
+            return
+        lines = self._lines()
+        self._check_set_up(first := next(lines)[1])
+        known, batch, size = first["fingerprints"], [], 0
+        for number, line in lines:
+            try:
+                batch.append(_games_in(line))
+                self.usage |= {name: Usage(**counts).to_dict() for name, counts in line.get("usage", {}).items()}
+                known |= line.get("changed", {})
+                self._note_changes(line.get("changed", {}))
+            except (ValueError, TypeError, AttributeError, OverflowError):
+                raise InputError(f"{self._journal}, line {number}: it is damaged; delete it to play it again") from None
+            if (size := size + len(batch[-1][0])) >= _GAMES_AT_ONCE:
+                yield _joined(batch)
+                batch, size = [], 0
+        if size:
+            yield _joined(batch)
+        self._check_agents(known)
+
+    def _note_changes(self, changed: Mapping[str, object]) -> None:
+        self.changed_agents += [name for name in changed if name not in self.changed_agents]
+
+    def _check_agents(self, known: Mapping[str, object]) -> None:
+        for name, now in self._fingerprints.items():
+            if (now is None or now != known.get(name)) and not self._resume:
+                raise InputError(
+                    f"the agent {name} {'has' if now else 'may have'} changed since it played the games in "
+                    f"{self.path}; keep them with --resume, or start again with --overwrite"
+                )
+        changed = {name: now for name, now in self._fingerprints.items() if now != known.get(name)}
+        self._opening = [{"changed": changed}] if changed else []
+        self._note_changes(changed)
+
+    def write(self, indices: Array, outcomes: Array, kept: list[str], usage: Costs) -> None:
+        """`kept` are records. `usage` is the total so far, that of earlier runs included."""
+        if not len(indices) and (self._fresh or usage == self.usage):
+            return
+        self._open()
+        if kept:
+            append_lines(self.path / KEPT, kept)
+        line = {"games": _runs(indices), "outcomes": base64.b64encode(outcomes.tobytes()).decode(), "usage": usage}
+        append_lines(self._journal, map(json_line, [*self._opening, {key: part for key, part in line.items() if part}]))
+        self._opening, self.usage = [], usage
+
+    def _open(self) -> None:
+        if self._opened:
+            return
+        for name in _FILES:
+            if self._fresh:
+                (self.path / name).unlink(missing_ok=True)
+            elif name in (JOURNAL, KEPT) and (self.path / name).exists():
+                mend_end(self.path / name)
+        self._opened, self._fresh = True, False
+
+
+def _joined(batch: list[tuple[Array, Array]]) -> tuple[Array, Array]:
+    indices, outcomes = map(np.concatenate, zip(*batch, strict=True))
+    return indices, outcomes

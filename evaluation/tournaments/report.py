@@ -1,0 +1,126 @@
+"""A tournament's results as a page."""
+
+from hiddenroles.agents.llm.usage import Usage
+from hiddenroles.envs.manual import option_text
+from hiddenroles.evaluation.page import Html, bar, document, figure, paragraph, reach, section, shaded, table, text
+from hiddenroles.evaluation.tournaments.scoreboard import ASPECTS
+from hiddenroles.evaluation.tournaments.summary import Results, heading, saving, verdict
+
+_SIDES = {
+    "overall": "All seats.",
+    "detecting": "Seats that were dealt to the side that needs no lies: the village, or the explorers.",
+    "deceiving": "Seats that were dealt to any other side.",
+}
+
+
+def _standings(standings: list[Results], aspect: str) -> Html:
+    widest = reach(row[aspect]["rating"] for row in standings)
+    rows = [
+        (
+            row["agent"],
+            [
+                bar(row[aspect]["rating"], -widest, widest, "+.0f", 240),
+                figure(row[aspect]["lift"], "+.1%"),
+                figure(row[aspect]["win_rate"], ".1%"),
+                text(f"{row[aspect]['seats']:,}"),
+            ],
+        )
+        for row in standings
+    ]
+    return table(("agent", "rating", "lift", "win rate", "seats played"), rows)
+
+
+def _cross_play(results: Results, aspect: str) -> Html:
+    matrix, order = results["cross_play"][aspect], [row["agent"] for row in results["standings"]]
+    tables = [name for name in order if name in results["tables"]]
+    lifts = [cell["lift"]["mean"] for row in matrix.values() for cell in row.values() if cell["lift"]]
+
+    def shown(cell: Results, at_home: bool) -> Html:
+        if not cell["lift"]:
+            return figure(None, "")
+        lift = "own table" if at_home else figure(cell["lift"], "+.1%")
+        content = Html(f"{lift}<br><small>wins {cell['win_rate']['mean']:.1%}</small>")
+        return shaded(content, cell["lift"]["mean"] / max(0.05, *map(abs, lifts)))
+
+    rows = [(name, [shown(matrix[name][host], name == host) for host in tables]) for name in order]
+    return table((aspect, *(f"at {host}" for host in tables)), rows)
+
+
+def _pairs(results: Results) -> Html:
+    def difference(compared: Results | None) -> Html:
+        shown = figure(compared["difference"] if compared else None, "+.1%")
+        return Html(f"<b>{shown}</b>") if compared and compared["told_apart"] else shown
+
+    rows = [
+        (f"{p['first']} − {p['second']}", [*(difference(p[aspect]) for aspect in ASPECTS), text(verdict(p["overall"]))])
+        for p in results["pairs"]
+    ]
+    return table(("pair", *ASPECTS, "overall verdict"), rows)
+
+
+def _models(results: Results) -> list[Html]:
+    if not results["usage"]:
+        return []
+    parts = [paragraph(f"{name}: {Usage(**usage)}.") for name, usage in results["usage"].items()]
+    if rest := results["without_replaced"]:
+        parts.append(paragraph("Without those games. Agents then no longer share all their deals."))
+        for aspect in ASPECTS:
+            parts += [paragraph(f"{aspect.capitalize()}:"), _standings(rest["standings"], aspect)]
+    count = f"{results['replaced_games']:,} of the games had a random move played for want of a legal answer."
+    return [section("Language models", count, *parts)]
+
+
+def _telling(results: Results) -> list[Html]:
+    if not (games := results["telling_games"]):
+        return []
+    rows = [
+        (
+            game["agent"],
+            [
+                text(f"{game['role']}, as {game['seat']}"),
+                text(game["table"]),
+                text(f"{game['others_lost']} of {len(results['agents']) - 1}"),
+                text(f"game {game['game']}"),
+                text(f"game {game['rival_game']}: {game['rival']}"),
+            ],
+        )
+        for game in games
+    ]
+    explanation = (
+        "From the first deals: each agent's wins in the seats where most others lost. "
+        f"To see one: hiddenroles replay {games[0]['file']} --game N"
+    )
+    header = ("agent", "dealt", "table", "others that lost", "its win", "a loss in the same seat")
+    return [section("Telling games", explanation, table(header, rows))]
+
+
+def tournament_page(title: str, results: Results) -> str:
+    scale = (
+        " Lift is the win rate less that of the table's host in the same seats, averaged over the tables. Ratings are "
+        "on the Elo scale, where 400 more means ten times the odds of winning a seat; the hosts average 0."
+    )
+    return document(
+        f"Tournament: {title}",
+        *map(paragraph, heading(results)),
+        *(
+            section(
+                aspect.capitalize(), words + scale * (aspect == "overall"), _standings(results["standings"], aspect)
+            )
+            for aspect, words in _SIDES.items()
+        ),
+        *_models(results),
+        section(
+            "Cross-play",
+            "The lift and win rate of each row's agent at the table of each column's.",
+            *(Html(f"{_cross_play(results, aspect)}<br>") for aspect in ASPECTS),
+        ),
+        section(
+            "Paired differences",
+            "In win rate, in the same seats of the same deals. Those in bold exclude 0; between equal agents one in "
+            "twenty will. The further deals would settle it four times in five, if the difference is as it seems.",
+            _pairs(results),
+            *map(paragraph, saving(results)),
+        ),
+        *_telling(results),
+        section("Options", "; ".join(f"{name} = {option_text(value)}" for name, value in results["options"].items())),
+    )

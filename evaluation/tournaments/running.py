@@ -1,0 +1,209 @@
+"""A tournament in progress, and the function behind `hiddenroles tournament`."""
+
+import functools
+import os
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing
+from importlib.metadata import version
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hiddenroles.agents.seating import Seated
+from hiddenroles.envs.catalog import make_game
+from hiddenroles.envs.constructors import game_beside
+from hiddenroles.envs.errors import InputError
+from hiddenroles.envs.files import write_atomically, write_json
+from hiddenroles.envs.game import Game
+from hiddenroles.envs.options import check_choice, check_whole
+from hiddenroles.envs.records import Array
+from hiddenroles.envs.streams import check_seed
+from hiddenroles.evaluation.duplicate import SEATINGS
+from hiddenroles.evaluation.fan_out import RaySpec
+from hiddenroles.evaluation.interrupts import uninterrupted
+from hiddenroles.evaluation.matches import check_spread, play_listed, spread, usage_of
+from hiddenroles.evaluation.recording import Recorder
+from hiddenroles.evaluation.tournaments.entrants import Agents, enter
+from hiddenroles.evaluation.tournaments.folder import REPORT, RESULTS, Folder
+from hiddenroles.evaluation.tournaments.ledger import OUTCOME, Ledger, outcomes_of, visits_of, was_replaced
+from hiddenroles.evaluation.tournaments.report import tournament_page
+from hiddenroles.evaluation.tournaments.schedule import Schedule, deceivers
+from hiddenroles.evaluation.tournaments.scoreboard import Scoreboard
+from hiddenroles.evaluation.tournaments.standings import pairs, scores
+from hiddenroles.evaluation.tournaments.suites import Suite, suite_for
+from hiddenroles.evaluation.tournaments.telling import write_telling_games
+
+FORMAT_VERSION = 1
+DEFAULT_DEALS, MAX_DEALS = 2000, 10**7
+_GAMES_AT_ONCE, _SLOW_GAMES_AT_ONCE = 4096, 256
+_SAMPLE_GAMES = 1000  # about this many of the first games are kept, to find telling ones among
+
+Place = str | os.PathLike[str]
+
+
+class _Ended(NamedTuple):
+    indices: Array
+    outcomes: Array
+    records: list[str]  # for --record
+    kept: list[str]  # records for the folder
+
+
+def _sample_deals(schedule: Schedule) -> int:
+    return max(1, _SAMPLE_GAMES // schedule.slots)
+
+
+def _play(
+    game: Game, agents: list[Seated], seed: int, schedule: Schedule, recorded: bool, indices: Array
+) -> Iterator[_Ended]:
+    numbers, slots = np.divmod(indices, schedule.slots)
+    deals, deal_of = np.unique(numbers, return_inverse=True)
+    chosen = schedule.chosen(slots, deceivers(game, seed, deals)[deal_of])
+    paid = np.array([agent.server is not None for agent in agents])[chosen].any(axis=1)
+    kept = paid | (numbers < _sample_deals(schedule))
+    for played in play_listed(game, agents, seed, numbers, chosen, kept | recorded):
+        own = [line for place, line in played.records.items() if kept[place]]
+        yield _Ended(indices[played.places], outcomes_of(played), [*played.records.values()] if recorded else [], own)
+
+
+def _terms(
+    name: str, suite: str | None, options: Mapping[str, Any], games: int | None, seed: int | None, seats: str | None,
+    against: Agents,
+) -> Suite:  # fmt: skip
+    if suite is None:
+        deals = check_whole("games", DEFAULT_DEALS if games is None else games, 1, MAX_DEALS)
+        seats = check_choice("seats", "one" if seats is None else seats, SEATINGS)
+        return Suite(dict(options), deals, check_seed(0 if seed is None else seed), (), seats)
+    frozen = suite_for(suite, name)
+    given = {"options": options or None, "games": games, "seed": seed, "seats": seats, "opponents": against or None}
+    if clashes := [key for key, value in given.items() if value is not None]:
+        raise InputError(f"the suite {suite} fixes the {clashes[0]}; leave out one or the other")
+    return frozen
+
+
+class Tournament:
+    """Making one reads the games that `out` already holds. After a stop, `report` covers the finished deals."""
+
+    def __init__(
+        self, name: str, options: Mapping[str, Any], agents: Agents, out: Place, *, games: int | None = None,
+        seed: int | None = None, against: Agents = (), seats: str | None = None, suite: str | None = None,
+        record: Place | None = None, ray: RaySpec = False, resume: bool = False, overwrite: bool = False,
+    ) -> None:  # fmt: skip
+        terms = _terms(name, suite, options, games, seed, seats, against)
+        self._game, self._seed, self._suite, self.planned = (
+            make_game(name, terms.options),
+            terms.seed,
+            suite,
+            terms.deals,
+        )
+        self._agents, hosts, fingerprints = enter(self._game, agents, terms.against or against)
+        self._names, self._ray = list(fingerprints), check_spread(ray, self._agents)
+        self._schedule = Schedule(self._game.players, len(self._agents), hosts, terms.seats)
+        self._set_up = {
+            "game": self._game.id,
+            "options": self._game.options,
+            "seed": terms.seed,
+            "seats": terms.seats,
+            "agents": self._names,
+            "tables": [self._names[host] for host in hosts],
+        }
+        self.folder = Folder(out, self._set_up, fingerprints, resume, overwrite)
+        if record is not None and self.folder.owns(record):
+            raise InputError(f"cannot record to {record}: the tournament writes that file itself")
+        self._ledger = Ledger(terms.deals, self._schedule.slots)
+        self._board, self._untouched = (Scoreboard(len(self._agents), hosts) for _ in range(2))
+        self._has_models = any(agent.server for agent in self._agents)
+        self._replaced_games = 0
+        self._sample: dict[int, Array] = {}  # outcomes, by deal
+        for indices, outcomes in self.folder.earlier_games():
+            self._count(indices, outcomes)
+        self._earlier_usage, self._recorder = self.folder.usage, Recorder(record)
+
+    @property
+    def deals(self) -> int:
+        return self._board.deals
+
+    @property
+    def finished_games(self) -> int:
+        """Those of unfinished deals included."""
+        return self._ledger.finished
+
+    def run(self, progress: Callable[[int], None] = lambda deals: None) -> None:
+        agents = self._agents
+        at_once = _SLOW_GAMES_AT_ONCE if any(agent.reads_views for agent in agents) else _GAMES_AT_ONCE
+        at_once = max([at_once, *(16 * agent.server.settings.concurrency for agent in agents if agent.server)])
+        play = functools.partial(_play, self._game, agents, self._seed, self._schedule, bool(self._recorder))
+        progress(self.deals)
+        try:
+            with closing(spread(play, self._ledger.missing(at_once), self._ray)) as stream:
+                for indices, outcomes, records, kept in stream:
+                    with uninterrupted():
+                        self._recorder.add(records)
+                        self.folder.write(indices, outcomes, kept, self._usage())
+                        self._count(indices, outcomes)
+                    progress(self.deals)
+        finally:  # calls in games that never ended were paid for too
+            self.folder.write(np.zeros(0, int), np.zeros(0, OUTCOME), [], self._usage())
+
+    def _usage(self) -> dict[str, dict[str, int]]:
+        return usage_of(self._agents, self._earlier_usage)
+
+    def _count(self, indices: Array, outcomes: Array) -> None:
+        for numbers, whole in self._ledger.add(indices, outcomes):
+            deceiving = deceivers(self._game, self._seed, numbers)
+            visits = visits_of(self._schedule, whole, deceiving)
+            self._board.add(numbers, deceiving, visits.won)
+            if self._has_models:
+                self._untouched.add(numbers, deceiving, visits.won, visits.replaced)
+                self._replaced_games += int(was_replaced(whole).sum())
+            sampled = numbers < _sample_deals(self._schedule)
+            self._sample.update(zip(numbers[sampled].tolist(), whole[sampled], strict=True))
+
+    def report(self) -> dict[str, Any]:
+        """Write the results and the page, and return the results."""
+        names, folder, slots = self._names, self.folder.path, self._schedule.slots
+        scored = scores(self._board, names)
+        order = [row["agent"] for row in scored["standings"]]
+        results = {
+            "format_version": FORMAT_VERSION,
+            "hiddenroles": version("hiddenroles"),
+            "suite": self._suite,
+            **self._set_up,
+            "deals": self.deals,
+            "planned_deals": self.planned,
+            "games_played": self.deals * slots,
+            "changed_agents": self.folder.changed_agents,
+            **scored,
+            "pairs": pairs(self._board, names, order, slots, self._set_up["seats"] == "team"),
+            "usage": self._usage(),
+            "replaced_games": self._replaced_games,
+            "without_replaced": scores(self._untouched, names) if self._replaced_games else None,
+            "telling_games": write_telling_games(folder, self._game, self._seed, self._schedule, names, self._sample),
+        }
+        write_json(folder / RESULTS, results)
+        write_atomically(folder / REPORT, tournament_page(self._game.title, results).encode(errors="replace"))
+        return results
+
+
+def tournament(
+    game: str, agents: Agents, games: int | None = None, seed: int | None = None, *, out: Place | None = None,
+    against: Agents = (), seats: str | None = None, suite: str | None = None, record: Place | None = None,
+    ray: RaySpec = False, resume: bool = False, overwrite: bool = False, **options: Any,
+) -> dict[str, Any]:  # fmt: skip
+    """Seat each agent at each one's table, on `games` deals, and return the results as JSON data.
+
+    The folder `out` gets the report, and keeps the finished games if the run stops.
+    """
+    game_beside(tournament, game, options)
+    with tempfile.TemporaryDirectory() as scratch:
+        contest = Tournament(
+            game, options, agents, scratch if out is None else out, games=games, seed=seed, against=against,
+            seats=seats, suite=suite, record=record, ray=ray, resume=resume, overwrite=overwrite,
+        )  # fmt: skip
+        try:
+            contest.run()
+        except BaseException:
+            if contest.deals and out is not None:
+                contest.report()
+            raise
+        return contest.report() | ({"telling_games": []} if out is None else {})
