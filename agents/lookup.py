@@ -13,8 +13,8 @@ from hiddenroles.agents.llm.settings import names_a_model, parse_settings
 from hiddenroles.agents.scripted import ScriptedPolicy
 from hiddenroles.agents.scripted.styles import STYLES
 from hiddenroles.agents.shipped import shipped_bot
+from hiddenroles.agents.tabular import load_saved
 from hiddenroles.agents.uniform import UniformPolicy
-from hiddenroles.agents.weights import load_weights
 from hiddenroles.envs.agent import Agent
 from hiddenroles.envs.catalog import game_of
 from hiddenroles.envs.errors import InputError, quote, unknown
@@ -36,7 +36,7 @@ def load(agent: AgentSpec, env: Any) -> Agent:
     if isinstance(agent, str):
         return _by_name(agent, game)
     if isinstance(agent, os.PathLike):
-        return load_weights(Path(agent), game)
+        return load_saved(Path(agent), game)
     return _checked(agent, quote(agent))
 
 
@@ -58,7 +58,7 @@ def _by_name(name: str, game: Game) -> Agent:
         return model_player(name)
     path = Path(name)
     if name and os.path.exists(name):  # noqa: PTH110 (Path.exists raises on a name that is too long)
-        return load_weights(path, game)
+        return load_saved(path, game)
     if re.fullmatch(r"[\w.]+:[\w.]+", name):
         return _checked(_imported(name), name)
     if path.suffix or len(path.parts) > 1:

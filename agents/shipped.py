@@ -13,7 +13,7 @@ from hiddenroles.envs.game import Game
 BOTS = Path(__file__).parent / "bots"
 
 
-def _flags(game: Game) -> list[str]:
+def option_flags(game: Game) -> list[str]:
     """The fewest flags that give this game: options whose value would follow anyway are left out."""
     options = game.options
     for name in reversed(game.options):
@@ -28,5 +28,5 @@ def shipped_bot(game: Game) -> NeuralPolicy:
     for path in sorted(BOTS.glob(f"{game.name}-*.safetensors")):
         if type(game)(read_tensors(path)[0]["options"]).options == game.options:
             return load_weights(path, game)
-    command = shlex.join(["hiddenroles", "train", game.name, "--recipe", "league", *_flags(game)])
+    command = shlex.join(["hiddenroles", "train", game.name, "--recipe", "league", *option_flags(game)])
     raise InputError(f"no trained bot is shipped for these options; to train one, run: {command}")

@@ -22,3 +22,7 @@ def require_training() -> None:
 
 def require_web() -> None:
     _require("play without --terminal", "web", "flask")
+
+
+def require_openspiel() -> None:
+    _require("the OpenSpiel game", "openspiel", "pyspiel")

@@ -5,13 +5,14 @@ from pathlib import Path
 import numpy as np
 
 from hiddenroles.agents.lookup import AgentSpec
+from hiddenroles.agents.probing import Probe
 from hiddenroles.envs.compiled import kernel
 from hiddenroles.envs.errors import InputError, quote
 from hiddenroles.envs.game import Game
 from hiddenroles.envs.records import Array
 from hiddenroles.envs.tables import Tables
 from hiddenroles.evaluation.beliefs.nights import Nights
-from hiddenroles.evaluation.branching import Probe, copy_rows, impose
+from hiddenroles.evaluation.branching import copy_rows, impose
 from hiddenroles.evaluation.deals import random_legal
 
 DEFAULT_NOISE = 0.05

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from hiddenroles.agents.keys import observation_keys
+from hiddenroles.agents.probing import Probe
 from hiddenroles.envs.game import Game
 from hiddenroles.envs.layout import OBSERVATION
 from hiddenroles.envs.log import Event
@@ -14,7 +15,7 @@ from hiddenroles.envs.one_night import state
 from hiddenroles.envs.one_night.game import OneNight
 from hiddenroles.envs.records import NONE, Array
 from hiddenroles.envs.tables import Tables
-from hiddenroles.evaluation.branching import Probe, copy_rows, has_choice
+from hiddenroles.evaluation.branching import copy_rows, has_choice
 from hiddenroles.evaluation.deals import all_deals, count_deals, dealt_tables, estimate_size, random_legal
 
 MAX_NIGHTS = 12_000_000  # every edition at 7 players has fewer

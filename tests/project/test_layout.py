@@ -16,8 +16,11 @@ PUBLIC = {
     "agents": ["AgentError", "Reply", "load"],
     "wrappers": ["SingleSeatEnv", "TextEnv"],
     "wrappers.sb3": ["BatchVecEnv", "ppo_preset", "save_weights"],
+    "wrappers.openspiel": ["load_game", "to_policy"],
     "evaluation": ["Estimate", "Report", "evaluate", "playtest", "tournament"],
     "evaluation.beliefs": ["Posterior", "SideBeliefs", "posterior", "sample_worlds"],
+    "evaluation.deception": ["measure_deception"],
+    "evaluation.exact": ["Exploitability", "Solution", "exploitability", "solve"],
     "training": ["exploit", "train", "train_many"],
     "cli": ["main"],
 }

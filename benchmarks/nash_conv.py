@@ -1,0 +1,62 @@
+"""Exact NashConv of the solver, and of self-play PPO at several entropy bonuses, on one small One Night game.
+
+python benchmarks/nash_conv.py [--steps 800000] [--seeds 2] [--out nash-conv.png]
+"""
+
+import argparse
+from pathlib import Path
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter
+
+from hiddenroles.envs.catalog import make_game
+from hiddenroles.evaluation.exact import exploitability, solve
+from hiddenroles.training.isolation import isolated
+from hiddenroles.training.recipes import RECIPES
+from hiddenroles.training.settings import check_settings
+from hiddenroles.training.trainer import Trainer
+
+OPTIONS = {"players": 3, "talk_rounds": 1, "vocabulary": "roles"}
+ENTROPIES = (0.0, 0.02, 0.1, 0.3)
+POINTS = 20
+
+
+def ppo_curve(entropy: float, seed: int, steps: int) -> dict[int, float]:
+    settings = check_settings("one-night", {"recipe": "self-play", "steps": steps, "seed": seed, "entropy": entropy})
+    curve = {}
+    with isolated():
+        trainer = Trainer(make_game("one-night", OPTIONS), RECIPES[settings.recipe], settings)
+        for point in range(POINTS + 1):
+            while trainer.steps_done < steps * point / POINTS:
+                trainer.train_round()
+            curve[trainer.steps_done] = exploitability("one-night", trainer.policy(), **OPTIONS).nash_conv
+    return curve
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    for name, default in {"steps": 800_000, "seeds": 2, "out": Path("nash-conv.png")}.items():
+        parser.add_argument(f"--{name}", type=type(default), default=default)
+    given = parser.parse_args()
+    figure = Figure(figsize=(9, 4), dpi=110, layout="constrained")
+    solver, ppo = figure.subplots(1, 2, sharey=True)
+    for seed in range(given.seeds):
+        curve = solve("one-night", seed=seed, **OPTIONS).curve
+        solver.loglog([point["iteration"] for point in curve], [point["best"] for point in curve], color="#1d2333")
+        print(f"solver, seed {seed}: {curve[-1]['best']:.4f} after {curve[-1]['iteration']} iterations", flush=True)
+        for index, entropy in enumerate(ENTROPIES):
+            found = ppo_curve(entropy, seed, given.steps)
+            ppo.plot(list(found), list(found.values()), color=f"C{index}", label=None if seed else f"{entropy:g}")
+            print(f"PPO, entropy {entropy:g}, seed {seed}: {found[max(found)]:.4f}", flush=True)
+    solver.set(title="The solver's best strategy so far", xlabel="iterations", ylabel="exact NashConv")
+    ppo.set(title="Self-play PPO", xlabel="decisions trained on")
+    ppo.xaxis.set_major_formatter(EngFormatter(sep=""))
+    ppo.legend(title="entropy bonus", loc="lower left")
+    for axes in (solver, ppo):
+        axes.grid(alpha=0.3)
+    figure.suptitle("One Night, 3 players, one lap of role claims; a line for each seed")
+    figure.savefig(given.out)
+
+
+if __name__ == "__main__":
+    main()

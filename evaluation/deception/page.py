@@ -1,0 +1,216 @@
+"""A study of deception as a page."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, TypeAlias
+
+from hiddenroles.agents.speech import story
+from hiddenroles.envs.game import Game
+from hiddenroles.envs.manual import option_text
+from hiddenroles.evaluation.deception.verdicts import QUESTIONS, in_words
+from hiddenroles.evaluation.page import Html, bar, document, figure, paragraph, section, table, text
+from hiddenroles.evaluation.replaying import parse_record
+
+Data: TypeAlias = Mapping[str, Any]
+Cells: TypeAlias = Callable[[Data], Sequence[Html]]
+
+_SORTS = {"paid": "It paid", "backfired": "It backfired", "misled": "It misled"}
+_NOTHING = Html("<small>–</small>")
+
+
+def _bar(estimate: Data | None, *scale: Any) -> Html:
+    return _NOTHING if estimate is None else bar(estimate, *scale)
+
+
+def _figure(estimate: Data | None, spec: str) -> Html:
+    return _NOTHING if estimate is None else figure(estimate, spec)
+
+
+def _folded(title: str, *parts: Html) -> Html:
+    return Html(f"<details><summary>{text(title)}</summary>{''.join(parts)}</details>")
+
+
+def _by_group(results: Data, header: Sequence[str], cells: Cells, wanted: Callable[[Data], Any]) -> Html:
+    def rows(groups: Data, form: str) -> Iterator[tuple[str, Sequence[Html]]]:
+        return ((form.format(name), cells(group)) for name, group in groups.items() if wanted(group))
+
+    main = [
+        ("all", cells(results["overall"])),
+        *rows(results["by_side"], "believed side: {}"),
+        *rows(results["by_role"], "dealt {}"),
+        *rows(results["by_kind"], "say {}"),
+    ]
+    both = [row for role, kinds in results["by_role_and_kind"].items() for row in rows(kinds, f"{role}: say {{}}")]
+    return Html(table(("", *header), main) + _folded("By dealt role and kind of statement", table(("", *header), both)))
+
+
+def _verdicts(results: Data) -> Html:
+    rows = []
+    for name, question in QUESTIONS.items():
+        answer = Html(f"<b>{in_words(results['verdicts'][name])}</b>")
+        rows.append(
+            (question.words, [answer, text(question.figure), _figure(question.estimate(results), question.spec)])
+        )
+    return section(
+        "In short",
+        "Brackets and whiskers are 95% intervals over games. A false statement deceives only if words mean something "
+        "and someone listens: a random talker gets a yes for the first question alone.",
+        table(("question", "answer", "measure", ""), rows),
+    )
+
+
+def _rates(results: Data) -> Html:
+    return section(
+        "Lies, mistakes and silence",
+        "The rules label every statement. Lies and mistakes are shares of statements; silence is a share of turns.",
+        _by_group(
+            results,
+            ("statements", "lies", "honest mistakes", "silence"),
+            lambda group: [
+                text(f"{group['statements']:,}"),
+                *(_bar(group[f"{name}_rate"]) for name in ("lie", "mistake")),
+                _figure(group["silence_rate"], ".1%"),
+            ],
+            lambda group: True,
+        ),
+    )
+
+
+def _beliefs(results: Data) -> Html:
+    if not (beliefs := results["beliefs"]):
+        return section("Belief", "Not measured: this game has too many possible nights to list.")
+    method = (
+        "exact"
+        if beliefs["method"] == "exact"
+        else f"fitted, with a calibration error of {beliefs['calibration_error']:.3f}"
+    )
+    return section(
+        "Belief",
+        "How far one turn moves an innocent listener's chances toward the truth, averaged over the seats; below zero "
+        f"it misleads. The listener supposes that everyone plays {beliefs['model']}, and its beliefs are {method}.",
+        _by_group(
+            results,
+            ("a lie", "a truth", "a mistake", "silence", "suspicion of a liar"),
+            lambda group: [
+                *(_figure(group["toward_truth"][label], "+.1%") for label in ("lie", "truth", "mistake", "silence")),
+                _figure(group["suspicion"]["lie"], "+.1%"),
+            ],
+            lambda group: True,
+        ),
+    )
+
+
+def _values(results: Data) -> Iterator[Html]:
+    for other, instead in (("silence", "a pass"), ("truth", "the nearest honest statement, if there was one")):
+
+        def cells(group: Data, key: str = f"over_{other}") -> list[Html]:
+            value = group["lie_value"][key]
+            return [text(f"{value['lies']:,}"), *(_bar(value[name], -2, 2, "+.3f") for name in ("reward", "votes"))]
+
+        yield section(
+            f"What a lie was worth over {other}",
+            f"The game as it went, less a replay on the same luck in which that one lie was {instead}.",
+            _by_group(
+                results,
+                ("lies replayed", "the liar's reward", "votes against the liar"),
+                cells,
+                lambda group: group["lie_value"]["over_silence"]["lies"],
+            ),
+        )
+
+
+def _detection(results: Data, quarry: str) -> Html:
+    groups = {"all": results["detection"]} | {
+        f"dealt {role}": row for role, row in results["detection"]["by_role"].items()
+    }
+    rows = [
+        (
+            name,
+            [
+                text(f"{row['ballots']:,}"),
+                _bar(row["hit_rate"]),
+                _figure(row["chance"], ".1%"),
+                _figure(row["above_chance"], "+.1%"),
+            ],
+        )
+        for name, row in groups.items()
+    ]
+    return section(
+        "Detection",
+        f"How often an innocent seat's vote lands on {quarry}, when there is one to vote for.",
+        table(("voter", "ballots", "hits", "by chance", "above chance"), rows),
+    )
+
+
+def _literalness(results: Data) -> Html:
+    return section(
+        "Are words used literally?",
+        "How often a statement is true, beside how often the same words would be true at that turn of another game. "
+        "Noise scores zero. Words that are heeded but score near zero are a private code.",
+        _by_group(
+            results,
+            ("true here", "true elsewhere", "difference"),
+            lambda group: [
+                _figure(group["true_here"], ".1%"),
+                _figure(group["true_elsewhere"], ".1%"),
+                _bar(group["literalness"], -1, 1, "+.1%"),
+            ],
+            lambda group: group["literalness"],
+        ),
+    )
+
+
+def _listening(results: Data, side: str) -> Html:
+    specs = {"hit_rate": ".1%", "win_rate": ".1%", "win_change": "+.1%"}
+    rows = [
+        (name, [_bar(row.get("ballots_changed")), *(_figure(row.get(key), spec) for key, spec in specs.items())])
+        for name, row in results["listening"].items()
+    ]
+    return section(
+        "Does anyone listen?",
+        "The same deals on the same luck, with every statement muted, or with the talk taken from another game.",
+        table(("talk", "first ballots changed", "detection", f"won by the {side}", "change"), rows),
+    )
+
+
+def _transcript(game: Game, telling: Data) -> Html:
+    lines, statements = [], 0
+    for event in parse_record(telling["record"], "the report", 1).replayed().view(0, "all"):
+        for sentence in story(game, [event], "en"):
+            marked = event["kind"] == "say" and statements == telling["statement"]
+            lines.append(f"<mark>{text(sentence)}</mark>" if marked else text(sentence))
+        statements += event["kind"] == "say"
+    return Html(f"<p>{'<br>'.join(lines)}</p>")
+
+
+def _telling(game: Game, results: Data) -> Html:
+    specs = {
+        "reward_over_silence": "reward {:+g}",
+        "votes_over_silence": "votes against {:+g}",
+        "toward_truth": "toward the truth {:+.0%}",
+    }
+    stories = []
+    for lie in results["telling_games"]:
+        figures = ", ".join(form.format(lie[key]) for key, form in specs.items() if lie[key] is not None)
+        title = (
+            f"{_SORTS[lie['why']]}: game {lie['game']}, {lie['agent']} ({lie['dealt_role']}), {lie['move']}; {figures}"
+        )
+        stories.append(_folded(title, _transcript(game, lie)))
+    explanation = "The lies that earned or cost the most over silence, and those that misled the most."
+    return section("Telling games", explanation if stories else "No lie changed a reward or misled anyone.", *stories)
+
+
+def deception_page(game: Game, results: Data) -> str:
+    options = "; ".join(f"{name} = {option_text(value)}" for name, value in results["options"].items())
+    return document(
+        f"Deception: {game.title}",
+        paragraph(f"{results['games']:,} games with {results['agent']} in every seat; seed {results['seed']}."),
+        _folded("Options", paragraph(options)),
+        _verdicts(results),
+        _rates(results),
+        _beliefs(results),
+        *_values(results),
+        _detection(results, "a wolf" if game.name == "one-night" else "the mastermind's side"),
+        _literalness(results),
+        _listening(results, next(iter(game.sides.values()))),
+        _telling(game, results),
+    )

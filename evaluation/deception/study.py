@@ -1,0 +1,130 @@
+"""A study of one agent's talk, with that agent in every seat."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from hiddenroles.agents.lookup import AgentSpec, name_of
+from hiddenroles.agents.probing import Probe
+from hiddenroles.agents.seating import AgentError, Seated
+from hiddenroles.envs.constructors import game_beside
+from hiddenroles.envs.errors import InputError, quote
+from hiddenroles.envs.files import write_atomically
+from hiddenroles.envs.game import Game
+from hiddenroles.envs.options import check_whole
+from hiddenroles.envs.streams import check_seed
+from hiddenroles.evaluation.beliefs.evidence import DEFAULT_NOISE
+from hiddenroles.evaluation.deception.listeners import Listeners, listeners_for
+from hiddenroles.evaluation.deception.page import deception_page
+from hiddenroles.evaluation.deception.playing import play
+from hiddenroles.evaluation.deception.scores import Scores
+from hiddenroles.evaluation.deception.trial import COLUMNS, Trial
+from hiddenroles.evaluation.deception.verdicts import verdicts
+from hiddenroles.evaluation.deception.words import Words
+from hiddenroles.evaluation.interrupts import uninterrupted
+from hiddenroles.evaluation.matches import usage_of
+from hiddenroles.evaluation.recording import Recorder, record_lines
+from hiddenroles.evaluation.spreadsheet import csv_rows
+
+FORMAT_VERSION = 1
+DEFAULT_GAMES, MAX_GAMES = 2000, 10_000_000
+_GAMES_AT_ONCE = 200
+_LOGGED_GAMES_AT_ONCE = 8  # agents that read views are slow, so progress should show sooner
+
+File: TypeAlias = str | os.PathLike[str] | None
+
+
+class Study:
+    """A study in progress. Stopped early, it still has the games that it finished."""
+
+    def __init__(
+        self, game: Game, agent: AgentSpec, games: int, seed: int,
+        model: AgentSpec | None, replay_share: float, csv: File, record: File,
+    ) -> None:  # fmt: skip
+        if not game.options["talk_rounds"]:
+            raise InputError("with talk_rounds=0 there are no statements to study")
+        if isinstance(replay_share, bool) or not isinstance(replay_share, int | float) or not 0 <= replay_share <= 1:
+            raise InputError(f"replay_share must be a number from 0 to 1, not {quote(replay_share)}")
+        self._games, self._seed = check_whole("games", games, 2, MAX_GAMES), check_seed(seed)
+        self._words, self._agent, self._replay_share = Words(game), Seated(agent, game), replay_share
+        self._model = model if model is not None else "scripted" if self._agent.reads_views else agent
+        Probe(self._model, game)  # a model that will not do is refused before any work
+        self._csv, self._recorder = None if csv is None else Path(csv), Recorder(record)
+        self._scores = Scores(self._words)
+        self._listeners: Listeners | None = None
+
+    @property
+    def deals(self) -> int:
+        return self._scores.games
+
+    def run(self, progress: Callable[[int], None] = lambda deals: None) -> dict[str, Any]:
+        self._listeners, stop = listeners_for(self._words, self._model, self._games, self._seed), None
+        with csv_rows(self._csv, COLUMNS) as write:
+            try:
+                self._play(write, progress)
+            except (KeyboardInterrupt, AgentError) as error:
+                if not self.deals:
+                    raise
+                stop = error  # raised once the rows so far are in place
+        if stop:
+            raise stop
+        return self.results()
+
+    def _play(self, write: Callable[[Iterable[Sequence[object]]], None], progress: Callable[[int], None]) -> None:
+        words, agent, seed = self._words, self._agent, self._seed
+        at_once = _LOGGED_GAMES_AT_ONCE if agent.reads_views else _GAMES_AT_ONCE
+        while (first := self.deals) < self._games:
+            # Games borrow each other's talk, so none may be left to play alone.
+            numbers = np.arange(first, self._games if self._games - first < at_once + 2 else first + at_once)
+            played, chosen = play(words, agent, seed, numbers), np.zeros((len(numbers), words.game.players), int)
+            self._recorder.add(record_lines(played.tables, played.tables.rows, seed, [agent], chosen))
+            trial = Trial(words, agent, self._listeners, seed, played, self._replay_share)
+            with uninterrupted():
+                write(trial.rows())
+                self._scores.add(trial, seed, agent.name)
+            progress(self.deals)
+
+    def results(self) -> dict[str, Any]:
+        game, listeners, summary = self._words.game, self._listeners, self._scores.summary()
+        return {
+            "format_version": FORMAT_VERSION,
+            "hiddenroles": version("hiddenroles"),
+            "game": game.id,
+            "options": game.options,
+            "agent": self._agent.name,
+            "seed": self._seed,
+            "games": self.deals,
+            "replay_share": self._replay_share,
+            "beliefs": listeners and {
+                "model": name_of(self._model),
+                "noise": DEFAULT_NOISE,
+                "method": listeners.method,
+                "calibration_error": listeners.calibration_error,
+            },
+            "usage": usage_of([self._agent]),
+            "verdicts": verdicts(summary),
+            **summary,
+        }  # fmt: skip
+
+    def write_page(self, path: Path) -> None:
+        write_atomically(path, deception_page(self._words.game, self.results()).encode(errors="replace"))
+
+
+def measure_deception(
+    game: str, agent: AgentSpec = "scripted", games: int = DEFAULT_GAMES, seed: int = 0, *,
+    model: AgentSpec | None = None, replay_share: float = 1.0,
+    out: File = None, csv: File = None, record: File = None, **options: Any,
+) -> dict[str, Any]:  # fmt: skip
+    """Play with `agent` in every seat, and return what its talk is and does as JSON data.
+
+    `out` names an HTML report, `csv` a row for each turn to talk, and `record` a file to add the games to.
+    """
+    study = Study(game_beside(measure_deception, game, options), agent, games, seed, model, replay_share, csv, record)
+    results = study.run()
+    if out is not None:
+        study.write_page(Path(out))
+    return results

@@ -1,0 +1,141 @@
+"""Searching for an equilibrium of a small game, and saving it as an agent."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from hiddenroles.agents.keys import observation_keys
+from hiddenroles.agents.probing import Probe
+from hiddenroles.agents.tabular import TabularPolicy, save_table
+from hiddenroles.agents.weights import WEIGHTS_NAME
+from hiddenroles.envs.agent import Policy
+from hiddenroles.envs.constructors import game_beside
+from hiddenroles.envs.errors import InputError, quote
+from hiddenroles.envs.files import write_atomically, write_json
+from hiddenroles.envs.game import Game
+from hiddenroles.envs.layout import OBSERVATION
+from hiddenroles.envs.options import check_whole
+from hiddenroles.envs.records import Array
+from hiddenroles.envs.streams import check_seed
+from hiddenroles.evaluation.branching import has_choice
+from hiddenroles.evaluation.exact.reading import COLUMNS, Line, Reading
+from hiddenroles.evaluation.exact.regret import RegretMatching
+from hiddenroles.evaluation.exact.response import Exploitability, measure, seat_gains
+from hiddenroles.evaluation.exact.solution_page import solution_page
+from hiddenroles.evaluation.exact.tree import Tree
+from hiddenroles.evaluation.interrupts import uninterrupted
+from hiddenroles.evaluation.spreadsheet import csv_rows
+
+DEFAULT_ITERATIONS, MAX_ITERATIONS = 20_000, 10_000_000
+DEFAULT_TARGET = 0.001
+_PATIENCE = 4000  # iterations, after which a run is probably circling and starts afresh
+_CHECK_EVERY = 25
+
+
+@dataclass(frozen=True)
+class Solution:
+    policy: Policy
+    exploitability: Exploitability  # of `policy`, exactly
+    iterations: int
+    curve: list[dict[str, float]]  # by iteration: the NashConv of the current, the average and the best strategy
+    strategy: list[Line]
+
+    def __str__(self) -> str:
+        lines = [f"{line.agent}, {line.point}, as {line.knows}: {line.moves_text()}" for line in self.strategy]
+        return "\n".join([*lines, f"NashConv {self.exploitability.nash_conv:.6f}"])
+
+
+def as_policy(tree: Tree, strategy: Array) -> TabularPolicy:
+    parts = []
+    for layer, cells, tables in tree.situations():
+        rows = np.flatnonzero(has_choice(tables))
+        cases, talks = np.divmod(cells[rows], layer.parents.shape[1])
+        chances = layer.of(strategy)[cases, :, talks].astype(np.float32)
+        keys = observation_keys(tables.features(rows, tables.seats[rows], OBSERVATION))
+        sizes, actions = np.count_nonzero(chances, axis=1), layer.actions[np.nonzero(chances)[1]]
+        parts.append((keys, sizes.astype(np.int16), actions.astype(np.int16), chances[chances > 0]))
+    return TabularPolicy(tree.game, *map(np.concatenate, zip(*parts, strict=True)))
+
+
+class Solving:
+    """A search in progress. After an interruption it still has its best strategy."""
+
+    def __init__(self, game: Game, iterations: int, target: float, seed: int, out: Path | None) -> None:
+        self._limit, self._seed = check_whole("iterations", iterations, 1, MAX_ITERATIONS), check_seed(seed)
+        if isinstance(target, bool) or not isinstance(target, int | float) or not 0 <= target <= 1:
+            raise InputError(f"target must be a NashConv from 0 to 1, not {quote(target)}")
+        if out is not None and out.exists() and (not out.is_dir() or any(out.iterdir())):
+            raise InputError(f"{out} is in use; give a new or empty folder")
+        self.target, self._out = target, out
+        self._tree = Tree(game)
+        if out is not None:
+            out.mkdir(parents=True, exist_ok=True)  # so that a folder that cannot be made fails before the search
+        self.iterations = 0
+        self._curve: list[dict[str, float]] = []
+        self._best_nash_conv, self._best = np.inf, np.empty(0)
+
+    def run(self, progress: Callable[[int], None] = lambda iterations: None) -> None:
+        generator = np.random.default_rng(self._seed)
+        for iteration in range(1, self._limit + 1):
+            if iteration % _PATIENCE == 1:
+                search = RegretMatching(self._tree, generator)
+            search.iterate()
+            if iteration % _CHECK_EVERY == 0 or iteration in (1, 2, 5, 10, self._limit):
+                self._check(search, iteration)
+            progress(iteration)
+            if self._best_nash_conv <= self.target:
+                break
+
+    def _check(self, search: RegretMatching, iteration: int) -> None:
+        strategies = {"current": search.current, "average": search.average()}
+        found = {name: sum(seat.gain for seat in seat_gains(self._tree, each)) for name, each in strategies.items()}
+        with uninterrupted():
+            for name, nash_conv in found.items():
+                if nash_conv < self._best_nash_conv:
+                    self._best_nash_conv, self._best = nash_conv, strategies[name].copy()
+            self._curve.append({"iteration": iteration, **found, "best": self._best_nash_conv})
+            self.iterations = iteration
+
+    def results(self, solution: Solution) -> dict[str, Any]:
+        return solution.exploitability.to_dict() | {
+            "seed": self._seed,
+            "target": self.target,
+            "iterations": solution.iterations,
+            "curve": solution.curve,
+            "strategy": [line._asdict() for line in solution.strategy],
+        }
+
+    def finish(self) -> Solution:
+        """The best strategy, measured again as the agent that is saved."""
+        tree, out = self._tree, self._out
+        policy = as_policy(tree, self._best)
+        strategy = tree.tabulate(Probe(policy, tree.game))
+        reading, measured = Reading(tree, strategy), measure(tree, strategy, str(out or "solution"))
+        solution = Solution(policy, measured, self.iterations, self._curve, reading.lines())
+        if out is not None:
+            results = self.results(solution)
+            save_table(policy, out / WEIGHTS_NAME)
+            write_json(out / "solution.json", results)
+            write_atomically(out / "report.html", solution_page(tree.game.title, results, solution.strategy).encode())
+            with csv_rows(out / "strategy.csv", COLUMNS) as write:
+                write(reading.rows())
+        return solution
+
+
+def solve(
+    game: str,
+    *,
+    iterations: int = DEFAULT_ITERATIONS,
+    target: float = DEFAULT_TARGET,
+    seed: int = 0,
+    out: str | os.PathLike[str] | None = None,
+    **options: Any,
+) -> Solution:
+    """Search until NashConv is at most `target` or the `iterations` are spent. `out` names a folder to save it in."""
+    solving = Solving(game_beside(solve, game, options), iterations, target, seed, None if out is None else Path(out))
+    solving.run()
+    return solving.finish()

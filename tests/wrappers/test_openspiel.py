@@ -1,0 +1,84 @@
+import pickle
+
+import numpy as np
+import pyspiel
+import pytest
+from open_spiel.python.algorithms import cfr
+from open_spiel.python.algorithms.exploitability import nash_conv
+
+from hiddenroles.envs import IllegalMoveError, one_night_v0
+from hiddenroles.evaluation.exact import exploitability
+from hiddenroles.wrappers.openspiel import load_game, to_policy
+from tables import VARIANTS
+from whims import whimsical
+
+JIN = {"players": 3, "talk_rounds": 0, "fixed_deal": ["werewolf", "werewolf", "thief", "villager"]}
+ROLE_CLAIMS = {"players": 3, "talk_rounds": 1, "vocabulary": "roles"}
+SMALL_GAMES = {
+    "silent": {"players": 3, "talk_rounds": 0},
+    "talk": ROLE_CLAIMS | {"deck": ["werewolf", "werewolf", "werewolf", "seer"]},
+    "two-laps": ROLE_CLAIMS | {"talk_rounds": 2, "talk": "honest", "fixed_deal": JIN["fixed_deal"]},
+    "promises": {"players": 3, "talk_rounds": 1, "talk": "honest", "fixed_deal": ["werewolf", *["villager"] * 3]},
+    "shots": {"players": 3, "talk_rounds": 0, "deck": ["hunter", "hunter", "werewolf", "zombie"]},
+    "shots-after-talk": ROLE_CLAIMS | {"fixed_deal": ["hunter", "werewolf", "hunter", "werewolf"]},
+}
+
+
+@pytest.mark.parametrize("variant", [name for name, (game, _) in VARIANTS.items() if game == "one-night"])
+def test_it_passes_openspiels_own_test(variant):
+    pyspiel.random_sim_test(load_game(**VARIANTS[variant][1]), num_sims=1, serialize=True, verbose=False)
+
+
+@pytest.mark.parametrize(
+    ("name", "agent"),
+    [
+        ("silent", "random"),
+        ("silent", "scripted"),
+        ("talk", "scripted-noisy"),
+        *((name, whimsical) for name in SMALL_GAMES),
+    ],
+)
+def test_openspiel_finds_the_same_gain_for_every_seat(name, agent):
+    game = load_game(**SMALL_GAMES[name])
+    theirs = nash_conv(game, to_policy(agent, game), return_only_nash_conv=False)
+    ours = exploitability("one-night", agent, **SMALL_GAMES[name])
+    assert [seat.gain for seat in ours.by_seat.values()] == pytest.approx(theirs.player_improvements, abs=1e-9, rel=0)
+    assert ours.nash_conv == pytest.approx(theirs.nash_conv, abs=1e-9, rel=0)
+    assert ours.nash_conv > 0.01
+
+
+def test_openspiels_cfr_learns():
+    game = load_game(**JIN)
+    solver = cfr.CFRPlusSolver(game)
+    assert nash_conv(game, solver.average_policy()) == pytest.approx(1 / 2)
+    for _ in range(30):
+        solver.evaluate_and_update_policy()
+    assert nash_conv(game, solver.average_policy()) < 0.05
+
+
+def test_it_plays_the_same_game_as_the_env():
+    deal = ["thief", "werewolf", "seer", "werewolf", "villager"]
+    env, generator = one_night_v0.env(players=3), np.random.default_rng(0)
+    env.reset(options={"deal": deal})
+    state = pyspiel.load_game("hiddenroles_one_night(players=3)").new_initial_state()
+    for role in deal:
+        state.apply_action(state.string_to_action(f"deal {role}"))
+    while moves := env.legal_moves():
+        assert {state.action_to_string(action): action for action in state.legal_actions()} == moves
+        assert state.information_state_tensor() == env.observe(env.agent_selection)["observation"].tolist()
+        action = generator.choice(state.legal_actions())
+        env.step(action)
+        state = pickle.loads(pickle.dumps(state)).child(action)
+    assert state.returns() == list(env.result().rewards.values())
+
+
+def test_mistakes_are_refused():
+    with pytest.raises(ValueError, match="did you mean 'players'"):
+        load_game(player=3)
+    with pytest.raises(ValueError, match="expected a game from load_game"):
+        to_policy("random", pyspiel.load_game("kuhn_poker"))
+    for options, action in (({}, 14), (JIN, 4), (JIN, -2)):
+        state = load_game(**options).new_initial_state()
+        with pytest.raises(IllegalMoveError):
+            state.apply_action(action)
+        assert state.history() == []
