@@ -103,7 +103,9 @@ class TablePPO(MaskablePPO):
             "entropy": (logs.exp() * logs).sum(1).mean(),
         }
         if "teacher" in batch:
-            losses["imitation"] = functional.kl_div(logs, batch["teacher"], reduction="batchmean")
+            divergence = functional.kl_div(logs, batch["teacher"], reduction="none").sum(1)
+            losses["imitation"] = divergence.mean()
+            losses["sincere_imitation"] = (divergence * batch["sincere"]).mean()
         if "roles" in batch:
             guesses = self._role_net(hidden).view(-1, *self._roles_shape).log_softmax(2).flatten(1)
             losses["roles"] = -(guesses * batch["roles"]).sum(1).mean() / self._roles_shape[0]
@@ -122,12 +124,12 @@ class TablePPO(MaskablePPO):
         arrays["advantage"] = rollout.advantages(values, self.gae_lambda)
         arrays["return"] = arrays["advantage"] + values
         if teacher is not None:
-            arrays["teacher"] = teacher.astype(np.float32)
+            arrays |= {"teacher": teacher.astype(np.float32), "sincere": rollout.sincere}
         if self._network.role_loss:
             arrays["roles"] = rollout.state[:, self._roles]
         weights = {
             "policy": lesson.reinforcement, "value": self.vf_coef, "entropy": lesson.entropy,
-            "imitation": lesson.imitation, "roles": self._network.role_loss,
+            "imitation": lesson.imitation, "sincere_imitation": lesson.sincere_imitation, "roles": self._network.role_loss,
         }  # fmt: skip
         optimizer, totals = self.policy.optimizer, defaultdict[str, float](float)
         optimizer.param_groups[0]["lr"] = lesson.learning_rate

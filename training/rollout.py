@@ -25,6 +25,7 @@ class Rollout(NamedTuple):
     log_probability: Array
     reward: Array
     last: Array  # whether the trajectory ends here
+    sincere: Array  # whether the seat believes that it is on the side that needs no lies
 
     def advantages(self, values: Array, gae_lambda: float) -> Array:
         """Generalised advantage estimates. There is no discount: it would pay a loser to stall."""
@@ -74,6 +75,6 @@ def play_lesson(
     rows, seats, statements_before, observation, state, legal, actions, log_probability = (c[order] for c in columns)
     last = np.append(np.diff(trajectory[order]) != 0, True)
     reward = np.where(last, tables.games["reward"][rows, seats], 0).astype(np.float32)
-    needs_no_lies = believed_sides(game, tables.games)[rows, seats] == 0
-    reward -= lesson.lie_fine * (needs_no_lies & _lied(tables, rows, seats, statements_before, actions))
-    return Rollout(observation, state, legal, actions, log_probability.astype(np.float32), reward, last)
+    sincere = believed_sides(game, tables.games)[rows, seats] == 0
+    reward -= lesson.lie_fine * (sincere & _lied(tables, rows, seats, statements_before, actions))
+    return Rollout(observation, state, legal, actions, log_probability.astype(np.float32), reward, last, sincere)

@@ -10,8 +10,8 @@ from hiddenroles.envs.options import check_choice, check_whole
 from hiddenroles.training.recipes import RECIPES
 
 DEFAULT_STEPS = {
-    "one-night": {"fixed": 2_000_000, "self-play": 2_000_000, "league": 6_000_000},
-    "mastermind": {"fixed": 4_000_000, "self-play": 4_000_000, "league": 16_000_000},
+    "one-night": {"fixed": 2_000_000, "self-play": 2_000_000, "league": 8_000_000},
+    "mastermind": {"fixed": 2_000_000, "self-play": 4_000_000, "league": 5_000_000},
 }
 SETTINGS = ("recipe", "against", "steps", "seed", "entropy")
 

@@ -12,7 +12,7 @@ from hiddenroles.envs.records import Array
 from hiddenroles.envs.streams import FIRST_TRAINING_GAME
 from hiddenroles.evaluation.interrupts import uninterrupted
 from hiddenroles.training.ppo import TablePPO, check_device
-from hiddenroles.training.recipes import OPPONENT, SNAPSHOT, Recipe, Round
+from hiddenroles.training.recipes import OPPONENT, PACES, SNAPSHOT, Recipe, Round
 from hiddenroles.training.rollout import Rollout, play_lesson
 from hiddenroles.training.settings import Settings
 from hiddenroles.wrappers.networks import to_numpy
@@ -66,13 +66,15 @@ class Trainer:
     def train_round(self) -> dict[str, float]:
         """Returns figures to log. Ctrl-C leaves the round either done or not begun."""
         game, generator = self._game, np.random.default_rng([self._seed, self._games])
-        lesson = self._recipe(Round(self.steps_done / self._steps, self._tables, game.players, generator))
+        now = Round(self.steps_done / self._steps, self._tables, game.players, generator, PACES[game.name])
+        lesson = self._recipe(now)
         if self._entropy is not None and lesson.reinforcement:
             lesson = lesson._replace(entropy=self._entropy)
         others = [self._seated(name, generator) for name in lesson.others]
         numbers = FIRST_TRAINING_GAME + self._games + np.arange(self._tables)
         rollout = play_lesson(game, self.policy(), others, lesson, self._seed, numbers)
-        advice = self._advice(self._seated(lesson.teacher, generator), rollout) if lesson.imitation else None
+        taught = lesson.imitation or lesson.sincere_imitation
+        advice = self._advice(self._seated(lesson.teacher, generator), rollout) if taught else None
         with uninterrupted():
             losses = self.model.update(rollout, lesson, advice, generator)
             self.steps_done += len(rollout.action)

@@ -16,7 +16,7 @@ from hiddenroles.training import rollout as rollouts
 from hiddenroles.training.isolation import isolated
 from hiddenroles.training.lies import believed_sides, lie_rates
 from hiddenroles.training.ppo import TablePPO
-from hiddenroles.training.recipes import LEARNER, RECIPES, Lesson, Round
+from hiddenroles.training.recipes import LEARNER, PACES, RECIPES, Lesson, Round
 from hiddenroles.training.settings import Network
 from hiddenroles.wrappers.networks import to_numpy
 from tables import each_game
@@ -98,6 +98,22 @@ def test_without_its_extras_an_update_is_stock_maskable_ppo(monkeypatch):
     assert torch.allclose(ours, theirs, atol=1e-6)
 
 
+def test_the_anchor_pulls_only_on_sincere_seats(monkeypatch):
+    game = make_game("one-night", {})
+    rollout, _, lesson = self_play(game, learner_of(game), monkeypatch, sincere_imitation=1.0)
+    uniform = rollout.legal / rollout.legal.sum(1, keepdims=True)
+    first = np.eye(len(game.action_names))[rollout.legal.argmax(1)]
+
+    def taught(teacher):
+        model = learner_of(game)
+        model.update(rollout, lesson, teacher, np.random.default_rng(0))
+        return to_numpy(model, game)(rollout.observation, rollout.legal)
+
+    sincere = rollout.sincere[:, None]
+    assert (taught(np.where(sincere, uniform, first)) == taught(uniform)).all()
+    assert (taught(np.where(sincere, first, uniform)) != taught(uniform)).any()
+
+
 def test_the_critic_sees_the_state_and_the_actor_never_does(monkeypatch):
     game = make_game("one-night", {})
     rollout, _, lesson = self_play(game, learner_of(game), monkeypatch)
@@ -132,7 +148,7 @@ def test_a_new_network_treats_the_other_seats_alike(game, monkeypatch):
 def test_every_table_has_a_learner_and_the_held_out_style_never_sits(recipe):
     generator = np.random.default_rng(0)
     for progress in np.linspace(0, 0.99, 100):
-        lesson = RECIPES[recipe](Round(progress, 50, 5, generator))
+        lesson = RECIPES[recipe](Round(progress, 50, 5, generator, PACES["one-night"]))
         assert (lesson.seats == LEARNER).any(axis=1).all()
         assert lesson.seats.max() <= len(lesson.others)
         assert HELD_OUT not in (*lesson.others, lesson.teacher)
