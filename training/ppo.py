@@ -129,7 +129,8 @@ class TablePPO(MaskablePPO):
             arrays["roles"] = rollout.state[:, self._roles]
         weights = {
             "policy": lesson.reinforcement, "value": self.vf_coef, "entropy": lesson.entropy,
-            "imitation": lesson.imitation, "sincere_imitation": lesson.sincere_imitation, "roles": self._network.role_loss,
+            "imitation": lesson.imitation, "sincere_imitation": lesson.sincere_imitation,
+            "roles": self._network.role_loss,
         }  # fmt: skip
         optimizer, totals = self.policy.optimizer, defaultdict[str, float](float)
         optimizer.param_groups[0]["lr"] = lesson.learning_rate

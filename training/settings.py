@@ -17,7 +17,7 @@ SETTINGS = ("recipe", "against", "steps", "seed", "entropy")
 
 
 class Network(NamedTuple):
-    """The defaults are what `benchmarks/ablations.py` found best."""
+    """`benchmarks/ablations.py` compares the last three with their alternatives."""
 
     seat_units: int = 24
     table_units: int = 32
