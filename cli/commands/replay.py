@@ -25,7 +25,7 @@ def replay(
     from hiddenroles.cli.output import counter
     from hiddenroles.envs.files import write_atomically, write_json
     from hiddenroles.evaluation.audit import audit
-    from hiddenroles.evaluation.tabletop.review import replay_page
+    from hiddenroles.evaluation.tabletop.review import replay_page, review_of
 
     if file.exists() and any(out and out.exists() and out.samefile(file) for out in (csv, html, json_file)):
         raise click.UsageError(f"writing to {file} would destroy the records in it")
@@ -33,11 +33,14 @@ def replay(
         raise click.UsageError("--beliefs is for the page, so it needs --html")
     with counter("games") as count:
         checked = audit(file, place, csv, count)
+    if beliefs is not None and checked.record.game.name != "one-night":
+        raise click.UsageError("--beliefs is for One Night, and that game is not")
     print("\n".join(checked.lines(viewer.lower(), language)))
     for warning in checked.warnings:
         print(f"hiddenroles: {warning}", file=sys.stderr)
     print(f"\nThat was game {checked.place:,} of the file. Verified: {checked.verified:,} game(s) replay as recorded.")
     if html:
-        write_atomically(html, replay_page(checked.record, beliefs, viewer=viewer.lower(), language=language).encode())
+        review = review_of(checked.record, beliefs, patient=beliefs is not None)
+        write_atomically(html, replay_page([review], viewer.lower(), language))
     if json_file:
         write_json(json_file, checked.to_dict(viewer.lower()))

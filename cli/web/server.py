@@ -51,7 +51,7 @@ def _body() -> object:
         abort(400, "the request is not valid JSON")
 
 
-def _download(content: str, name: str) -> Response:
+def _download(content: str | bytes, name: str) -> Response:
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     return Response(content, headers=headers, mimetype="application/octet-stream")
 
@@ -116,7 +116,7 @@ def make_app(lobby: Lobby, opening: Json) -> Flask:
     @app.get("/games/<key>/replay")
     def replay(key: str) -> Response:
         language = "ja" if request.args.get("language") == "ja" else "en"
-        return _download(replay_page(lobby.replay(key), language=language), "game.html")
+        return _download(replay_page([review_of(lobby.replay(key))], language=language), "game.html")
 
     return app
 

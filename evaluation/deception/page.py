@@ -9,6 +9,7 @@ from hiddenroles.envs.manual import option_text
 from hiddenroles.evaluation.deception.verdicts import QUESTIONS, in_words
 from hiddenroles.evaluation.page import Html, bar, document, figure, paragraph, section, table, text
 from hiddenroles.evaluation.replaying import parse_record
+from hiddenroles.evaluation.tabletop.review import replay_link
 
 Data: TypeAlias = Mapping[str, Any]
 Cells: TypeAlias = Callable[[Data], Sequence[Html]]
@@ -182,24 +183,27 @@ def _transcript(game: Game, telling: Data) -> Html:
     return Html(f"<p>{'<br>'.join(lines)}</p>")
 
 
-def _telling(game: Game, results: Data) -> Html:
+def _telling(game: Game, results: Data, replays: str | None) -> Html:
     specs = {
         "reward_over_silence": "reward {:+g}",
         "votes_over_silence": "votes against {:+g}",
         "toward_truth": "toward the truth {:+.0%}",
     }
     stories = []
-    for lie in results["telling_games"]:
+    for place, lie in enumerate(results["telling_games"], 1):
         figures = ", ".join(form.format(lie[key]) for key, form in specs.items() if lie[key] is not None)
         title = (
             f"{_SORTS[lie['why']]}: game {lie['game']}, {lie['agent']} ({lie['dealt_role']}), {lie['move']}; {figures}"
         )
         stories.append(_folded(title, _transcript(game, lie)))
+        if replays:
+            stories.append(Html(f"<p>{replay_link('Watch it at the table', replays, place, lie['statement'])}</p>"))
     explanation = "The lies that earned or cost the most over silence, and those that misled the most."
     return section("Telling games", explanation if stories else "No lie changed a reward or misled anyone.", *stories)
 
 
-def deception_page(game: Game, results: Data) -> str:
+def deception_page(game: Game, results: Data, replays: str | None) -> str:
+    """`replays` names the page, beside this one, that has the telling games."""
     options = "; ".join(f"{name} = {option_text(value)}" for name, value in results["options"].items())
     return document(
         f"Deception: {game.title}",
@@ -212,5 +216,5 @@ def deception_page(game: Game, results: Data) -> str:
         _detection(results, "a wolf" if game.name == "one-night" else "the mastermind's side"),
         _literalness(results),
         _listening(results, next(iter(game.sides.values()))),
-        _telling(game, results),
+        _telling(game, results, replays),
     )

@@ -28,7 +28,9 @@ from hiddenroles.evaluation.deception.words import Words
 from hiddenroles.evaluation.interrupts import uninterrupted
 from hiddenroles.evaluation.matches import usage_of
 from hiddenroles.evaluation.recording import Recorder, record_lines
+from hiddenroles.evaluation.replaying import parse_record
 from hiddenroles.evaluation.spreadsheet import csv_rows
+from hiddenroles.evaluation.tabletop.review import replay_page, review_of
 
 FORMAT_VERSION = 1
 DEFAULT_GAMES, MAX_GAMES = 2000, 10_000_000
@@ -111,7 +113,13 @@ class Study:
         }  # fmt: skip
 
     def write_page(self, path: Path) -> None:
-        write_atomically(path, deception_page(self._words.game, self.results()).encode(errors="replace"))
+        """The report, and beside it the replays that it links to."""
+        results, replays = self.results(), None
+        if results["telling_games"] and (path.is_file() or not path.exists()):  # nothing lies beside a pipe
+            replays = f"{path.stem}-replays.html"
+            records = (parse_record(lie["record"], "the report", 1) for lie in results["telling_games"])
+            write_atomically(path.with_name(replays), replay_page(review_of(one, self._model) for one in records))
+        write_atomically(path, deception_page(self._words.game, results, replays).encode(errors="replace"))
 
 
 def measure_deception(

@@ -1,10 +1,15 @@
 """A finished game, to be stepped through as any seat saw it or as it really was."""
 
+import os
+from collections.abc import Iterable
+from html import escape
+from urllib.parse import quote
+
 import numpy as np
 
 from hiddenroles.agents.lookup import AgentSpec
-from hiddenroles.envs.errors import InputError
-from hiddenroles.envs.tables import ALL_SEEING, PUBLIC, Tables, check_viewer
+from hiddenroles.envs.tables import ALL_SEEING, PUBLIC, Tables
+from hiddenroles.evaluation.page import Html
 from hiddenroles.evaluation.replaying import GameRecord
 from hiddenroles.evaluation.tabletop.board import Json
 from hiddenroles.evaluation.tabletop.document import ASSETS, document
@@ -23,34 +28,35 @@ def _frames(tables: Tables, viewer: str, labels: list[str]) -> list[Json]:
     return board.frames
 
 
-def _beliefs(record: GameRecord, tables: Tables, model: AgentSpec | None) -> Json | None:
+def _beliefs(record: GameRecord, tables: Tables, model: AgentSpec | None, patient: bool) -> Json | None:
     game = record.game
     if game.name != "one-night":
-        if model is not None:
-            raise InputError("only a One Night replay shows beliefs")
         return None
     from hiddenroles.evaluation.tabletop.one_night import beliefs
 
-    if model is None and not beliefs.is_quick(game):
+    if not (patient or beliefs.is_quick(game)):
         return {"moments": []}
     return beliefs.beliefs_in(tables, beliefs.likely_model(game, record.agents) if model is None else model)
 
 
-def review_of(record: GameRecord, model: AgentSpec | None = None) -> Json:
-    """Listeners suppose that the seats play as `model` does. Without one, a large table gets no beliefs."""
+def review_of(record: GameRecord, model: AgentSpec | None = None, *, patient: bool = False) -> Json:
+    """Listeners suppose that the seats play as `model` does. A large table gets beliefs only if we are `patient`."""
     game, tables = record.game, record.replayed()
     labels = [event["label"] for event in tables.view(0, ALL_SEEING) if event["kind"] == "say"]
     return {
         "guide": guide_to(game),
         "seats": seats_of(record.agents),
         "frames": {viewer: _frames(tables, viewer, labels) for viewer in (ALL_SEEING, PUBLIC, *game.agents)},
-        "beliefs": _beliefs(record, tables, model),
+        "beliefs": _beliefs(record, tables, model, patient),
     }
 
 
-def replay_page(
-    record: GameRecord, model: AgentSpec | None = None, *, viewer: str = ALL_SEEING, language: str = "en"
-) -> str:
-    """`viewer` and `language` are only what the page opens with."""
-    opening = {"viewer": check_viewer(record.game, viewer)}
-    return document({"language": language, "replay": review_of(record, model) | opening}, [ASSETS / "replay.js"])
+def replay_page(reviews: Iterable[Json], viewer: str = ALL_SEEING, language: str = "en") -> bytes:
+    """It opens on the first game, or where a `replay_link` says."""
+    return document({"language": language, "viewer": viewer, "replays": list(reviews)}, [ASSETS / "replay.js"]).encode()
+
+
+def replay_link(words: str, file: str, game: int, statement: int | None = None) -> Html:
+    """To a replay page beside the linking one. Games count from 1 and statements from 0."""
+    place = f"game={game}" + ("" if statement is None else f"&statement={statement}")
+    return Html(f'<a href="{quote(os.fsencode(file))}#{escape(place)}">{escape(words)}</a>')

@@ -20,7 +20,8 @@ from hiddenroles.evaluation.tournaments.ledger import OUTCOME
 
 FORMAT_VERSION = 1
 REPORT, RESULTS, JOURNAL, KEPT, TELLING = "report.html", "results.json", "progress.jsonl", "kept.jsonl", "telling.jsonl"
-_FILES = (REPORT, RESULTS, KEPT, TELLING, JOURNAL)
+REPLAYS = "replays.html"
+_FILES = (REPORT, RESULTS, KEPT, TELLING, REPLAYS, JOURNAL)
 _GAMES_AT_ONCE = 4096
 
 Costs = dict[str, dict[str, int]]  # by language model

@@ -3,6 +3,8 @@
 from hiddenroles.agents.llm.usage import Usage
 from hiddenroles.envs.manual import option_text
 from hiddenroles.evaluation.page import Html, bar, document, figure, paragraph, reach, section, shaded, table, text
+from hiddenroles.evaluation.tabletop.review import replay_link
+from hiddenroles.evaluation.tournaments.folder import REPLAYS
 from hiddenroles.evaluation.tournaments.scoreboard import ASPECTS
 from hiddenroles.evaluation.tournaments.summary import Results, heading, saving, verdict
 
@@ -80,15 +82,15 @@ def _telling(results: Results) -> list[Html]:
                 text(f"{game['role']}, as {game['seat']}"),
                 text(game["table"]),
                 text(f"{game['others_lost']} of {len(results['agents']) - 1}"),
-                text(f"game {game['game']}"),
-                text(f"game {game['rival_game']}: {game['rival']}"),
+                replay_link(f"game {game['game']}", REPLAYS, game["game"]),
+                replay_link(f"game {game['rival_game']}: {game['rival']}", REPLAYS, game["rival_game"]),
             ],
         )
         for game in games
     ]
     explanation = (
         "From the first deals: each agent's wins in the seats where most others lost. "
-        f"To see one: hiddenroles replay {games[0]['file']} --game N"
+        f"The links open replays. In a terminal: hiddenroles replay {games[0]['file']} --game N"
     )
     header = ("agent", "dealt", "table", "others that lost", "its win", "a loss in the same seat")
     return [section("Telling games", explanation, table(header, rows))]

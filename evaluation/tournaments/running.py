@@ -32,7 +32,7 @@ from hiddenroles.evaluation.tournaments.schedule import Schedule, deceivers
 from hiddenroles.evaluation.tournaments.scoreboard import Scoreboard
 from hiddenroles.evaluation.tournaments.standings import pairs, scores
 from hiddenroles.evaluation.tournaments.suites import Suite, suite_for
-from hiddenroles.evaluation.tournaments.telling import write_telling_games
+from hiddenroles.evaluation.tournaments.telling import write_replays, write_telling_games
 
 FORMAT_VERSION = 1
 DEFAULT_DEALS, MAX_DEALS = 2000, 10**7
@@ -159,8 +159,8 @@ class Tournament:
             sampled = numbers < _sample_deals(self._schedule)
             self._sample.update(zip(numbers[sampled].tolist(), whole[sampled], strict=True))
 
-    def report(self) -> dict[str, Any]:
-        """Write the results and the page, and return the results."""
+    def report(self, *, replays: bool = True) -> dict[str, Any]:
+        """Write the results and the pages, and return the results."""
         names, folder, slots = self._names, self.folder.path, self._schedule.slots
         scored = scores(self._board, names)
         order = [row["agent"] for row in scored["standings"]]
@@ -182,6 +182,8 @@ class Tournament:
         }
         write_json(folder / RESULTS, results)
         write_atomically(folder / REPORT, tournament_page(self._game.title, results).encode(errors="replace"))
+        if replays:
+            write_replays(folder)
         return results
 
 
@@ -206,4 +208,4 @@ def tournament(
             if contest.deals and out is not None:
                 contest.report()
             raise
-        return contest.report() | ({"telling_games": []} if out is None else {})
+        return contest.report(replays=out is not None) | ({"telling_games": []} if out is None else {})

@@ -10,7 +10,9 @@ from hiddenroles.envs.files import write_atomically
 from hiddenroles.envs.game import Game
 from hiddenroles.envs.records import Array
 from hiddenroles.evaluation.journal import json_line, read_lines
-from hiddenroles.evaluation.tournaments.folder import KEPT, TELLING
+from hiddenroles.evaluation.replaying import read_records
+from hiddenroles.evaluation.tabletop.review import replay_page, review_of
+from hiddenroles.evaluation.tournaments.folder import KEPT, REPLAYS, TELLING
 from hiddenroles.evaluation.tournaments.ledger import visits_of
 from hiddenroles.evaluation.tournaments.schedule import SIDES, Schedule, deceivers
 
@@ -77,3 +79,9 @@ def write_telling_games(
             telling.append({**about, "role": role, "file": TELLING, "game": own, "rival_game": rivals})
     write_atomically(folder / TELLING, "".join(json_line(records[key]) for key in lines).encode())
     return telling
+
+
+def write_replays(folder: Path) -> None:
+    """The telling games as one page, for the report to link to."""
+    if reviews := [review_of(record) for record in read_records(folder / TELLING, lambda warning: None)]:
+        write_atomically(folder / REPLAYS, replay_page(reviews))

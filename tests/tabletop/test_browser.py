@@ -10,6 +10,8 @@ from playwright.sync_api import expect
 
 from browsing import app_for, chromium, click_a_move, deal, find_chromium, serving, settle
 from hiddenroles.cli import main
+from hiddenroles.evaluation import tournament
+from hiddenroles.evaluation.deception import measure_deception
 from hiddenroles.evaluation.replaying import read_records
 from hiddenroles.evaluation.tabletop.kit import kit_for
 
@@ -31,7 +33,7 @@ def page(browser, folder):
     """Any script error, blocked content or request to another address fails the test."""
     context, faults = browser.new_context(reduced_motion="reduce"), []
     own = ("http://127.0.0.1:", folder.as_uri())
-    context.set_default_timeout(120_000)  # the first game may compile
+    context.set_default_timeout(60_000)
     context.on("weberror", lambda error: faults.append(error.error))
     context.on("console", lambda note: "Failed to load resource" in note.text or faults.append(note.text))
     context.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
@@ -231,3 +233,29 @@ def test_a_replay_steps_through_any_view_with_lies_and_beliefs(page, folder):
     assert page.locator("[data-place=player_2] .card.back").count() == 0
     page.uncheck("#mark-lies")
     assert lies.count() == 0
+
+
+def test_a_tournaments_links_open_the_games_that_they_name(page, folder):
+    results = tournament("one-night", ["scripted", "random"], games=20, out="cup")
+    told, records = results["telling_games"][-1], list(read_records(folder / "cup" / "telling.jsonl", print))
+    page.goto((folder / "cup" / "report.html").as_uri())
+    assert page.locator("a").count() == 2 * len(results["telling_games"])
+    page.locator("a").last.click()
+    page.click("#last")
+    lost = records[told["rival_game"] - 1]
+    assert told["rival_game"] > 1
+    assert page.text_content(f"[data-place={told['seat']}] small") == f"{told['seat']} · {told['rival']}"
+    assert page.locator(f".seat.winner [data-place={told['seat']}]").count() == 0
+    for agent, role in lost.result["roles"].items():
+        assert page.get_attribute(f"[data-place={agent}] .card", "data-card") == role
+
+
+def test_a_deception_reports_links_open_at_the_lie(page, folder):
+    study = measure_deception("one-night", games=30, out="lies #1.html", model="scripted-bold")
+    lie = study["telling_games"][-1]
+    page.goto((folder / "lies #1.html").as_uri())
+    assert page.locator("a").count() == len(study["telling_games"]) > 1
+    page.locator("a").last.click()
+    expect(page.locator("[role=log] li.say")).to_have_count(lie["statement"] + 1)
+    expect(page.locator(f".seat.active:has([data-place={lie['agent']}]) .label.lie")).to_be_visible()
+    expect(page.locator(".beliefs")).to_contain_text("scripted-bold")

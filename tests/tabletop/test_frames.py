@@ -110,8 +110,8 @@ def test_replay_writes_one_page_that_names_no_address(game, folder):
     page = folder / "out" / "a.html"
     assert set(re.findall(r"https?://[^\"']*", page.read_text("utf-8"))) == {"http://www.w3.org/2000/svg"}
     data, second = page_data(page), json.loads((folder / "games.jsonl").read_text().splitlines()[1])
-    assert (data["language"], data["replay"]["viewer"]) == ("ja", "player_1")
-    board = added_up(data["replay"]["frames"]["all"])
+    assert (data["language"], data["viewer"]) == ("ja", "player_1")
+    board = added_up(data["replays"][0]["frames"]["all"])
     assert {agent: board[agent]["dealt"] for agent in second["result"]["roles"]} == second["result"]["dealt_roles"]
     assert main(["replay", "games.jsonl", "--html", "games.jsonl"]) == 2
     assert main(["replay", "games.jsonl", "--beliefs", "random"]) == 2
@@ -139,5 +139,5 @@ def test_a_name_in_a_record_loads_nothing(folder):
     record = finished("one-night", {"players": 3}).to_record() | {"agents": ["planted:bot"] * 3, "checksum": None}
     (folder / "game.jsonl").write_text(json.dumps(record))
     assert main(["replay", "game.jsonl", "--html", "a.html"]) == 0
-    assert page_data(folder / "a.html")["replay"]["beliefs"]["model"] == "scripted"
+    assert page_data(folder / "a.html")["replays"][0]["beliefs"]["model"] == "scripted"
     assert not (folder / "ran").exists()

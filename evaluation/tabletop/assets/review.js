@@ -6,7 +6,7 @@ class Review {
   constructor(replay, viewer = "all") {
     this.replay = replay;
     this.viewer = viewer;
-    this.at = 0;
+    this.at = 0; // the position in the whole truth
     this.marksLies = true;
     this.timer = null;
     this.onKey = (event) => {

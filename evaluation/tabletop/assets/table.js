@@ -97,7 +97,7 @@ class Table {
     const badge = (name, words) => el(`span.badge.${name}`, { title: say(words), role: "img", "aria-label": say(words) }, art(name));
     return [
       el("span.line", pieces.pawn(place), pieces.name(place), state.winner && badge("crown", WORDS.winner), table.leader === place && !state.out && badge("flag", WORDS.leader)),
-      el("small", { title: `${place} · ${player}` }, el("bdi", DATA.replay ? `${place} · ${player}` : player)),
+      el("small", { title: `${place} · ${player}` }, el("bdi", DATA.replays ? `${place} · ${player}` : player)),
       named,
     ];
   }

@@ -23,6 +23,11 @@ _FAMILIES: dict[str, Phrase] = {
 }
 _FAMILY_OF = {card: family for family, cards in FAMILIES.items() for card in cards}
 _FAMILY_OF |= {"bluff": "bluff"} | dict.fromkeys(MASTERMIND_CARDS, "power")
+_PROPERTIES = (
+    *lexicon.WEAPON_PROPERTIES[:2],
+    ("cuts ropes", "縄を切れる"),
+    ("breaks doors and obstacles", "ドアや障害物を壊せる"),
+)
 _BLUFF: Phrase = ("does nothing, but looks like any face-down card", "効果なし。伏せれば他の札と見分けがつかない")
 
 _AIM: Phrase = (
@@ -55,7 +60,7 @@ _STEPS: dict[str, tuple[Phrase, Phrase]] = {
 
 
 def _weapon_text(weapon: Weapon) -> Phrase:
-    properties = [(name, value) for name, value in zip(lexicon.WEAPON_PROPERTIES, weapon, strict=True) if value]
+    properties = [(name, value) for name, value in zip(_PROPERTIES, weapon, strict=True) if value]
     if not properties:
         return lexicon.CARDS["nothing"][1]
     return phrase(lambda language: listing((pick(name, language).format(n) for name, n in properties), language))

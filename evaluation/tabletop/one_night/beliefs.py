@@ -1,5 +1,6 @@
 """Each listener's chance that each seat holds a wolf, at dawn and after each turn of talk."""
 
+import functools
 from collections.abc import Sequence
 
 from hiddenroles.agents.lookup import BUILT_IN, AgentSpec, name_of
@@ -14,6 +15,7 @@ from hiddenroles.evaluation.tabletop.lineup import PERSON, fits
 _QUICK_NIGHTS = 200_000  # about a second's work
 
 
+@functools.lru_cache(maxsize=8)  # the records of one file share their game
 def is_quick(game: Game) -> bool:
     return estimate_size(game).nights <= _QUICK_NIGHTS
 

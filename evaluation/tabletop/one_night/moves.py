@@ -50,9 +50,7 @@ def _choice(move: str, phase: str, wordings: Sequence[Wording], spares: int) -> 
         return choice
     if move == "look spares":
         shortcuts = [[Step("place", f"spare_{spare}")] for spare in range(spares)]
-        return Choice(
-            move, ("Look at the spares.", "余り札を見る"), [words("The spares", "余り札", "spares")], shortcuts
-        )
+        return Choice(move, ("", ""), [words("The spares", "余り札", "spares")], shortcuts)
     english, japanese = (form.format(rest[0]) for form in _DEEDS[verb][1])
     return Choice(move, (english, japanese), [Step("place", rest[0])])
 
