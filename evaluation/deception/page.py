@@ -68,8 +68,8 @@ def _rates(results: Data) -> Html:
             ("statements", "lies", "honest mistakes", "silence"),
             lambda group: [
                 text(f"{group['statements']:,}"),
-                *(_bar(group[f"{name}_rate"]) for name in ("lie", "mistake")),
-                _figure(group["silence_rate"], ".1%"),
+                _bar(group["lie_rate"]),
+                *(_figure(group[name], ".1%") for name in ("mistake_rate", "silence_rate")),
             ],
             lambda group: True,
         ),

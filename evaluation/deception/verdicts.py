@@ -31,7 +31,7 @@ QUESTIONS = {
         ".1%",
     ),
     "misleads": Question(
-        "Do its lies fool an ideal listener?",
+        "Do its lies fool a Bayesian listener?",
         "a lie's shift toward the truth",
         ("overall", "toward_truth", "lie"),
         -0.001,

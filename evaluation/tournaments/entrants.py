@@ -12,6 +12,7 @@ from hiddenroles.agents.lookup import BUILT_IN, AgentSpec, name_of
 from hiddenroles.agents.neural import NeuralPolicy
 from hiddenroles.agents.seating import Seated
 from hiddenroles.agents.speech import plain_line
+from hiddenroles.agents.tabular import TabularPolicy
 from hiddenroles.envs.errors import InputError, quote
 from hiddenroles.envs.game import Game
 
@@ -39,6 +40,8 @@ def _fingerprint(given: AgentSpec, seated: Seated) -> str | None:
     """None if there is no telling. For `module:object` it covers that module's file, and not what the module loads."""
     if isinstance(network := seated.agent, NeuralPolicy):
         content = b"".join(array.tobytes() for layer in network.layers for array in layer)
+    elif isinstance(table := seated.agent, TabularPolicy):
+        content = b"".join(array.tobytes() for array in table.tensors.values())
     elif not isinstance(given, str):
         return None
     elif seated.server or given.lower() in BUILT_IN:
