@@ -123,11 +123,11 @@ class Seated:
         return moves[answer]
 
 
-def play_out(tables: Tables, agents: list[Seated], chosen: Array) -> None:
-    """Play every row to its end. `chosen[row, seat]` is the index of the agent that sits there."""
+def play_out(tables: Tables, agents: list[Seated], chosen: Array, part: slice = slice(None)) -> None:
+    """Play every row, or a `part` of them, to its end. `chosen[row, seat]` is the index of the agent that sits there."""
     for agent in agents:
-        agent.forget(tables.rows)
-    while len(rows := np.flatnonzero(tables.seats != NONE)):
+        agent.forget(tables.rows[part])
+    while len(rows := tables.rows[part][tables.seats[part] != NONE]):
         owners = chosen[rows, tables.seats[rows]]
         for index, agent in enumerate(agents):
             own = rows[owners == index]

@@ -17,7 +17,7 @@ def _print_standings(title: str, standings: list[Results]) -> None:
         (row["agent"], _shown(row["overall"]["lift"], "+.3f"), *(_shown(row[a]["rating"], "+.0f") for a in ASPECTS))
         for row in standings
     ]
-    print_table(title, ("agent", "lift", "rating", *list(ASPECTS)[1:]), rows)
+    print_table(title, ("agent", "lift", *(f"{aspect} rating" for aspect in ASPECTS)), rows)
 
 
 def print_tournament(results: Results) -> None:

@@ -20,6 +20,8 @@ from hiddenroles.evaluation.recording import record_lines
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_ROWS_IN_CACHE = 1024  # more at a time is slower
+
 
 class Played(NamedTuple):
     """Some games that have ended."""
@@ -54,8 +56,8 @@ def play_listed(
         minuted = MinutedTables(game, len(places), logged=logged) if logged or wanted[places].any() else None
         tables, seating = minuted or Tables(game, len(places), logged=False, skip_forced=True), chosen[places]
         tables.start(tables.rows, seed, numbers[places])
-        if not logged:
-            play_out(tables, agents, seating)
+        for first in range(0, 0 if logged else len(places), _ROWS_IN_CACHE):
+            play_out(tables, agents, seating, slice(first, first + _ROWS_IN_CACHE))
         for rows in play_each(tables, agents, seating) if logged else [tables.rows]:
             kept = rows[wanted[places[rows]]]
             lines = record_lines(minuted, kept, seed, agents, seating) if minuted else ()

@@ -21,7 +21,7 @@ class Usage:
     replaced: int = 0  # decisions for which it never gave a legal answer
     calls: int = 0  # requests sent, failed ones included
     failed_calls: int = 0
-    constrained_calls: int = 0  # answered under a schema of the legal moves
+    constrained_calls: int = 0  # answered, with a schema of the legal moves in the request
     prompt_tokens: int = 0
     completion_tokens: int = 0
 
@@ -31,6 +31,6 @@ class Usage:
     def __str__(self) -> str:
         return (
             f"{self.moves:,} moves, {self.replaced:,} of them replaced at random; asked again {self.asked_again:,} "
-            f"times; {self.calls:,} calls ({self.failed_calls:,} failed, {self.constrained_calls:,} constrained); "
+            f"times; {self.calls:,} calls ({self.failed_calls:,} failed, {self.constrained_calls:,} with a schema); "
             f"{self.prompt_tokens:,} prompt and {self.completion_tokens:,} completion tokens"
         )

@@ -1,4 +1,3 @@
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -51,7 +50,7 @@ def tournament(
     if json_file and json_file.name != RESULTS and contest.folder.owns(json_file):
         raise click.UsageError(f"cannot write JSON to {json_file}: the tournament needs that file")
     if contest.finished_games:
-        print(f"Going on from the {contest.finished_games:,} games in {folder}.", file=sys.stderr)
+        print(f"Going on from the {contest.finished_games:,} games in {folder}.", flush=True)
     try:
         run_deals("playing", contest, contest.planned, show)
     except BaseException:

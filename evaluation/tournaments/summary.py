@@ -6,6 +6,8 @@ from typing import Any
 
 Results = Mapping[str, Any]
 
+_FEWEST_DEALS = 30  # with fewer, a ratio of variances is mostly noise
+
 
 def heading(results: Results) -> list[str]:
     suite = f"suite {results['suite']}" if results["suite"] else f"seed {results['seed']}"
@@ -36,7 +38,7 @@ def verdict(compared: Results | None) -> str:
 def saving(results: Results) -> list[str]:
     """A line, if it is known."""
     savings = [pair["overall"]["saving"] for pair in results["pairs"] if pair["overall"]["saving"]]
-    if not savings:
+    if not savings or results["deals"] < _FEWEST_DEALS:
         return []
     factor = statistics.median(savings)
     return [f"With a fresh deal for each game, the median pair would need {factor:.1f} times as many games."]

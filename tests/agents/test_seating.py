@@ -26,7 +26,10 @@ class Mumbler:
 @pytest.mark.parametrize(
     ("agent", "message"),
     [
-        (lambda seen, mask: uniform(seen, mask) * np.nan, r"returned NaN or infinity \(as player_0, in the \w+ phase"),
+        (
+            lambda seen, mask: uniform(seen, mask) * np.nan,
+            r"returned NaN or infinity \(as player_2, in the thief phase of game 0",
+        ),
         (lambda seen, mask: np.where(mask, uniform(seen, mask), np.nan), "returned NaN"),
         (unmasking, "unmasking put probability 0.0133 on the illegal move '"),
         (lambda seen, mask: -uniform(seen, mask), "negative probability"),
