@@ -12,7 +12,7 @@ from hiddenroles.envs.phrases import Phrase, listing, pick, viewer_name
 from hiddenroles.envs.scene import Card, Scene, Tone
 
 _TONES = {"explorer": Tone.GOOD, "mastermind": Tone.EVIL, "convert": Tone.NEUTRAL}
-_FATES: dict[str, Phrase] = {
+FATES: dict[str, Phrase] = {
     "bound": ("bound", "拘束"),
     "locked": ("locked in", "閉じ込め"),
     "left_behind": ("left behind", "置き去り"),
@@ -89,7 +89,7 @@ def _seats(view: list[Event], words: Wording, players: int) -> dict[str, Card]:
             case {"kind": "end", "winners": winners}:
                 for agent in winners:
                     seats[agent].winner = True
-            case {"kind": kind} if kind in _FATES:
+            case {"kind": kind} if kind in FATES:
                 for agent in filter(None, event.get("agents") or [event["agent"]]):
                     if kind == "exposed":
                         roles[agent] = "mastermind"
@@ -100,7 +100,7 @@ def _seats(view: list[Event], words: Wording, players: int) -> dict[str, Card]:
     for agent, role in roles.items():
         seats[agent].label, seats[agent].tone = pick(lexicon.ROLES[role], language), _TONES[role]
     for agent, fate in fates.items():
-        seats[agent].stamp = pick(_FATES[fate], language) if fate else ""
+        seats[agent].stamp = pick(FATES[fate], language) if fate else ""
     for agent, hand in known_hands(view).items():
         held = sorted(hand.keys() - {"bluff"}, key=lambda card: (card not in WEAPONS, card))
         names = [words.card(card) + (f" ×{hand[card]}" if hand[card] > 1 else "") for card in held]

@@ -4,7 +4,7 @@ from hiddenroles.envs.game import Game
 from hiddenroles.envs.log import Event
 from hiddenroles.envs.mastermind import lexicon
 from hiddenroles.envs.mastermind.cards import CARDS
-from hiddenroles.envs.mastermind.scene import KnownHands
+from hiddenroles.envs.mastermind.scene import FATES, KnownHands
 from hiddenroles.envs.mastermind.wording import Wording
 from hiddenroles.envs.phrases import LANGUAGES, Phrase
 from hiddenroles.envs.tables import ALL_SEEING
@@ -26,14 +26,6 @@ _PHASES_BY_STEP = {
     "duel": ("back",),
 }
 _STEPS = {phase: step for step, phases in _PHASES_BY_STEP.items() for phase in phases}
-_FATES: dict[str, Phrase] = {
-    "bound": ("bound", "拘束"),
-    "locked": ("locked in", "閉じ込め"),
-    "left_behind": ("left behind", "置き去り"),
-    "died": ("dead", "死亡"),
-    "lurks": ("playing dead", "死んだフリ"),
-    "exposed": ("fleeing", "逃走中"),
-}
 _FINDINGS: dict[tuple[str, bool], Phrase] = {
     ("suspect", True): ("checked: guilty", "調査：黒幕側"),
     ("suspect", False): ("checked: clear", "調査：潔白"),
@@ -123,7 +115,7 @@ class MastermindBoard(Board):
 
     def _seal_fate(self, agent: str, fate: str | None) -> None:
         self._fates[agent] = fate
-        self.put(agent, status=_FATES[fate] if fate else None, out=fate not in (None, "locked"))
+        self.put(agent, status=FATES[fate] if fate else None, out=fate not in (None, "locked"))
         if fate not in (None, "locked"):  # what happens to its hand is now secret
             self.put(agent, count=None, shown=None, bubble=None, plan=None, face_down=None)
 
@@ -147,7 +139,7 @@ class MastermindBoard(Board):
                     self._seal_fate(agent, None if agent in (mastermind, rival) else "died")
             case {"kind": "reveal", "agent": agent, "alive": alive}:
                 self._seal_fate(agent, None if alive else "died")
-            case {"kind": kind} if kind in _FATES:
+            case {"kind": kind} if kind in FATES:
                 if kind == "bound":
                     self._victim = event["agent"]
                 for agent in filter(None, event.get("agents") or [event["agent"]]):
