@@ -124,7 +124,7 @@ class Seated:
 
 
 def play_out(tables: Tables, agents: list[Seated], chosen: Array, part: slice = slice(None)) -> None:
-    """Play every row, or a `part` of them, to its end. `chosen[row, seat]` is the index of the agent that sits there."""
+    """Play every row, or a `part`, to its end. `chosen[row, seat]` is the index of the agent that sits there."""
     for agent in agents:
         agent.forget(tables.rows[part])
     while len(rows := tables.rows[part][tables.seats[part] != NONE]):

@@ -27,6 +27,7 @@ def bot(observation, mask):
 @pytest.fixture(autouse=True)
 def small_pieces(monkeypatch):
     monkeypatch.setattr(running, "_GAMES_AT_ONCE", 50)  # so that pieces end within deals
+    monkeypatch.setattr("hiddenroles.evaluation.tournaments.folder._GAMES_AT_ONCE", 100)
 
 
 @pytest.fixture
