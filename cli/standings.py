@@ -14,7 +14,7 @@ def _shown(estimate: Results | None, spec: str) -> str:
 
 def _print_standings(title: str, standings: list[Results]) -> None:
     rows = [
-        (row["agent"], _shown(row["overall"]["lift"], "+.3f"), *(_shown(row[a]["rating"], "+.0f") for a in ASPECTS))
+        (row["agent"], _shown(row["overall"]["lift"], "+.3f"), *(_shown(row[a]["rating"], "+z.0f") for a in ASPECTS))
         for row in standings
     ]
     print_table(title, ("agent", "lift", *(f"{aspect} rating" for aspect in ASPECTS)), rows)

@@ -21,8 +21,8 @@ def _standings(standings: list[Results], aspect: str) -> Html:
         (
             row["agent"],
             [
-                bar(row[aspect]["rating"], -widest, widest, "+.0f", 240),
-                figure(row[aspect]["lift"], "+.1%"),
+                bar(row[aspect]["rating"], -widest, widest, "+z.0f", 240),
+                figure(row[aspect]["lift"], "+z.1%"),
                 figure(row[aspect]["win_rate"], ".1%"),
                 text(f"{row[aspect]['seats']:,}"),
             ],
@@ -40,7 +40,7 @@ def _cross_play(results: Results, aspect: str) -> Html:
     def shown(cell: Results, at_home: bool) -> Html:
         if not cell["lift"]:
             return figure(None, "")
-        lift = "own table" if at_home else figure(cell["lift"], "+.1%")
+        lift = "own table" if at_home else figure(cell["lift"], "+z.1%")
         content = Html(f"{lift}<br><small>wins {cell['win_rate']['mean']:.1%}</small>")
         return shaded(content, cell["lift"]["mean"] / max(0.05, *map(abs, lifts)))
 
@@ -50,14 +50,13 @@ def _cross_play(results: Results, aspect: str) -> Html:
 
 def _pairs(results: Results) -> Html:
     def difference(compared: Results | None) -> Html:
-        shown = figure(compared["difference"] if compared else None, "+.1%")
-        return Html(f"<b>{shown}</b>") if compared and compared["told_apart"] else shown
+        shown = figure(compared["difference"] if compared else None, "+z.1%")
+        if compared and compared["told_apart"]:
+            return Html(f"<b>{shown}</b>")
+        return Html(shown + "".join(f"<br><small>{text(part)}</small>" for part in verdict(compared).split("; ")))
 
-    rows = [
-        (f"{p['first']} − {p['second']}", [*(difference(p[aspect]) for aspect in ASPECTS), text(verdict(p["overall"]))])
-        for p in results["pairs"]
-    ]
-    return table(("pair", *ASPECTS, "overall verdict"), rows)
+    rows = [(f"{p['first']} − {p['second']}", [difference(p[aspect]) for aspect in ASPECTS]) for p in results["pairs"]]
+    return table(("pair", *ASPECTS), rows)
 
 
 def _models(results: Results) -> list[Html]:
@@ -118,8 +117,8 @@ def tournament_page(title: str, results: Results) -> str:
         ),
         section(
             "Paired differences",
-            "In win rate, in the same seats of the same deals. Those in bold exclude 0; between equal agents one in "
-            "twenty will. The further deals would settle it four times in five, if the difference is as it seems.",
+            "In win rate, in the same seats of the same deals. Bold pairs are told apart, as one in twenty equal "
+            "pairs will be. The further deals would settle it four times in five, if the difference is as it seems.",
             _pairs(results),
             *map(paragraph, saving(results)),
         ),
