@@ -11,6 +11,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from hiddenroles.evaluation import Estimate
+
 
 def main() -> None:
     game, *seeds = sys.argv[1:]
@@ -21,12 +23,10 @@ def main() -> None:
             process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
             usage = os.wait4(process.pid, 0)[2]
             seconds = time.perf_counter() - start
-            lift = json.loads(Path(folder, "runs", game, "evaluation.json").read_text())["lift"]
-        print(
-            f"{game} seed {seed}: {seconds:.0f} s, {usage.ru_maxrss / 1024:.0f} MB, "
-            f"lift {lift['mean']:+.3f} [{lift['low']:+.3f}, {lift['high']:+.3f}]",
-            flush=True,
-        )
+            report = json.loads(Path(folder, "runs", game, "evaluation.json").read_text())
+        lift, gain = (Estimate(**report[name]) for name in ("lift", "gain"))
+        costs = f"{seconds:.0f} s ({usage.ru_utime + usage.ru_stime:.0f} s of CPU), {usage.ru_maxrss / 1024:.0f} MB"
+        print(f"{game} seed {seed}: {costs}, lift {lift:+.3f}, gain {gain:+.3f}", flush=True)
 
 
 if __name__ == "__main__":
