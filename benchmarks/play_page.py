@@ -1,6 +1,6 @@
 """How soon the play page shows a move, in headless Chromium. Needs the `dev` extra.
 
-python benchmarks/play_page.py [GAMES]
+python benchmarks/play_page.py [AGENT]
 """
 
 import sys
@@ -11,6 +11,8 @@ import numpy as np
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 
 from browsing import app_for, chromium, click_a_move, serving
+
+GAMES = {"one-night": 8, "mastermind": 2}
 
 # Notes when each click happens, and the first paint after each new line or question.
 WATCH = """() => {
@@ -38,12 +40,12 @@ def waits(moments: list[tuple[str, float]]) -> tuple[list[float], list[float]]:
     return first, between
 
 
-def main(games: int) -> None:
+def main(agent: str) -> None:
     with chromium() as browser:
-        for game in ("one-night", "mastermind"):
+        for game, games in GAMES.items():
             first, between, generator = [], [], np.random.default_rng(0)
-            with serving(app_for(game, [], seat=None)) as address:
-                for _ in range(games if game == "one-night" else max(1, games // 4)):
+            with serving(app_for(game, [agent], seat=None)) as address:
+                for _ in range(games):
                     page = browser.new_page()
                     page.goto(address)
                     page.click("#deal")
@@ -61,4 +63,4 @@ def main(games: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 8)
+    main(sys.argv[1] if len(sys.argv) > 1 else "scripted")
