@@ -15,7 +15,7 @@ def main() -> None:
         results = tournament(game, sys.argv[1:] or ["trained", "random"], suite="v0")
         print(f"\n| `{game}` | {' | '.join(ASPECTS)} |\n{'| --- ' * (1 + len(ASPECTS))}|")
         for row in results["standings"]:
-            lifts = " | ".join(f"{Estimate(**row[aspect]['lift']):+.3f}" for aspect in ASPECTS)
+            lifts = " | ".join(f"{Estimate(**row[aspect]['lift']):+z.3f}" for aspect in ASPECTS)
             print(f"| `{row['agent']}` | {lifts} |", flush=True)
 
 
