@@ -61,7 +61,7 @@ def openspiel() -> None:
     from hiddenroles.wrappers.openspiel import load_game, to_policy
 
     exploitability("one-night", "scripted", **SILENT)
-    for options in (SILENT, ROLE_CLAIMS):
+    for options in (SILENT, ROLE_CLAIMS | {"deck": ["werewolf", "werewolf", "seer", "villager"]}, ROLE_CLAIMS):
         ours, our_seconds = timed(exploitability, "one-night", "scripted", **options)
         game = load_game(**options)
         theirs, seconds = timed(nash_conv, game, to_policy("scripted", game))
