@@ -1,9 +1,10 @@
 """Play many random games under random options, checking at every move that nothing has broken.
 
-    NUMBA_BOUNDSCHECK=1 python benchmarks/soak.py [GAMES]
+    python benchmarks/soak.py [GAMES]
 
 Mastermind only. It checks that the seat to move has a legal move, that each game ends within its bound, and,
-on a sample of moves, that cards are conserved and observations are the masked state.
+on a sample of moves, that cards are conserved and observations are the masked state. NUMBA_BOUNDSCHECK=1 also
+checks every index, at several times the cost.
 """
 
 import sys
@@ -13,10 +14,13 @@ from typing import Any
 
 import numpy as np
 
-from hiddenroles.envs import mastermind_v0
+from hiddenroles.envs.catalog import make_game
+from hiddenroles.envs.layout import MASK, OBSERVATION, STATE
 from hiddenroles.envs.mastermind import cards, state
+from hiddenroles.envs.records import NONE
+from hiddenroles.envs.tables import Tables
 
-ROWS, GAMES_PER_TABLE = 1024, 20_000
+ROWS, GAMES_PER_TABLE = 512, 20_000
 
 
 def random_options(generator: np.random.Generator) -> dict[str, Any]:
@@ -39,9 +43,9 @@ def random_options(generator: np.random.Generator) -> dict[str, Any]:
     }
 
 
-def cards_in_play(batch: Any) -> np.ndarray:
+def cards_in_play(tables: Tables) -> np.ndarray:
     """[row, card], leaving out bluffs, which a hero adds to."""
-    games, subjects = batch._tables.games, batch._game.config.subject
+    games, subjects = tables.games, tables.game.config.subject
     total = games["hand"].sum(axis=1) + games["discards"]
     total[:, cards.CLOSE_DOOR] += games["door_cards"]
     laid = subjects[games["choice"][:, state.FACE_DOWN]]
@@ -54,20 +58,28 @@ def cards_in_play(batch: Any) -> np.ndarray:
 
 def soak(seed: int, endings: Counter[str]) -> int:
     options = random_options(np.random.default_rng(seed))
-    batch = mastermind_v0.batch(ROWS, seed=seed, on_illegal="random", **options)
-    games, target, steps = batch._tables.games, endings.total() + GAMES_PER_TABLE, 0
-    while endings.total() < target:
-        observation, action_mask, _ = batch.observe()
-        assert action_mask.any(axis=1).all(), f"no legal move under {options}"
-        assert games["moves"].max() < batch._game.max_moves, f"a game is too long under {options}"
+    game = make_game("mastermind", options)
+    tables = Tables(game, ROWS, logged=False)
+    games, rows, dealt, steps = tables.games, tables.rows, ROWS, 0
+    tables.start(rows, seed, rows)
+    while dealt < ROWS + GAMES_PER_TABLE:
         if steps % 200 == 0:
-            assert (observation == batch.state() * batch.observation_mask()).all(), options
-            assert observation.min() >= 0, options
-            numbers, before = batch.numbers, cards_in_play(batch)
-        done = batch.step(np.full(ROWS, -1))[1]
-        endings.update(batch._game.endings[ending] for ending in batch._outcomes["ending"][done])
+            seen, truth, known = (tables.features(rows, tables.seats.copy(), m) for m in (OBSERVATION, STATE, MASK))
+            assert (seen == truth * known).all(), options
+            assert seen.min() >= 0, options
+            numbers, before = games["number"].copy(), cards_in_play(tables)
+        actions = np.full(ROWS, NONE)
+        tables.replace_illegal(actions)
+        assert actions.min() >= 0, f"no legal move under {options}"
+        tables.move(rows, actions)
+        assert games["moves"].max() <= game.max_moves, f"a game is too long under {options}"
+        if len(over := np.flatnonzero(tables.seats == NONE)):
+            endings.update(game.endings[ending] for ending in games["ending"][over].tolist())
+            tables.start(over, seed, dealt + np.arange(len(over)))
+            dealt += len(over)
         if steps % 200 == 30:
-            assert (cards_in_play(batch) == before)[batch.numbers == numbers].all(), f"cards changed under {options}"
+            unchanged = (cards_in_play(tables) == before)[games["number"] == numbers]
+            assert unchanged.all(), f"cards changed under {options}"
         steps += 1
     return steps * ROWS
 
