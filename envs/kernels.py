@@ -16,6 +16,7 @@ from hiddenroles.envs.compiled import inlined, kernel
 from hiddenroles.envs.layout import MASK, OBSERVATION, Sheet
 from hiddenroles.envs.linking import link
 from hiddenroles.envs.log import Log
+from hiddenroles.envs.prefetch import prefetch
 from hiddenroles.envs.records import MAX_PLACES, MAX_SEATS, NONE, Array, Record, fill
 from hiddenroles.envs.streams import ILLEGAL, branch, uniform
 
@@ -147,6 +148,7 @@ def move(
 
 def write(games: Array, configs: Array, rows: Array, seats: Array, mode: int, out: Array) -> None:
     for index, row in enumerate(rows):
+        prefetch(games, rows[min(index + 1, len(rows) - 1)])
         _write(games[row], configs[0], seats[index], mode, out[index])
 
 
@@ -172,6 +174,7 @@ def advance(
     """A batch's whole step in one pass, while each game is in the cache. An action of NONE only observes."""
     config = configs[0]
     for row in range(low, high):
+        prefetch(games, row + 1)
         game, log, mask = games[row], Log(events[row], statements[row]), legal[row]
         fill(rewards[row], 0, config.players, 0)
         done[row] = False
