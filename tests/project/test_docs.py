@@ -30,7 +30,8 @@ def test_the_readmes_commands_run(folder, monkeypatch):
     lines = re.findall(r"(?:^|&& )hiddenroles ([^#\n]*)", "".join(blocks(PAGES[0], "sh")), re.MULTILINE)
     assert len(lines) > 3
     small = {"train": ["--steps", "1", "--games", "4"], "evaluate": ["--games", "4"], "playtest": ["--games", "20"]}
-    small["play"] = ["--terminal"]
+    small |= {"play": ["--terminal"], "solve": ["--iterations", "10"]}
+    small |= {"tournament": ["--games", "4"], "deception": ["--games", "10"]}
     for arguments in map(shlex.split, lines):
         assert main(arguments + small.get(arguments[0], [])) == 0
 
