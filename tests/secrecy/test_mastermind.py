@@ -130,9 +130,11 @@ def table(**options):
     return mastermind_v0.env(search_deck=dict.fromkeys(FAMILIES, 0), max_rounds=5, **options)
 
 
-@pytest.mark.parametrize("options", [{}, {"players": 6, "talk_rounds": 0, "obstacle_chance": 0.5}], ids=str)
-def test_a_seat_cannot_tell_twin_games_apart(options):
-    kept = check_secrecy(lambda: table(**options), 40)
+@pytest.mark.parametrize(
+    ("options", "games"), [({}, 110), ({"players": 6, "talk_rounds": 0, "obstacle_chance": 0.5}, 40)], ids=str
+)
+def test_a_seat_cannot_tell_twin_games_apart(options, games):
+    kept = check_secrecy(lambda: table(**options), games)
     assert min(kept[name] for name in hidden_differences([table(), table()])) >= 10
 
 

@@ -7,6 +7,7 @@ import torch
 from PIL import Image
 
 from hiddenroles.evaluation import evaluate
+from hiddenroles.evaluation.exact import exploitability
 from hiddenroles.training import exploit, train, train_many
 from hiddenroles.training.job import Job
 
@@ -75,8 +76,8 @@ def test_an_exploiter_finds_the_hole_in_a_predictable_table(folder):
     def votes_left(observation, action_mask):
         return np.eye(action_mask.shape[1])[action_mask.shape[1] - 1 - action_mask[:, ::-1].argmax(axis=1)]
 
-    report = exploit("one-night", votes_left, steps=40_000, games=500, players=3, talk_rounds=0)
-    assert report.gain.low > 0.2
+    report = exploit("one-night", votes_left, steps=100_000, games=500, players=3, talk_rounds=0)
+    assert 0.2 < report.gain.low < exploitability("one-night", votes_left, players=3, talk_rounds=0).gain
     assert report.agent == "runs/one-night-exploiter"
 
 
