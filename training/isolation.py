@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import numpy as np
 import torch
+from threadpoolctl import threadpool_limits
 
 
 @contextmanager
@@ -16,7 +17,7 @@ def isolated() -> Iterator[None]:
     torch.set_num_threads(1)
     torch.distributions.Distribution.set_default_validate_args(False)
     try:
-        with torch.random.fork_rng(devices=[]):
+        with torch.random.fork_rng(devices=[]), threadpool_limits(1, "blas"):  # idle BLAS threads spin
             yield
     finally:
         random.setstate(python_state)
