@@ -1,5 +1,6 @@
 import pytest
 
+from hiddenroles.cli import main
 from mock_model import KEY, MockModel
 
 
@@ -18,6 +19,15 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
     return tmp_path
+
+
+@pytest.fixture
+def run(capsys):
+    def run(line, status=0):
+        assert main(line.split()) == status
+        return capsys.readouterr()
+
+    return run
 
 
 @pytest.fixture(autouse=True)

@@ -6,20 +6,10 @@ import sys
 import pytest
 from PIL import Image
 
-from hiddenroles.cli import main
 from hiddenroles.evaluation import evaluate
 from tables import each_game
 
 pytestmark = pytest.mark.usefixtures("folder")
-
-
-@pytest.fixture
-def run(capsys):
-    def run(line, status=0):
-        assert main(line.split()) == status
-        return capsys.readouterr()
-
-    return run
 
 
 @each_game

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from hiddenroles.agents import Reply
-from hiddenroles.cli import main
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.evaluation import evaluate, journal
 from hiddenroles.evaluation.audit import audit
@@ -26,15 +25,6 @@ class Talker:
 
 
 Talker.__name__ = "@talker\x1b[31m"
-
-
-@pytest.fixture
-def run(capsys):
-    def run(line, status=0):
-        assert main(line.split()) == status
-        return capsys.readouterr()
-
-    return run
 
 
 @pytest.fixture
