@@ -18,7 +18,7 @@ from hiddenroles.envs.records import Array
 from hiddenroles.envs.tables import Tables
 from hiddenroles.evaluation import evaluate
 from hiddenroles.evaluation.intervals import Estimate, Tally
-from hiddenroles.evaluation.survey import victories
+from hiddenroles.evaluation.playtests.survey import victories
 from hiddenroles.training.lies import believed_sides, side_names
 
 DEALS = 20_000

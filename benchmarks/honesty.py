@@ -14,7 +14,7 @@ from hiddenroles.agents.seating import Seated
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.evaluation.duplicate import play_games
 from hiddenroles.evaluation.intervals import Estimate, Tally
-from hiddenroles.evaluation.survey import victories
+from hiddenroles.evaluation.playtests.survey import victories
 from hiddenroles.training import train
 
 GAMES = 40_000

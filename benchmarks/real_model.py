@@ -10,7 +10,7 @@ from pathlib import Path
 
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.evaluation.exhibition import play_one
-from hiddenroles.evaluation.replaying import read_records
+from hiddenroles.evaluation.records.replaying import read_records
 
 TRIALS = [
     ("one-night", ""),

@@ -1,9 +1,9 @@
 """Tables and progress bars. Markup is off, so that a user's text stays text."""
 
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, Protocol
+from typing import Protocol
 
 from rich import box
 from rich.console import Console
@@ -11,11 +11,6 @@ from rich.progress import MofNCompleteColumn, Progress, SpinnerColumn, TaskID
 from rich.table import Table
 
 from hiddenroles.agents import AgentError
-from hiddenroles.agents.llm.usage import Usage
-from hiddenroles.agents.speech import plain_line
-from hiddenroles.evaluation.intervals import Estimate
-from hiddenroles.evaluation.lift import Report, Scores
-from hiddenroles.evaluation.playtest_page import without_replaced
 
 _PIPE_WIDTH = 130
 
@@ -81,48 +76,3 @@ def run_deals(what: str, work: _Work, total: int, show: Callable[[], None]) -> N
             show()
         raise
     show()
-
-
-def print_usage(usage: Mapping[str, Mapping[str, int]]) -> None:
-    for name, counts in usage.items():
-        print(f"\n{name}: {Usage(**counts)}")
-
-
-def _score_row(name: str, scores: Scores) -> tuple[str, ...]:
-    return name, f"{scores.win_rate}", f"{scores.baseline_win_rate}", f"{scores.lift:+.3f}"
-
-
-def print_report(report: Report) -> None:
-    seating = "each seat" if report.seats == "one" else "each dealt side"
-    print(plain_line(f"{report.agent} against {report.against}: {report.game}, {report.options['players']} players"))
-    print(f"{report.games:,} deals, played as {seating}; seed {report.seed}; 95% intervals in brackets")
-    roles = [_score_row(role, scores) for role, scores in report.by_role.items()]
-    print_table("By dealt role", ("role", "win rate", "baseline", "lift"), roles)
-    endings = [
-        (name, f"{ending.share}", f"{ending.baseline_share}", f"{ending.win_rate or '-'}")
-        for name, ending in report.by_ending.items()
-    ]
-    print_table("By ending", ("ending", "share", "baseline", "win rate"), endings)
-    print(f"\nwin rate     {report.win_rate}\nbaseline     {report.baseline_win_rate}")
-    print(f"mean reward {report.mean_reward:+.3f}\nlift        {report.lift:+.3f}")
-    print_usage(report.usage)
-    if report.replaced_games:
-        rest = report.without_replaced
-        scores = f"win rate {rest.win_rate}, lift {rest.lift:+.3f}" if rest else "nothing is left to score"
-        print(f"{report.replaced_games:,} game(s) had a replaced move. Without them: {scores}")
-
-
-def print_playtest(results: dict[str, Any]) -> None:
-    agent = plain_line(results["agent"])
-    print(f"{results['games']:,} games of {results['game']} with {agent} in every seat; seed {results['seed']}")
-    tables = {"Games won, by table size": ("players", list(results["by_players"].items()))}
-    for key, variants in results["sweeps"].items():
-        tables[f"Games won, by {key}"] = (key, [(variant["value"], variant["by_side"]) for variant in variants])
-    if rows := without_replaced(results):
-        tables["Games won, without those that had a replaced move"] = ("games", rows)
-    for title, (column, rows) in tables.items():
-        sides = [side for side in results["by_side"] if any(rates[side]["mean"] for _, rates in rows)]
-        print_table(
-            title, (column, *sides), [(name, *(f"{Estimate(**rates[s])}" for s in sides)) for name, rates in rows]
-        )
-    print_usage(results["usage"])

@@ -8,8 +8,8 @@ from hiddenroles.agents.speech import plain_line, story
 from hiddenroles.envs.errors import InputError
 from hiddenroles.envs.phrases import Phrase, listing, pick
 from hiddenroles.envs.tables import ALL_SEEING
-from hiddenroles.evaluation.journal import json_line
-from hiddenroles.evaluation.recording import Recorder
+from hiddenroles.evaluation.records.journal import json_line
+from hiddenroles.evaluation.records.recording import Recorder
 from hiddenroles.evaluation.tabletop.choices import Choice, Question, Step
 from hiddenroles.evaluation.tabletop.kit import guide_to
 from hiddenroles.evaluation.tabletop.sitting import Sitting

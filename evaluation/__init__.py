@@ -2,7 +2,7 @@
 
 from hiddenroles.evaluation.intervals import Estimate
 from hiddenroles.evaluation.lift import Report, evaluate
-from hiddenroles.evaluation.playtesting import playtest
+from hiddenroles.evaluation.playtests.running import playtest
 from hiddenroles.evaluation.tournaments.running import tournament
 
 __all__ = ["Estimate", "Report", "evaluate", "playtest", "tournament"]

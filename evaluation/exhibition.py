@@ -13,7 +13,7 @@ from hiddenroles.envs.game import Game
 from hiddenroles.envs.log import Event
 from hiddenroles.envs.tables import check_viewer
 from hiddenroles.evaluation.matches import usage_of
-from hiddenroles.evaluation.recording import Recorder, record_lines
+from hiddenroles.evaluation.records.recording import Recorder, record_lines
 
 
 def play_one(

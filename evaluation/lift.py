@@ -22,7 +22,7 @@ from hiddenroles.evaluation.fan_out import RaySpec
 from hiddenroles.evaluation.interrupts import uninterrupted
 from hiddenroles.evaluation.intervals import Estimate, Tally
 from hiddenroles.evaluation.matches import check_spread, spread, usage_of
-from hiddenroles.evaluation.recording import Recorder
+from hiddenroles.evaluation.records.recording import Recorder
 
 FORMAT_VERSION = 1
 MAX_GAMES = 10**8

@@ -15,7 +15,7 @@ from hiddenroles.envs.game import Game
 from hiddenroles.envs.records import Array
 from hiddenroles.envs.tables import Tables
 from hiddenroles.evaluation.fan_out import RaySpec, check_ray, fan_out
-from hiddenroles.evaluation.recording import record_lines
+from hiddenroles.evaluation.records.recording import record_lines
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

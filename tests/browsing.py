@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 
 from hiddenroles.cli.web.server import LOOPBACK, listen, make_app
 from hiddenroles.envs.catalog import make_game
-from hiddenroles.evaluation.recording import Recorder
+from hiddenroles.evaluation.records.recording import Recorder
 from hiddenroles.evaluation.tabletop.lobby import Lobby
 
 _OFFLINE = [

@@ -17,7 +17,7 @@ from hiddenroles.envs.files import write_atomically, write_json
 from hiddenroles.envs.options import check_whole
 from hiddenroles.evaluation.interrupts import uninterrupted
 from hiddenroles.evaluation.lift import MAX_GAMES, Evaluation, Report
-from hiddenroles.evaluation.recording import Recorder
+from hiddenroles.evaluation.records.recording import Recorder
 from hiddenroles.training.checkpoint import Checkpoint, read_checkpoint, reading, resumed_settings
 from hiddenroles.training.folder import CURVE, EVALUATION, RUN, TENSORBOARD, RunFolder, new_folder
 from hiddenroles.training.lies import lie_rates

@@ -21,8 +21,8 @@ from hiddenroles.cli.arguments import AGENT_HELP, file_option, game_options, jso
 @json_option
 def deception(name: str, options: dict[str, Any], out: Path | None, json_file: Path | None, **settings: Any) -> None:
     """Report on what AGENT's statements are and do, with AGENT (default: scripted) in every seat."""
-    from hiddenroles.cli.deception_output import print_deception
     from hiddenroles.cli.output import run_deals
+    from hiddenroles.cli.printing.deception import print_deception
     from hiddenroles.envs.catalog import make_game
     from hiddenroles.envs.files import write_json
     from hiddenroles.evaluation.deception.study import Study

@@ -55,7 +55,7 @@ def play(
     from hiddenroles.envs.catalog import make_game
     from hiddenroles.envs.options import check_choice
     from hiddenroles.envs.streams import check_seed
-    from hiddenroles.evaluation.recording import Recorder
+    from hiddenroles.evaluation.records.recording import Recorder
     from hiddenroles.evaluation.tabletop.lineup import fill_seats
     from hiddenroles.evaluation.tabletop.lobby import Lobby
     from hiddenroles.evaluation.tabletop.sitting import Sitting

@@ -31,9 +31,10 @@ def playtest(
     record: Path | None, json_file: Path | None,
 ) -> None:  # fmt: skip
     """Report on a game's balance, with AGENT (default: scripted) in every seat."""
-    from hiddenroles.cli.output import print_playtest, run_deals
+    from hiddenroles.cli.output import run_deals
+    from hiddenroles.cli.printing.playtest import print_playtest
     from hiddenroles.envs.files import write_json
-    from hiddenroles.evaluation.playtesting import Playtest
+    from hiddenroles.evaluation.playtests.running import Playtest
 
     def show() -> None:
         results, page = test.results(), out or Path(f"playtest-{name}.html")

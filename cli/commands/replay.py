@@ -24,7 +24,7 @@ def replay(
     """Verify that the games in a record FILE replay to their results, and narrate the first."""
     from hiddenroles.cli.output import counter
     from hiddenroles.envs.files import write_atomically, write_json
-    from hiddenroles.evaluation.audit import audit
+    from hiddenroles.evaluation.records.audit import audit
     from hiddenroles.evaluation.tabletop.review import replay_page, review_of
 
     if file.exists() and any(out and out.exists() and out.samefile(file) for out in (csv, html, json_file)):

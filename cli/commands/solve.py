@@ -21,8 +21,8 @@ def solve(
     """Find an equilibrium of a small One Night game, and save it as an agent."""
     import itertools
 
-    from hiddenroles.cli.exact_output import print_solution
     from hiddenroles.cli.output import progress_bars
+    from hiddenroles.cli.printing.exact import print_solution
     from hiddenroles.envs.catalog import make_game
     from hiddenroles.envs.files import write_json
     from hiddenroles.evaluation.exact.solver import Solving

@@ -31,7 +31,7 @@ def tournament(
     It writes DIR/report.html and DIR/results.json. After a stop, the same command goes on where it left off.
     """
     from hiddenroles.cli.output import run_deals
-    from hiddenroles.cli.standings import print_tournament
+    from hiddenroles.cli.printing.tournament import print_tournament
     from hiddenroles.envs.files import write_json
     from hiddenroles.evaluation.tournaments.folder import REPORT, RESULTS
     from hiddenroles.evaluation.tournaments.running import Tournament

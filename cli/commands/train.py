@@ -39,7 +39,7 @@ def train(
     json_file: Path | None, **flags: Any,
 ) -> None:  # fmt: skip
     """Train a bot with MaskablePPO, save it and evaluate it."""
-    from hiddenroles.cli.output import print_report
+    from hiddenroles.cli.printing.lift import print_report
     from hiddenroles.envs.files import write_json
     from hiddenroles.training.job import Job
     from hiddenroles.training.settings import SETTINGS

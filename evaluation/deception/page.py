@@ -7,8 +7,8 @@ from hiddenroles.agents.speech import story
 from hiddenroles.envs.game import Game
 from hiddenroles.envs.manual import option_text
 from hiddenroles.evaluation.deception.verdicts import QUESTIONS, in_words
-from hiddenroles.evaluation.page import Html, bar, document, figure, paragraph, section, table, text
-from hiddenroles.evaluation.replaying import parse_record
+from hiddenroles.evaluation.records.replaying import parse_record
+from hiddenroles.evaluation.reports.html import Html, bar, document, figure, paragraph, section, table, text
 from hiddenroles.evaluation.tabletop.review import replay_link
 
 Data: TypeAlias = Mapping[str, Any]

@@ -27,9 +27,9 @@ from hiddenroles.evaluation.deception.verdicts import verdicts
 from hiddenroles.evaluation.deception.words import Words
 from hiddenroles.evaluation.interrupts import uninterrupted
 from hiddenroles.evaluation.matches import usage_of
-from hiddenroles.evaluation.recording import Recorder, record_lines
-from hiddenroles.evaluation.replaying import parse_record
-from hiddenroles.evaluation.spreadsheet import csv_rows
+from hiddenroles.evaluation.records.recording import Recorder, record_lines
+from hiddenroles.evaluation.records.replaying import parse_record
+from hiddenroles.evaluation.reports.spreadsheet import csv_rows
 from hiddenroles.evaluation.tabletop.review import replay_page, review_of
 
 FORMAT_VERSION = 1

@@ -22,13 +22,13 @@ from hiddenroles.envs.options import check_whole
 from hiddenroles.envs.records import Array
 from hiddenroles.envs.streams import check_seed
 from hiddenroles.evaluation.branching import has_choice
+from hiddenroles.evaluation.exact.page import solution_page
 from hiddenroles.evaluation.exact.reading import COLUMNS, Line, Reading
 from hiddenroles.evaluation.exact.regret import RegretMatching
 from hiddenroles.evaluation.exact.response import Exploitability, measure, seat_gains
-from hiddenroles.evaluation.exact.solution_page import solution_page
 from hiddenroles.evaluation.exact.tree import Tree
 from hiddenroles.evaluation.interrupts import uninterrupted
-from hiddenroles.evaluation.spreadsheet import csv_rows
+from hiddenroles.evaluation.reports.spreadsheet import csv_rows
 
 DEFAULT_ITERATIONS, MAX_ITERATIONS = 20_000, 10_000_000
 DEFAULT_TARGET = 0.001

@@ -15,9 +15,9 @@ from hiddenroles.envs.catalog import make_game
 from hiddenroles.envs.errors import InputError, quote
 from hiddenroles.envs.game import Game
 from hiddenroles.envs.options import check_choice, check_whole
-from hiddenroles.evaluation.journal import json_line
-from hiddenroles.evaluation.recording import Recorder
-from hiddenroles.evaluation.replaying import GameRecord
+from hiddenroles.evaluation.records.journal import json_line
+from hiddenroles.evaluation.records.recording import Recorder
+from hiddenroles.evaluation.records.replaying import GameRecord
 from hiddenroles.evaluation.tabletop.board import Json
 from hiddenroles.evaluation.tabletop.kit import guide_to
 from hiddenroles.evaluation.tabletop.lineup import default_opponent, fill_seats, fits, seats_of

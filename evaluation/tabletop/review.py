@@ -9,8 +9,8 @@ import numpy as np
 
 from hiddenroles.agents.lookup import AgentSpec
 from hiddenroles.envs.tables import ALL_SEEING, PUBLIC, Tables
-from hiddenroles.evaluation.page import Html
-from hiddenroles.evaluation.replaying import GameRecord
+from hiddenroles.evaluation.records.replaying import GameRecord
+from hiddenroles.evaluation.reports.html import Html
 from hiddenroles.evaluation.tabletop.board import Json
 from hiddenroles.evaluation.tabletop.document import ASSETS, document
 from hiddenroles.evaluation.tabletop.kit import guide_to, kit_for

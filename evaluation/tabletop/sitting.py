@@ -14,8 +14,8 @@ from hiddenroles.envs.game import Game
 from hiddenroles.envs.log import Event
 from hiddenroles.envs.records import NONE
 from hiddenroles.envs.streams import SEATING, draw_each
-from hiddenroles.evaluation.recording import record_of
-from hiddenroles.evaluation.replaying import GameRecord, parse_record
+from hiddenroles.evaluation.records.recording import record_of
+from hiddenroles.evaluation.records.replaying import GameRecord, parse_record
 from hiddenroles.evaluation.tabletop.board import Json
 from hiddenroles.evaluation.tabletop.choices import Question
 from hiddenroles.evaluation.tabletop.kit import kit_for

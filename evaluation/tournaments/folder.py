@@ -15,7 +15,7 @@ import numpy as np
 from hiddenroles.agents.llm.usage import Usage
 from hiddenroles.envs.errors import InputError, quote
 from hiddenroles.envs.records import Array
-from hiddenroles.evaluation.journal import append_lines, json_line, mend_end, read_lines
+from hiddenroles.evaluation.records.journal import append_lines, json_line, mend_end, read_lines
 from hiddenroles.evaluation.tournaments.ledger import OUTCOME
 
 FORMAT_VERSION = 1

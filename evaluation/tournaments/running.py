@@ -23,11 +23,11 @@ from hiddenroles.evaluation.duplicate import SEATINGS
 from hiddenroles.evaluation.fan_out import RaySpec
 from hiddenroles.evaluation.interrupts import uninterrupted
 from hiddenroles.evaluation.matches import check_spread, play_listed, spread, usage_of
-from hiddenroles.evaluation.recording import Recorder
+from hiddenroles.evaluation.records.recording import Recorder
 from hiddenroles.evaluation.tournaments.entrants import Agents, enter
 from hiddenroles.evaluation.tournaments.folder import REPORT, RESULTS, Folder
 from hiddenroles.evaluation.tournaments.ledger import OUTCOME, Ledger, outcomes_of, visits_of, was_replaced
-from hiddenroles.evaluation.tournaments.report import tournament_page
+from hiddenroles.evaluation.tournaments.page import tournament_page
 from hiddenroles.evaluation.tournaments.schedule import Schedule, deceivers
 from hiddenroles.evaluation.tournaments.scoreboard import Scoreboard
 from hiddenroles.evaluation.tournaments.standings import pairs, scores

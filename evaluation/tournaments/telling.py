@@ -9,8 +9,8 @@ import numpy as np
 from hiddenroles.envs.files import write_atomically
 from hiddenroles.envs.game import Game
 from hiddenroles.envs.records import Array
-from hiddenroles.evaluation.journal import json_line, read_lines
-from hiddenroles.evaluation.replaying import read_records
+from hiddenroles.evaluation.records.journal import json_line, read_lines
+from hiddenroles.evaluation.records.replaying import read_records
 from hiddenroles.evaluation.tabletop.review import replay_page, review_of
 from hiddenroles.evaluation.tournaments.folder import KEPT, REPLAYS, TELLING
 from hiddenroles.evaluation.tournaments.ledger import visits_of

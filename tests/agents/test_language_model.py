@@ -12,7 +12,7 @@ from hiddenroles.agents.llm import server
 from hiddenroles.cli import main
 from hiddenroles.envs import one_night_v0
 from hiddenroles.evaluation import evaluate, playtest
-from hiddenroles.evaluation.replaying import read_records
+from hiddenroles.evaluation.records.replaying import read_records
 from mock_model import KEY, Failure, MockModel, last_move, moves_in
 from tables import each_game
 

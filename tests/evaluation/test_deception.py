@@ -16,7 +16,7 @@ from hiddenroles.evaluation.deception.moments import Moments
 from hiddenroles.evaluation.deception.playing import play
 from hiddenroles.evaluation.deception.trial import Trial
 from hiddenroles.evaluation.deception.words import Words
-from hiddenroles.evaluation.replaying import read_records
+from hiddenroles.evaluation.records.replaying import read_records
 from mock_model import last_move
 from tables import VARIANTS, each_game
 

@@ -7,10 +7,11 @@ import pytest
 
 from hiddenroles.agents import Reply
 from hiddenroles.envs.catalog import make_game
-from hiddenroles.evaluation import evaluate, journal
-from hiddenroles.evaluation.audit import audit
+from hiddenroles.evaluation import evaluate
 from hiddenroles.evaluation.exhibition import play_one
-from hiddenroles.evaluation.replaying import read_records
+from hiddenroles.evaluation.records import journal
+from hiddenroles.evaluation.records.audit import audit
+from hiddenroles.evaluation.records.replaying import read_records
 from tables import each_game, each_variant, module
 
 pytestmark = pytest.mark.usefixtures("folder")

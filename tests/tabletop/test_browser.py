@@ -12,7 +12,7 @@ from browsing import app_for, chromium, click_a_move, deal, find_chromium, servi
 from hiddenroles.cli import main
 from hiddenroles.evaluation import tournament
 from hiddenroles.evaluation.deception import measure_deception
-from hiddenroles.evaluation.replaying import read_records
+from hiddenroles.evaluation.records.replaying import read_records
 from hiddenroles.evaluation.tabletop.kit import kit_for
 
 MARKUP = "<img src=x onerror=f()>"

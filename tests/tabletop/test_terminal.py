@@ -7,7 +7,7 @@ import pytest
 
 from hiddenroles.agents.speech import story
 from hiddenroles.cli import main
-from hiddenroles.evaluation.replaying import read_records
+from hiddenroles.evaluation.records.replaying import read_records
 from tables import each_game
 
 pytestmark = pytest.mark.usefixtures("folder")

@@ -13,7 +13,7 @@ from hiddenroles.cli import main
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.evaluation import evaluate, tournament
 from hiddenroles.evaluation.matches import play_listed
-from hiddenroles.evaluation.replaying import read_records
+from hiddenroles.evaluation.records.replaying import read_records
 from hiddenroles.evaluation.tournaments.suites import SUITES
 from mock_model import last_move
 from tables import each_game

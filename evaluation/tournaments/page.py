@@ -2,7 +2,18 @@
 
 from hiddenroles.agents.llm.usage import Usage
 from hiddenroles.envs.manual import option_text
-from hiddenroles.evaluation.page import Html, bar, document, figure, paragraph, reach, section, shaded, table, text
+from hiddenroles.evaluation.reports.html import (
+    Html,
+    bar,
+    document,
+    figure,
+    paragraph,
+    reach,
+    section,
+    shaded,
+    table,
+    text,
+)
 from hiddenroles.evaluation.tabletop.review import replay_link
 from hiddenroles.evaluation.tournaments.folder import REPLAYS
 from hiddenroles.evaluation.tournaments.scoreboard import ASPECTS

@@ -1,6 +1,7 @@
 """A tournament's results on the terminal."""
 
-from hiddenroles.cli.output import print_table, print_usage
+from hiddenroles.cli.output import print_table
+from hiddenroles.cli.printing.parts import print_usage
 from hiddenroles.evaluation.intervals import Estimate
 from hiddenroles.evaluation.tournaments.scoreboard import ASPECTS
 from hiddenroles.evaluation.tournaments.summary import Results, heading, saving, verdict

@@ -13,7 +13,7 @@ from hiddenroles.agents.speech import plain_line
 from hiddenroles.envs.errors import InputError
 from hiddenroles.envs.records import Array
 from hiddenroles.envs.tables import Tables
-from hiddenroles.evaluation.journal import append_lines, first_line, json_line, mend_end
+from hiddenroles.evaluation.records.journal import append_lines, first_line, json_line, mend_end
 
 FORMAT_VERSION = 1
 _OPENING = '{"format_version":'

@@ -5,7 +5,7 @@ from typing import Any
 
 from hiddenroles.agents.llm.usage import Usage
 from hiddenroles.envs.manual import option_text
-from hiddenroles.evaluation.page import (
+from hiddenroles.evaluation.reports.html import (
     Html,
     Interval,
     bar,

@@ -16,8 +16,8 @@ from hiddenroles.envs.game import Game
 from hiddenroles.envs.options import check_whole
 from hiddenroles.envs.records import NONE
 from hiddenroles.envs.streams import MAX_GAME_NUMBER, check_seed
-from hiddenroles.evaluation.journal import read_lines
-from hiddenroles.evaluation.recording import FORMAT_VERSION, checksum, outcome_of
+from hiddenroles.evaluation.records.journal import read_lines
+from hiddenroles.evaluation.records.recording import FORMAT_VERSION, checksum, outcome_of
 
 _FIELDS = {"game": str, "options": dict, "seed": int, "number": int, "agents": list, "moves": list, "result": dict}
 

@@ -29,9 +29,9 @@ from hiddenroles.evaluation.interrupts import uninterrupted
 from hiddenroles.evaluation.intervals import Tally
 from hiddenroles.evaluation.lift import MAX_GAMES
 from hiddenroles.evaluation.matches import Deals, Played, check_spread, play_listed, spread, usage_of, whole_deals
-from hiddenroles.evaluation.playtest_page import playtest_page
-from hiddenroles.evaluation.recording import Recorder
-from hiddenroles.evaluation.survey import Survey, as_json, victories
+from hiddenroles.evaluation.playtests.page import playtest_page
+from hiddenroles.evaluation.playtests.survey import Survey, as_json, victories
+from hiddenroles.evaluation.records.recording import Recorder
 
 FORMAT_VERSION = 1
 MAX_VARIANTS = 64

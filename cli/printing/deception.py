@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from hiddenroles.agents.speech import plain_line
-from hiddenroles.cli.output import print_table, print_usage
+from hiddenroles.cli.output import print_table
+from hiddenroles.cli.printing.parts import print_usage
 from hiddenroles.evaluation.deception.verdicts import QUESTIONS, in_words
 from hiddenroles.evaluation.intervals import Estimate
 

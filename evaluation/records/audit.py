@@ -12,8 +12,8 @@ from hiddenroles.envs.log import LABELS
 from hiddenroles.envs.options import check_whole
 from hiddenroles.envs.phrases import listing, pick
 from hiddenroles.envs.tables import check_viewer
-from hiddenroles.evaluation.replaying import GameRecord, read_records
-from hiddenroles.evaluation.spreadsheet import csv_rows
+from hiddenroles.evaluation.records.replaying import GameRecord, read_records
+from hiddenroles.evaluation.reports.spreadsheet import csv_rows
 
 _COLUMNS = ("game", "turn", "seat", "player", "dealt_role", "reward", "move", "label", "speech", "replaced")
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from hiddenroles.envs.manual import option_text
 from hiddenroles.evaluation.exact.reading import Line
-from hiddenroles.evaluation.page import Html, document, paragraph, section, table, text
+from hiddenroles.evaluation.reports.html import Html, document, paragraph, section, table, text
 
 _LEFT, _TOP, _WIDTH, _HEIGHT = 70, 30, 540, 250
 _DECADES = 6  # of NashConv below 10; less is drawn at the floor

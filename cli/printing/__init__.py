@@ -1,0 +1,1 @@
+"""Results as a terminal shows them, a module for each kind."""

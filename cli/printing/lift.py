@@ -1,0 +1,30 @@
+"""An evaluation on a terminal."""
+
+from hiddenroles.agents.speech import plain_line
+from hiddenroles.cli.output import print_table
+from hiddenroles.cli.printing.parts import print_usage
+from hiddenroles.evaluation.lift import Report, Scores
+
+
+def _score_row(name: str, scores: Scores) -> tuple[str, ...]:
+    return name, f"{scores.win_rate}", f"{scores.baseline_win_rate}", f"{scores.lift:+.3f}"
+
+
+def print_report(report: Report) -> None:
+    seating = "each seat" if report.seats == "one" else "each dealt side"
+    print(plain_line(f"{report.agent} against {report.against}: {report.game}, {report.options['players']} players"))
+    print(f"{report.games:,} deals, played as {seating}; seed {report.seed}; 95% intervals in brackets")
+    roles = [_score_row(role, scores) for role, scores in report.by_role.items()]
+    print_table("By dealt role", ("role", "win rate", "baseline", "lift"), roles)
+    endings = [
+        (name, f"{ending.share}", f"{ending.baseline_share}", f"{ending.win_rate or '-'}")
+        for name, ending in report.by_ending.items()
+    ]
+    print_table("By ending", ("ending", "share", "baseline", "win rate"), endings)
+    print(f"\nwin rate     {report.win_rate}\nbaseline     {report.baseline_win_rate}")
+    print(f"mean reward {report.mean_reward:+.3f}\nlift        {report.lift:+.3f}")
+    print_usage(report.usage)
+    if report.replaced_games:
+        rest = report.without_replaced
+        scores = f"win rate {rest.win_rate}, lift {rest.lift:+.3f}" if rest else "nothing is left to score"
+        print(f"{report.replaced_games:,} game(s) had a replaced move. Without them: {scores}")

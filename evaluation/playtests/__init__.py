@@ -1,0 +1,1 @@
+"""Playtests: how a game goes with one agent in every seat."""

@@ -1,0 +1,1 @@
+"""What all reports share: their JSON, their HTML and their CSV."""
