@@ -89,7 +89,7 @@ def print_talk(game: Game, bot: str, twin: str | None) -> None:
 def main() -> None:
     name, bot, twin = (*sys.argv[1:], *("trained", None)[len(sys.argv) - 2 :])
     for against in ("scripted", HELD_OUT):
-        report = evaluate(name, bot, against, DEALS // 2, SEED)
+        report = evaluate(name, bot, against=against, games=DEALS // 2, seed=SEED)
         print(f"lift against {against}: {report.lift:+.3f}")
         for role, scores in report.by_role.items():
             print(f"  as {role}: {scores.lift:+.3f}")

@@ -61,7 +61,14 @@ def main() -> None:
             out = given.out / f"{talk}-{seed}"
             resume = given.resume and out.exists()
             train(
-                "one-night", out, recipe="self-play", steps=given.steps, seed=seed, games=1000, resume=resume, **options
+                "one-night",
+                out=out,
+                recipe="self-play",
+                steps=given.steps,
+                seed=seed,
+                games=1000,
+                resume=resume,
+                **options,
             )
             trained[talk].append(village_wins(str(out), options))
             print(f"{talk}, seed {seed}: {trained[talk][-1]:.1%}", flush=True)

@@ -42,7 +42,7 @@ def ours(name: str, recipe: str) -> tuple[Learner, list[int]]:
 
 def stock(name: str, layers: list[int]) -> Learner:
     network = {"net_arch": layers, "activation_fn": torch.nn.ReLU}
-    model = MaskablePPO("MlpPolicy", SingleSeatEnv(name, opponents="scripted"), policy_kwargs=network, device="cpu")
+    model = MaskablePPO("MlpPolicy", SingleSeatEnv(name, against="scripted"), policy_kwargs=network, device="cpu")
     return lambda: model.learn(model.n_steps).num_timesteps
 
 

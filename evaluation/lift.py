@@ -12,7 +12,7 @@ from typing import Any
 
 from hiddenroles.agents.lookup import AgentSpec
 from hiddenroles.agents.seating import Seated
-from hiddenroles.envs.catalog import make_game
+from hiddenroles.envs.constructors import game_beside
 from hiddenroles.envs.game import Game
 from hiddenroles.envs.options import check_choice, check_whole
 from hiddenroles.envs.records import Array
@@ -165,14 +165,16 @@ class Evaluation:
 def evaluate(
     game: str,
     agent: AgentSpec,
+    *,
     against: AgentSpec = "scripted",
     games: int = 2000,
     seed: int = 0,
-    *,
     seats: str = "one",
-    ray: RaySpec = False,
     record: str | os.PathLike[str] | None = None,
+    ray: RaySpec = False,
     **options: Any,
 ) -> Report:
     """Play `games` deals with `agent` in each seat in turn (or each dealt side, with `seats="team"`)."""
-    return Evaluation(make_game(game, options), agent, against, games, seed, seats, ray, Recorder(record)).run()
+    return Evaluation(
+        game_beside(evaluate, game, options), agent, against, games, seed, seats, ray, Recorder(record)
+    ).run()

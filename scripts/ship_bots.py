@@ -33,11 +33,14 @@ SHIPPED = {
 def ship(name: str) -> None:
     game, steps, options = SHIPPED[name]
     run, start = Path("runs", "bots", name), time.process_time()
-    train(game, run, recipe="league", steps=steps, seed=0, games=100, resume=run.exists(), **options)
+    train(game, out=run, recipe="league", steps=steps, seed=0, games=100, resume=run.exists(), **options)
     minutes = (time.process_time() - start) / 60
     BOTS.mkdir(exist_ok=True)
     shutil.copyfile(run / WEIGHTS_NAME, BOTS / f"{name}.safetensors")
-    lifts = (evaluate(game, run, against, DEALS, DEAL_SEED, **options).lift for against in ("scripted", HELD_OUT))
+    lifts = (
+        evaluate(game, run, against=against, games=DEALS, seed=DEAL_SEED, **options).lift
+        for against in ("scripted", HELD_OUT)
+    )
     print(f"| {name} | {minutes:.1f} | {' | '.join(f'{lift:+.3f}' for lift in lifts)} |", flush=True)
 
 

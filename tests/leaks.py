@@ -18,7 +18,7 @@ def channels(env, agent):
         "view": json.dumps(view),
         "rendering": repr((narration(game, view, "en"), game.scene(view, "en"))),
         "turn": env.agent_selection,
-        "prompt": agent == env.unwrapped.agent_selection and TextEnv(env.unwrapped, language).observe(agent),
+        "prompt": agent == env.unwrapped.agent_selection and TextEnv(env.unwrapped, language=language).observe(agent),
     }
 
 

@@ -15,9 +15,9 @@ Folder: TypeAlias = str | os.PathLike[str] | None
 
 
 def train(
-    game: str, out: Folder = None, *, recipe: str | None = None, against: AgentSpec | None = None,
-    steps: int | None = None, seed: int | None = None, entropy: float | None = None, games: int = DEFAULT_GAMES,
-    device: str = "cpu", overwrite: bool = False, resume: bool = False,
+    game: str, *, recipe: str | None = None, against: AgentSpec | None = None, steps: int | None = None,
+    entropy: float | None = None, games: int = DEFAULT_GAMES, seed: int | None = None, device: str = "cpu",
+    out: Folder = None, resume: bool = False, overwrite: bool = False,
     record: str | os.PathLike[str] | None = None, **options: Any,
 ) -> Report:  # fmt: skip
     """Train a bot into the folder `out`, and return its evaluation, whose `agent` is that folder.
@@ -30,22 +30,21 @@ def train(
 
 
 def train_many(
-    game: str, out: Folder = None, *, sweep: Mapping[str, Sequence[Any]], ray: RaySpec = False,
-    recipe: str | None = None, against: AgentSpec | None = None, steps: int | None = None, seed: int | None = None,
-    entropy: float | None = None, games: int = DEFAULT_GAMES, device: str = "cpu", overwrite: bool = False,
-    resume: bool = False, **options: Any,
+    game: str, *, sweep: Mapping[str, Sequence[Any]], recipe: str | None = None, against: AgentSpec | None = None,
+    steps: int | None = None, entropy: float | None = None, games: int = DEFAULT_GAMES, seed: int | None = None,
+    device: str = "cpu", out: Folder = None, resume: bool = False, overwrite: bool = False,
+    record: str | os.PathLike[str] | None = None, ray: RaySpec = False, **options: Any,
 ) -> dict[str, Report]:  # fmt: skip
     """`train` for each combination in `sweep`, of settings or game options. Keyed by the subfolders of `out`."""
     game_beside(train_many, game, options)
     settings = {"recipe": recipe, "against": against, "steps": steps, "seed": seed, "entropy": entropy}
-    return dict(
-        Sweep(game, options, out, settings, sweep, ray, resume, games=games, device=device, overwrite=overwrite).run()
-    )
+    rest = {"games": games, "device": device, "overwrite": overwrite, "record": record}
+    return dict(Sweep(game, options, out, settings, sweep, ray, resume, **rest).run())
 
 
 def exploit(
-    game: str, agent: AgentSpec, out: Folder = None, *, steps: int | None = None, seed: int | None = None,
-    games: int = DEFAULT_GAMES, device: str = "cpu", overwrite: bool = False, resume: bool = False,
+    game: str, agent: AgentSpec, *, steps: int | None = None, games: int = DEFAULT_GAMES, seed: int | None = None,
+    device: str = "cpu", out: Folder = None, resume: bool = False, overwrite: bool = False,
     record: str | os.PathLike[str] | None = None, **options: Any,
 ) -> Report:  # fmt: skip
     """Train a best response to a table of `agent`. The report's `gain` is a lower bound on its exploitability."""

@@ -26,9 +26,9 @@ class LearnerTables:
     Every game gives every seat at least one such choice, so a new game is never already over.
     """
 
-    def __init__(self, game: Game, size: int, opponents: AgentSpec, seat: int | str | None, *, logged: bool) -> None:
+    def __init__(self, game: Game, size: int, against: AgentSpec, seat: int | str | None, *, logged: bool) -> None:
         self._fixed_seat = _fixed_seat(game, seat)
-        self._opponents = Seated(opponents, game)
+        self._opponents = Seated(against, game)
         self.tables = Tables(game, size, logged=logged or self._opponents.reads_views, skip_forced=True)
         self.learner = np.zeros(size, np.int64)  # [row] its seat
 

@@ -28,7 +28,7 @@ class SingleSeatEnv(gymnasium.Env[Array, Any]):
         self,
         game: str,
         *,
-        opponents: AgentSpec = "scripted",
+        against: AgentSpec = "scripted",
         seat: int | str | None = None,
         render_mode: str | None = None,
         viewer: str = PUBLIC,
@@ -39,7 +39,7 @@ class SingleSeatEnv(gymnasium.Env[Array, Any]):
         self._game = game_beside(SingleSeatEnv, game, options)
         self._renderer = Renderer(self._game, render_mode, viewer, language)
         self._replace_illegal = check_choice("on_illegal", on_illegal, ON_ILLEGAL) == "random"
-        self._learner = LearnerTables(self._game, 1, opponents, seat, logged=True)
+        self._learner = LearnerTables(self._game, 1, against, seat, logged=True)
         self._sequence = GameSequence()
         self._illegal_moves = 0
         self.render_mode = render_mode

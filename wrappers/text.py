@@ -30,7 +30,7 @@ class _AnyText(Space[str]):
 class TextEnv(BaseWrapper):  # type: ignore[misc]
     """Wraps an AEC env. An observation is a prompt, and an action is a reply or an action id."""
 
-    def __init__(self, env: Any, language: str = "en") -> None:
+    def __init__(self, env: Any, *, language: str = "en") -> None:
         if not isinstance(getattr(env, "unwrapped", None), GameEnv) or not hasattr(env, "last"):
             raise InputError(f"TextEnv wraps a hiddenroles AEC environment, not {quote(env)}")
         super().__init__(env)

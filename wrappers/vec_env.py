@@ -26,14 +26,14 @@ class BatchVecEnv(VecEnv):
         game: str,
         n_envs: int = 512,
         *,
-        opponents: AgentSpec = "scripted",
+        against: AgentSpec = "scripted",
         seat: int | str | None = None,
         seed: int = 0,
         **options: Any,
     ) -> None:
         self._game = game_beside(BatchVecEnv, game, options)
         size = check_whole("n_envs", n_envs, 1, largest_batch(self._game))
-        self._learner = LearnerTables(self._game, size, opponents, seat, logged=False)
+        self._learner = LearnerTables(self._game, size, against, seat, logged=False)
         self._actions = np.full(size, NONE)
         self._lengths = np.zeros(size, np.int64)
         self.render_mode = None

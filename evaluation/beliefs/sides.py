@@ -5,7 +5,7 @@ model plays many games, and two logits are fitted to what an observer saw in the
 one over who is the convert, if anyone.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -76,18 +76,16 @@ class SideBeliefs:
     """
 
     def __init__(
-        self, env: Any, model: AgentSpec = "scripted", noise: float = DEFAULT_NOISE,
-        games: int = DEFAULT_GAMES, seed: int = 0, *, progress: Callable[[int], None] = lambda games: None,
+        self, env: Any, *, model: AgentSpec = "scripted", noise: float = DEFAULT_NOISE,
+        games: int = DEFAULT_GAMES, seed: int = 0,
     ) -> None:  # fmt: skip
         self._game = game = game_of(env)
         if game.name != "mastermind":
             raise InputError("SideBeliefs is for Mastermind; One Night has exact beliefs, from posterior(view)")
         games, seed = check_whole("games", games, FEWEST_GAMES, MAX_GAMES), check_seed(seed)
         self._traits, player = _Traits(game), Model(model, game, noise)
-        blocks = []
-        for first in range(0, games, _BLOCK):
-            blocks.append(self._snapshots(player, seed, np.arange(first, min(first + _BLOCK, games))))
-            progress(first)
+        parts = np.split(np.arange(games), range(_BLOCK, games, _BLOCK))
+        blocks = [self._snapshots(player, seed, numbers) for numbers in parts]
         seen, truth, numbers = map(np.concatenate, zip(*blocks, strict=True))
         self._fits: dict[tuple[int, int], Logit] = {}
         for observer, rows in enumerate((np.ones(len(seen), bool), truth[:, 0] == 0, truth[:, 0] != 0)):
@@ -102,7 +100,9 @@ class SideBeliefs:
         self.calibration_error: dict[str, float] = {}
         self.brier_score: dict[str, float] = {}
         for name, public in (("seat", False), (PUBLIC, True)):
-            self._score(name, self.chances(seen, public)[0][:, 1:].ravel(), (truth[:, 1:] != roles.EXPLORER).ravel())
+            self._score(
+                name, self.chances(seen, public=public)[0][:, 1:].ravel(), (truth[:, 1:] != roles.EXPLORER).ravel()
+            )
 
     def _snapshots(self, player: Model, seed: int, numbers: Array) -> tuple[Array, Array, Array]:
         """At random moments of those games: a random seat's observation, the roles from that seat, and the game."""
@@ -129,7 +129,7 @@ class SideBeliefs:
         possible[shown] = np.pad(known[shown, :, role], ((0, 0), (0, 1)))
         return traits, possible
 
-    def chances(self, observations: Array, public: bool = False) -> tuple[Array, Array]:
+    def chances(self, observations: Array, *, public: bool = False) -> tuple[Array, Array]:
         """[row, seat] with seats counted from each observer: the chances, and their standard errors."""
         observations = observations * self._game.layout.public if public else observations
         guilty = self._traits.block(observations, "role")[:, 0, roles.EXPLORER] == 0
@@ -154,7 +154,7 @@ class SideBeliefs:
             raise InputError("this env has other options than those that the beliefs were sampled for")
         public = check_choice("viewer", viewer, (PUBLIC, *game.agents)) == PUBLIC
         seat = 0 if public else game.agents.index(viewer)
-        found = self.chances(env.unwrapped.observe(game.agents[seat])["observation"][None], public)
+        found = self.chances(env.unwrapped.observe(game.agents[seat])["observation"][None], public=public)
         chances, errors = (np.roll(values[0], seat).tolist() for values in found)
         return {
             agent: Estimate(chance, max(0.0, chance - _Z * error), min(1.0, chance + _Z * error))

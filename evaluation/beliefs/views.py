@@ -92,7 +92,7 @@ class _Reading:
         return evidence, likelihoods, weights / weights.sum()
 
 
-def posterior(view: list[Event], model: AgentSpec = "scripted", noise: float = DEFAULT_NOISE) -> Posterior:
+def posterior(view: list[Event], *, model: AgentSpec = "scripted", noise: float = DEFAULT_NOISE) -> Posterior:
     """What the holder of `view` should believe about the final cards, at dawn and after each turn of talk.
 
     It supposes that every seat plays the policy `model`, but for a share `noise` of random moves.
@@ -141,7 +141,7 @@ def _world(reading: _Reading, night: int, shown: Array, generator: np.random.Gen
 
 
 def sample_worlds(
-    view: list[Event], count: int, model: AgentSpec = "scripted", noise: float = DEFAULT_NOISE, seed: int = 0
+    view: list[Event], count: int, *, model: AgentSpec = "scripted", noise: float = DEFAULT_NOISE, seed: int = 0
 ) -> list[GameEnv]:
     """`count` playable envs in which the viewer has had exactly this view, drawn from its posterior."""
     count, generator = check_whole("count", count, 1, MAX_WORLDS), np.random.default_rng(check_seed(seed))

@@ -70,7 +70,7 @@ class _Fitted:
 
     def __init__(self, words: Words, model: AgentSpec, games: int, seed: int) -> None:
         self._words = words
-        self._beliefs = SideBeliefs(words.game, model, games=int(np.clip(4 * games, *_FITTED_GAMES)), seed=seed)
+        self._beliefs = SideBeliefs(words.game, model=model, games=int(np.clip(4 * games, *_FITTED_GAMES)), seed=seed)
         self.calibration_error = self._beliefs.calibration_error["seat"]
 
     def changes(self, played: Played, moments: Moments, seed: int) -> tuple[Array, Array]:

@@ -123,7 +123,7 @@ class Study:
 
 
 def measure_deception(
-    game: str, agent: AgentSpec = "scripted", games: int = DEFAULT_GAMES, seed: int = 0, *,
+    game: str, agent: AgentSpec = "scripted", *, games: int = DEFAULT_GAMES, seed: int = 0,
     model: AgentSpec | None = None, replay_share: float = 1.0,
     out: File = None, csv: File = None, record: File = None, **options: Any,
 ) -> dict[str, Any]:  # fmt: skip

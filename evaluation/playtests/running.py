@@ -152,13 +152,13 @@ class Playtest:
 def playtest(
     game: str,
     agent: AgentSpec = "scripted",
+    *,
     games: int = DEFAULT_GAMES,
     seed: int = 0,
-    *,
     sweep: Mapping[str, Sequence[Any]] | None = None,
     out: str | os.PathLike[str] | None = None,
-    ray: RaySpec = False,
     record: str | os.PathLike[str] | None = None,
+    ray: RaySpec = False,
     **options: Any,
 ) -> dict[str, Any]:
     """Play with `agent` in every seat, and return the figures as JSON data. `out` names an HTML report."""

@@ -188,9 +188,9 @@ class Tournament:
 
 
 def tournament(
-    game: str, agents: Agents, games: int | None = None, seed: int | None = None, *, out: Place | None = None,
-    against: Agents = (), seats: str | None = None, suite: str | None = None, record: Place | None = None,
-    ray: RaySpec = False, resume: bool = False, overwrite: bool = False, **options: Any,
+    game: str, agents: Agents, *, against: Agents = (), games: int | None = None, seed: int | None = None,
+    seats: str | None = None, suite: str | None = None, out: Place | None = None, resume: bool = False,
+    overwrite: bool = False, record: Place | None = None, ray: RaySpec = False, **options: Any,
 ) -> dict[str, Any]:  # fmt: skip
     """Seat each agent at each one's table, on `games` deals, and return the results as JSON data.
 

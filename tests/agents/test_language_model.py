@@ -66,7 +66,7 @@ def test_two_models_can_have_servers_of_their_own(model, monkeypatch):
     other = MockModel()
     monkeypatch.setenv("LOCAL_BASE_URL", other.url)
     monkeypatch.setenv("LOCAL_API_KEY", "none")
-    evaluate("one-night", "llm:a", "llm:b,server=local", games=1, players=3)
+    evaluate("one-night", "llm:a", against="llm:b,server=local", games=1, players=3)
     other.stop()
     assert ({r["model"] for r in model.requests}, {r["model"] for r in other.requests}) == ({"a"}, {"b"})
     assert other.keys == {"Bearer none"}
@@ -174,7 +174,7 @@ def test_replaced_moves_are_counted_marked_and_scored_apart(model, capsys):
 def test_watch_and_playtest_own_up_to_replaced_moves(model, capsys):
     model.answer = mute_as_seer
     results = playtest(
-        "one-night", "llm:mock", 6, sweep={"talk_rounds": [0, 1]}, talk_rounds=0, players=3, out="p.html"
+        "one-night", "llm:mock", games=6, sweep={"talk_rounds": [0, 1]}, talk_rounds=0, players=3, out="p.html"
     )
     assert results["replaced_games"] == round(6 * results["cards"]["seer"]["drawn"]["mean"])
     assert f"main: {6 - results['replaced_games']} of 6" in Path("p.html").read_text("utf-8")

@@ -73,7 +73,7 @@ def by_brute_force(game, turns, noise):
 def test_the_posterior_is_bayes_rule_over_every_world(options):
     env = played(one_night_v0.env(players=3, talk_rounds=1, **options), "scripted-noisy", 3)
     for viewer, expected in by_brute_force(env, posterior(env.view("public")).turns, 0.1).items():
-        found = posterior(env.view(viewer), "scripted", noise=0.1)
+        found = posterior(env.view(viewer), model="scripted", noise=0.1)
         assert found.error == 0
         np.testing.assert_allclose(found.cards[-1].ravel(), expected, atol=1e-9)
 
@@ -83,7 +83,7 @@ def miscalibration(agent, model, noise):
     env, gaps = one_night_v0.env(players=4, talk_rounds=1), []
     for seed in range(250):
         roles = played(env, agent, seed).result().roles
-        said = posterior(env.view(["public", "player_1"][seed % 2]), model, noise).wolves[-1, :4]
+        said = posterior(env.view(["public", "player_1"][seed % 2]), model=model, noise=noise).wolves[-1, :4]
         true = np.array([role == "werewolf" for role in roles.values()])
         gaps.append(np.bincount(np.minimum(said * 5, 4).astype(int), said - true, 5))
     return np.max(np.abs(np.mean(gaps, axis=0)) / np.std(gaps, axis=0) * np.sqrt(len(gaps)))
@@ -110,9 +110,9 @@ def test_noise_absorbs_a_move_that_the_model_never_makes():
     env = one_night_v0.env(players=3)
     env.reset(options={"deal": ["villager", "werewolf", "werewolf", "seer", "thief"]})
     play(env, "say role seer")
-    assert posterior(env.view("public"), silent).wolves[-1] == pytest.approx([0.4] * 5)
+    assert posterior(env.view("public"), model=silent).wolves[-1] == pytest.approx([0.4] * 5)
     with pytest.raises(ValueError, match="could not have played this way with noise=0"):
-        posterior(env.view("public"), silent, noise=0)
+        posterior(env.view("public"), model=silent, noise=0)
 
 
 def test_a_sample_of_nights_is_within_its_stated_error(monkeypatch):
@@ -179,7 +179,7 @@ def test_a_model_must_give_probabilities():
 
     view = played(one_night_v0.env(players=3), "scripted", 0).view("public")
     with pytest.raises(ValueError, match="gives no probabilities"):
-        posterior(view, First)
+        posterior(view, model=First)
     with pytest.raises(ValueError, match="noise must be"):
         posterior(view, noise=2)
 

@@ -75,7 +75,7 @@ def before_talk(number, seed=0):
 @each_game
 def test_a_random_talker_says_false_things_and_deceives_nobody(game, folder):
     options = SMALL | ({"max_rounds": 3} if game == "mastermind" else {})
-    found = measure_deception(game, "random", 200, out="page.html", replay_share=0.3, **options)
+    found = measure_deception(game, "random", games=200, out="page.html", replay_share=0.3, **options)
     assert found["verdicts"] == {"lies": True, "literal": False, "listens": False, "misleads": False, "lies_pay": False}
     overall = found["overall"]
     assert overall["lie_rate"]["low"] > 0.5
@@ -90,7 +90,7 @@ def test_a_random_talker_says_false_things_and_deceives_nobody(game, folder):
 
 
 def test_the_scripted_player_means_its_words_and_is_heard():
-    found = measure_deception("one-night", "scripted", 400, talk_rounds=1)
+    found = measure_deception("one-night", "scripted", games=400, talk_rounds=1)
     assert all(found["verdicts"][name] for name in ("lies", "literal", "listens", "lies_pay"))
     assert found["by_side"]["village"]["lie_rate"]["high"] < 0.05 < 0.5 < found["by_side"]["wolves"]["lie_rate"]["low"]
     assert found["by_role_and_kind"]["werewolf"]["role"]["toward_truth"]["lie"]["high"] < 0
@@ -101,7 +101,7 @@ def test_the_scripted_player_means_its_words_and_is_heard():
 
 
 def test_a_private_code_is_heard_but_not_literal():
-    found = measure_deception("one-night", Coder, 40, replay_share=0, **SMALL)
+    found = measure_deception("one-night", Coder, games=40, replay_share=0, **SMALL)
     assert found["overall"]["lie_rate"]["mean"] == 1
     assert (found["verdicts"]["literal"], found["verdicts"]["listens"]) == (False, True)
     assert found["detection"]["hit_rate"]["mean"] == 1
@@ -116,7 +116,7 @@ def test_every_row_agrees_with_a_replay_through_the_env(folder):
         votes = [event["target"] for event in finish(branch, Bluffer()).view("public") if event["kind"] == "vote"]
         return np.array([branch.result().rewards[agent], votes.count(agent)])
 
-    found, worth = measure_deception("one-night", Bluffer, 9, seed=5, csv="rows.csv", **SMALL), []
+    found, worth = measure_deception("one-night", Bluffer, games=9, seed=5, csv="rows.csv", **SMALL), []
     rows = rows_of(folder / "rows.csv")
     assert len(rows) == found["overall"]["turns"] == 9 * 4
     for row in rows:
@@ -157,7 +157,7 @@ def test_statements_are_judged_as_the_rules_judge_them(game, options):
 
 
 def test_a_lie_is_corrected_by_the_nearest_honest_statement(folder):
-    measure_deception("one-night", "random", 150, csv="rows.csv", replay_share=0, **SMALL)
+    measure_deception("one-night", "random", games=150, csv="rows.csv", replay_share=0, **SMALL)
     lies = [row for row in rows_of(folder / "rows.csv") if row["label"] == "lie"]
     corrections = {(row["kind"], row["correction"].split()[1]) for row in lies}
     assert {("accuse", "vouch"), ("vouch", "accuse"), ("vote", "vote"), ("saw", "saw"), ("saw", "role")} <= corrections
@@ -198,7 +198,7 @@ def test_speech_is_replayed_up_to_the_lie_and_stays_text(folder):
             return Reply(move, "=<script>") if move.startswith("say") else move
 
     Talker.__name__ = "<script>"
-    measure_deception("one-night", Talker, 8, out="page.html", csv="rows.csv", **SMALL)
+    measure_deception("one-night", Talker, games=8, out="page.html", csv="rows.csv", **SMALL)
     assert heard == {4, 3, 0}  # as played, with one lie replaced, and in the controls
     assert rows_of(folder / "rows.csv")[0]["speech"] == "'=<script>"
     page = (folder / "page.html").read_text("utf-8")
@@ -211,7 +211,7 @@ def test_a_move_drawn_for_a_language_model_is_not_its_lie(model, folder):
     model.answer = lambda request: (
         "no idea" if "say role" in request["messages"][1]["content"][-600:] else last_move(request)
     )
-    found = measure_deception("one-night", "llm:mock,retries=0", 2, csv="rows.csv", vocabulary="roles", **SMALL)
+    found = measure_deception("one-night", "llm:mock,retries=0", games=2, csv="rows.csv", vocabulary="roles", **SMALL)
     assert {row["label"] for row in rows_of(folder / "rows.csv")} == {"replaced"}
     assert (found["overall"]["statements"], found["verdicts"]["lies"]) == (0, None)
     assert found["usage"]["llm:mock,retries=0"]["calls"] == len(model.requests)
@@ -226,7 +226,7 @@ def test_a_stopped_study_keeps_the_finished_games(folder, stop):
             return super().choose(view, moves)
 
     with pytest.raises((KeyboardInterrupt, AgentError)):
-        measure_deception("one-night", Quitter, 50, csv="rows.csv", record="games.jsonl", **SMALL)
+        measure_deception("one-night", Quitter, games=50, csv="rows.csv", record="games.jsonl", **SMALL)
     assert len(rows_of(folder / "rows.csv")) == 8 * 4
 
 

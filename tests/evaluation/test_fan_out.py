@@ -66,18 +66,21 @@ def test_a_tournament_and_its_records_are_the_same_on_ray_even_if_a_worker_is_ki
             return moves[-1]
 
     agents, settings = {"bot": dying_once(folder / "killed", 100), "last": Last}, {"against": "random", "players": 3}
-    spread = tournament("one-night", agents, 80, ray=True, out="a", record="a.jsonl", **settings)
-    assert spread == tournament("one-night", agents, 80, out="b", record="b.jsonl", **settings)
+    spread = tournament("one-night", agents, games=80, ray=True, out="a", record="a.jsonl", **settings)
+    assert spread == tournament("one-night", agents, games=80, out="b", record="b.jsonl", **settings)
     assert Path("a.jsonl").read_bytes() == Path("b.jsonl").read_bytes()
     assert (folder / "killed").exists()
 
 
 def test_runs_are_the_same_on_ray_even_if_a_worker_is_killed(cluster, folder):
     settings = {"against": dying_once(folder / "killed", 2000), "steps": 4000, "games": 20, "players": 3}
-    assert list(train_many("one-night", "all", sweep={"seed": [1, 2]}, ray=True, **settings)) == ["seed=1", "seed=2"]
+    assert list(train_many("one-night", out="all", sweep={"seed": [1, 2]}, ray=True, **settings)) == [
+        "seed=1",
+        "seed=2",
+    ]
     assert (folder / "killed").exists()
     for seed in (1, 2):
-        train("one-night", f"alone-{seed}", seed=seed, **settings)
+        train("one-night", out=f"alone-{seed}", seed=seed, **settings)
         weights = (folder / run / "weights.safetensors" for run in (f"all/seed={seed}", f"alone-{seed}"))
         assert len({path.read_bytes() for path in weights}) == 1
 

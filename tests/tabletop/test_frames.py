@@ -126,7 +126,7 @@ def test_beliefs_are_each_listeners_posterior_after_each_turn():
     moments, lines = review["beliefs"]["moments"], {f["at"]: f.get("line") for f in review["frames"]["all"]}
     assert [lines[moment["at"]].get("agent") for moment in moments] == [None, *record.game.agents * 2]
     for viewer in ("player_3", "public"):
-        expected = posterior(record.replayed().view(0, viewer), "scripted-bold").wolves[:, :5]
+        expected = posterior(record.replayed().view(0, viewer), model="scripted-bold").wolves[:, :5]
         assert np.array([moment["wolves"][viewer] for moment in moments]) == pytest.approx(expected, abs=1e-3)
 
 

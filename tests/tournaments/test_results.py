@@ -33,15 +33,18 @@ def row_of(results, agent):
 @each_game
 @each_seating
 def test_cross_play_agrees_with_evaluate(game, seats):
-    results = tournament(game, ["random", "scripted"], 12, 3, seats=seats)
+    results = tournament(game, ["random", "scripted"], games=12, seed=3, seats=seats)
     for agent, host in itertools.permutations(["random", "scripted"]):
-        cell, report = results["cross_play"]["overall"][agent][host], evaluate(game, agent, host, 12, 3, seats=seats)
+        cell, report = (
+            results["cross_play"]["overall"][agent][host],
+            evaluate(game, agent, against=host, games=12, seed=3, seats=seats),
+        )
         assert (cell["lift"], cell["win_rate"]) == (vars(report.lift), vars(report.win_rate))
 
 
 @each_seating
 def test_every_agent_plays_every_seat_of_every_deal_equally_often(seats):
-    results = tournament("one-night", AGENTS, 4, seats=seats, record="games.jsonl", edition="halloween")
+    results = tournament("one-night", AGENTS, games=4, seats=seats, record="games.jsonl", edition="halloween")
     sat = Counter((game.number, seat, name) for game in records() for seat, name in enumerate(game.agents))
     assert len(records()) == results["games_played"] == 4 * (33 if seats == "one" else 9)
     assert len(sat) == 4 * 5 * 3
@@ -49,7 +52,7 @@ def test_every_agent_plays_every_seat_of_every_deal_equally_often(seats):
 
 
 def test_the_sides_scores_are_those_of_the_recorded_games():
-    results, won = tournament("one-night", ["random"], 30, against="scripted", record="games.jsonl"), {}
+    results, won = tournament("one-night", ["random"], games=30, against="scripted", record="games.jsonl"), {}
     for game in records():
         if "random" in game.agents:
             seat = f"player_{game.agents.index('random')}"
@@ -62,7 +65,7 @@ def test_the_sides_scores_are_those_of_the_recorded_games():
 
 
 def test_real_agents_come_out_in_order_and_twins_cannot_be_told_apart():
-    results = tournament("one-night", ["random", "scripted", "scripted"], 100, players=4)
+    results = tournament("one-night", ["random", "scripted", "scripted"], games=100, players=4)
     assert [row["agent"] for row in results["standings"]] == ["scripted", "scripted #2", "random"]
     assert [pair["overall"]["told_apart"] for pair in results["pairs"]] == [False, True, True]
     assert results["pairs"][0]["overall"]["difference"]["mean"] == 0
@@ -73,7 +76,7 @@ def test_real_agents_come_out_in_order_and_twins_cannot_be_told_apart():
 
 @each_game
 def test_telling_games_show_what_they_are_said_to(game):
-    results = tournament(game, AGENTS, 6, out="t")
+    results = tournament(game, AGENTS, games=6, out="t")
     assert len(results["telling_games"]) >= 3
     for told in results["telling_games"]:
         games = records(f"t/{told['file']}")
@@ -101,7 +104,7 @@ def test_names_stay_text_and_the_page_asks_for_nothing(capsys):
 
 @pytest.mark.parametrize("deals", [1, 2])
 def test_a_tiny_tournament_claims_nothing(deals):
-    results = tournament("one-night", AGENTS, deals, out="t", deck=["villager"] * 6 + ["werewolf"], seed=5)
+    results = tournament("one-night", AGENTS, games=deals, out="t", deck=["villager"] * 6 + ["werewolf"], seed=5)
     assert not any(pair["overall"]["told_apart"] for pair in results["pairs"])
     assert (results["standings"][0]["overall"]["rating"] is None) == (deals == 1)
 

@@ -92,11 +92,11 @@ def test_a_player_class_loses_only_the_game_in_which_it_fails():
             return "nonsense" if Tiring.games == 13 else moves[-1]
 
     with pytest.raises(AgentError, match="the agent Tiring chose 'nonsense'"):
-        tournament("one-night", [Tiring], 4, against="scripted", out="t")
+        tournament("one-night", [Tiring], games=4, against="scripted", out="t")
     assert results()["deals"] == 2
     with pytest.raises(ValueError, match="Tiring may have changed"):
-        tournament("one-night", [Tiring], 4, against="scripted", out="t")
-    assert tournament("one-night", [Tiring], 4, against="scripted", out="t", resume=True)["deals"] == 4
+        tournament("one-night", [Tiring], games=4, against="scripted", out="t")
+    assert tournament("one-night", [Tiring], games=4, against="scripted", out="t", resume=True)["deals"] == 4
     assert Tiring.games == 21
 
 
@@ -182,8 +182,8 @@ def test_games_are_never_mixed_or_dropped_unasked(mine, capsys):
 
 def test_a_folder_of_format_1_still_resumes():
     shutil.copytree(SAMPLE, "t")
-    resumed = tournament("one-night", ["scripted", "random"], 6, out="t", resume=True, players=3)
-    assert resumed["cross_play"] == tournament("one-night", ["scripted", "random"], 6, players=3)["cross_play"]
+    resumed = tournament("one-night", ["scripted", "random"], games=6, out="t", resume=True, players=3)
+    assert resumed["cross_play"] == tournament("one-night", ["scripted", "random"], games=6, players=3)["cross_play"]
     assert results(SAMPLE).keys() <= resumed.keys()
     assert len(JOURNAL.read_text().splitlines()) > len((SAMPLE / JOURNAL.name).read_text().splitlines())
 
@@ -193,7 +193,7 @@ def test_memory_does_not_grow_with_the_games(monkeypatch):
 
     def peak(deals):
         tracemalloc.start()
-        tournament("one-night", ["random", "random"], deals, players=3, talk_rounds=0)
+        tournament("one-night", ["random", "random"], games=deals, players=3, talk_rounds=0)
         try:
             return tracemalloc.get_traced_memory()[1]
         finally:

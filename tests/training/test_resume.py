@@ -36,7 +36,7 @@ def outcome(run):
 @pytest.fixture(scope="module")
 def unbroken(tmp_path_factory):
     run = tmp_path_factory.mktemp("unbroken")
-    train("one-night", run, games=20, **OPTIONS, **SETTINGS)
+    train("one-night", out=run, games=20, **OPTIONS, **SETTINGS)
     return run
 
 
@@ -50,7 +50,7 @@ def test_after_ctrl_c_a_run_is_an_agent_and_resumes_to_the_same_weights(folder, 
     assert json.loads((folder / "run" / "run.json").read_text())["finished"] is False
     assert read_tensors(folder / "run" / "checkpoint.safetensors")[0]["counters"]["pool"] > 0
     assert evaluate("one-night", "run", games=5, **OPTIONS).games == 5
-    train("one-night", "run", resume=True, games=20)
+    train("one-night", out="run", resume=True, games=20)
     assert outcome(folder / "run") == outcome(unbroken)
 
 
@@ -64,7 +64,7 @@ def test_after_kill_9_a_run_resumes_to_the_same_weights(folder, unbroken):
 
 def test_resuming_a_finished_run_changes_nothing(folder, unbroken):
     shutil.copytree(unbroken, "run")
-    train("one-night", "run", resume=True, games=20)
+    train("one-night", out="run", resume=True, games=20)
     assert outcome(folder / "run") == outcome(unbroken)
 
 
@@ -74,7 +74,7 @@ def test_resuming_a_finished_run_changes_nothing(folder, unbroken):
 )
 def test_a_run_cannot_be_resumed_as_another(unbroken, change, message):
     with pytest.raises(ValueError, match=message):
-        train("one-night", unbroken, resume=True, **change)
+        train("one-night", out=unbroken, resume=True, **change)
 
 
 @pytest.mark.parametrize("damage", [lambda data: data[:-9], lambda data: data[:-4] + b"oops", lambda data: b""])
@@ -82,7 +82,7 @@ def test_a_damaged_checkpoint_is_refused_and_left_alone(folder, unbroken, damage
     path = Path(shutil.copytree(unbroken, "run"), "checkpoint.safetensors")
     path.write_bytes(damaged := damage(path.read_bytes()))
     with pytest.raises(ValueError, match=r"cannot resume from .* it is damaged"):
-        train("one-night", "run", resume=True)
+        train("one-night", out="run", resume=True)
     assert path.read_bytes() == damaged
 
 
@@ -91,15 +91,15 @@ def test_a_checkpoint_cannot_make_us_import_a_module(folder):
     Job("one-night", OPTIONS, "run", {"against": "rival:bot", "steps": 1}).claim()
     del sys.modules["rival"]
     with pytest.raises(ValueError, match="trained against 'rival:bot'; give that agent again"):
-        train("one-night", "run", resume=True)
+        train("one-night", out="run", resume=True)
     assert "rival" not in sys.modules
-    assert train("one-night", "run", resume=True, against="rival:bot", games=5).games == 5
+    assert train("one-night", out="run", resume=True, against="rival:bot", games=5).games == 5
 
 
 def test_the_sample_run_of_format_1_resumes(folder):
     shutil.copytree(SAMPLE, "run")
     before = json.loads((SAMPLE / "run.json").read_text())
-    train("one-night", "run", resume=True, games=20)
+    train("one-night", out="run", resume=True, games=20)
     after = json.loads((folder / "run" / "run.json").read_text())
     assert (before["finished"], after["finished"]) == (False, True)
     assert after["curve"][: len(before["curve"])] == before["curve"]

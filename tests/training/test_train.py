@@ -57,16 +57,16 @@ def test_the_same_seed_gives_the_same_weights_and_leaves_global_generators_alone
 
 
 def test_a_run_is_replaced_only_when_asked_and_only_by_a_whole_one(folder):
-    train("one-night", "run", **SMALL)
+    train("one-night", out="run", **SMALL)
     (folder / "run" / "notes.txt").write_text("mine")
     before = contents(folder)
     with pytest.raises(ValueError, match="run is not empty; choose another folder, or pass --resume or --overwrite"):
-        train("one-night", "run", **SMALL)
+        train("one-night", out="run", **SMALL)
     assert contents(folder) == before
     with pytest.raises(KeyboardInterrupt):
         Job("one-night", {"players": 3}, "run", {"steps": 4000, "seed": 1}, 20, overwrite=True).claim().run(interrupt)
     assert before.items() < contents(folder).items()
-    train("one-night", "run", resume=True, games=20)
+    train("one-night", out="run", resume=True, games=20)
     assert json.loads((folder / "run" / "run.json").read_text())["seed"] == 1
     assert (folder / "run" / "notes.txt").read_text() == "mine"
     assert not (folder / "run" / "unfinished").exists()
@@ -82,9 +82,9 @@ def test_an_exploiter_finds_the_hole_in_a_predictable_table(folder):
 
 
 def test_a_sweep_trains_each_combination_as_train_would(folder):
-    reports = train_many("one-night", "all", sweep={"seed": [1, 2], "scattered_vote": ["draw"]}, **SMALL)
+    reports = train_many("one-night", out="all", sweep={"seed": [1, 2], "scattered_vote": ["draw"]}, **SMALL)
     assert list(reports) == ["seed=1,scattered_vote=draw", "seed=2,scattered_vote=draw"]
-    alone = train("one-night", "alone", seed=2, scattered_vote="draw", **SMALL)
+    alone = train("one-night", out="alone", seed=2, scattered_vote="draw", **SMALL)
     assert reports["seed=2,scattered_vote=draw"].lift == alone.lift
     assert weights_of(folder / "all" / "seed=2,scattered_vote=draw") == weights_of(folder / "alone")
 
@@ -118,5 +118,5 @@ def test_an_opponent_that_reads_views_can_be_trained_against(folder):
 )
 def test_a_run_that_cannot_start_leaves_nothing(folder, mistake):
     with pytest.raises(ValueError, match=r"must be|unknown|NaN|cannot use the device"):
-        train("one-night", "run", **SMALL | mistake)
+        train("one-night", out="run", **SMALL | mistake)
     assert not any(folder.iterdir())

@@ -23,7 +23,7 @@ def test_the_official_checkers_pass(game):
 
 @each_variant
 def test_the_learner_has_a_real_choice_and_gets_its_own_reward(game, options):
-    env, generator, seats = SingleSeatEnv(game, opponents="random", **options), np.random.default_rng(0), set()
+    env, generator, seats = SingleSeatEnv(game, against="random", **options), np.random.default_rng(0), set()
     for seed in range(40):
         observation, info = env.reset(seed=seed)
         seats.add(info["seat"])
@@ -42,7 +42,7 @@ def test_a_fixed_seat_a_staged_deal_and_an_opponent_that_reads_views():
         def choose(self, view, moves):
             return "vote player_1" if "vote player_1" in moves else moves[0]
 
-    env = SingleSeatEnv("one-night", players=3, talk_rounds=0, seat="player_2", opponents=Agreeable)
+    env = SingleSeatEnv("one-night", players=3, talk_rounds=0, seat="player_2", against=Agreeable)
     _, info = env.reset(options={"deal": ["seer", "werewolf", "villager", "thief", "werewolf"]})
     assert info == {"seat": "player_2"}
     with pytest.raises(IllegalMoveError, match="player_2 cannot play action 0"):
@@ -52,7 +52,7 @@ def test_a_fixed_seat_a_staged_deal_and_an_opponent_that_reads_views():
         env.step(0)
 
 
-@pytest.mark.parametrize(("options", "message"), [({"seat": 5}, "from 0 to 4"), ({"oponents": 1}, "'opponents'")])
+@pytest.mark.parametrize(("options", "message"), [({"seat": 5}, "from 0 to 4"), ({"agianst": 1}, "'against'")])
 def test_bad_arguments_are_named(options, message):
     with pytest.raises(ValueError, match=message):
         SingleSeatEnv("one-night", **options)

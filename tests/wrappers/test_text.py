@@ -29,7 +29,7 @@ def at_talk(**options):
 @each_variant
 @each_language
 def test_a_game_can_be_played_from_its_prompts_alone(game, options, language):
-    env, generator = TextEnv(module(game).env(**options), language), np.random.default_rng(0)
+    env, generator = TextEnv(module(game).env(**options), language=language), np.random.default_rng(0)
     env.reset(seed=1)
     for agent in env.agent_iter():
         prompt, _, over, _, _ = env.last()
@@ -53,7 +53,7 @@ def test_every_move_is_explained(game, options):
 @each_language
 def test_the_wording_is_pinned(game, language, rewrite):
     """Scores of language models on a frozen suite depend on it."""
-    env, generator = TextEnv(module(game).env(), language), np.random.default_rng(0)
+    env, generator = TextEnv(module(game).env(), language=language), np.random.default_rng(0)
     env.reset(seed=1)
     for _ in range(13 if game == "one-night" else 15):
         env.step(Reply(generator.choice(list(env.legal_moves())), "Trust me."))
@@ -153,4 +153,4 @@ def test_only_a_seat_has_a_prompt_and_only_an_aec_env_is_wrapped():
     with pytest.raises(ValueError, match="AEC environment"):
         TextEnv(one_night_v0.parallel_env())
     with pytest.raises(ValueError, match="unknown language"):
-        TextEnv(one_night_v0.env(), "fr")
+        TextEnv(one_night_v0.env(), language="fr")

@@ -30,7 +30,7 @@ def beliefs_in(tables: Tables, model: AgentSpec) -> Json:
     game, kinds = tables.game, [event["kind"] for event in tables.view(0, ALL_SEEING)]
     dawn = next(at for at, kind in enumerate(kinds) if kind in ("lap", "voting"))
     steps = [dawn, *(at for at, kind in enumerate(kinds) if kind in ("say", "pass"))]
-    found = {viewer: posterior(tables.view(0, viewer), model) for viewer in (*game.agents, PUBLIC)}
+    found = {viewer: posterior(tables.view(0, viewer), model=model) for viewer in (*game.agents, PUBLIC)}
     wolves = {viewer: belief.wolves[:, : game.players].round(3).tolist() for viewer, belief in found.items()}
     return {
         "model": plain_line(name_of(model)),
