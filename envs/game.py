@@ -3,8 +3,8 @@
 import copy
 import functools
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple, Self
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from hiddenroles.envs.kernels import Kernels, Rules
 from hiddenroles.envs.layout import Block, Layout, spans_type
 from hiddenroles.envs.log import Event, EventKinds, agent_name
 from hiddenroles.envs.options import Option
+from hiddenroles.envs.phrases import LANGUAGES
 from hiddenroles.envs.records import Array, Field, Record, numbers, record
 from hiddenroles.envs.scene import Scene
 
@@ -26,6 +27,24 @@ class CardUse(NamedTuple):
     drawn: Array  # [game] times
     used: Array  # [game] times
     opening: Array  # [game, seat] whether the seat held it from the start
+
+
+class Words(Protocol):
+    """A game's words in one language."""
+
+    def summary(self) -> list[str]:
+        """The rules in force, a line at a time."""
+
+    def event(self, event: Event) -> str | None:
+        """An event as a sentence, or None if it is not worth one."""
+
+
+class Parts(NamedTuple):
+    """What a game gives the shared code beside its compiled rules."""
+
+    wording: Callable[[Mapping[str, Any], str], Words]  # (options, language)
+    build_scene: Callable[[list[Event], Any, Mapping[str, Any]], Scene]  # (view, its wording, options)
+    store_deal: Callable[[Mapping[str, Any], object, Record], None]  # (options, a user's deal, config)
 
 
 class Game(ABC):
@@ -42,6 +61,7 @@ class Game(ABC):
     highest_reward: ClassVar[int]  # the lowest is -1
     events: ClassVar[EventKinds]
     rules: ClassVar[Rules]
+    parts: ClassVar[Parts]
 
     max_moves: int  # no game under these options is longer
     max_events: int
@@ -59,6 +79,7 @@ class Game(ABC):
         self.agents = tuple(agent_name(seat) for seat in range(self.players))
         self.roles = tuple(self.sides)
         self.layout = layout
+        self._words = {language: self.parts.wording(options, language) for language in LANGUAGES}
         self.action_names = tuple(action.name for action in actions)
         self.configs = np.zeros(1, config)  # compiled code takes arrays, so this is an array of one
         self.config.players = self.players
@@ -92,21 +113,21 @@ class Game(ABC):
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self
 
-    @abstractmethod
     def staged(self, deal: Any) -> Array:
         """A copy of `configs` under which a game starts with a user's deal. Raises if it is impossible."""
+        configs = self.configs.copy()
+        self.parts.store_deal(self._options, deal, configs[0])
+        return configs
 
-    @abstractmethod
     def summary(self, language: str) -> list[str]:
-        """The rules in force, a line at a time."""
+        return self._words[language].summary()
 
-    @abstractmethod
     def narrate(self, event: Event, language: str) -> str | None:
-        """An event as a sentence, or None if it is not worth one."""
+        return self._words[language].event(event)
 
-    @abstractmethod
     def scene(self, view: list[Event], language: str) -> Scene:
         """The table as someone who has witnessed only `view` would draw it."""
+        return self.parts.build_scene(view, self._words[language], self._options)
 
     # What training and playtests read from the records of finished games.
 

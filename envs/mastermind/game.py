@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from hiddenroles.envs.game import CardUse, Game
+from hiddenroles.envs.game import CardUse, Game, Parts
 from hiddenroles.envs.kernels import Rules
-from hiddenroles.envs.log import Event
 from hiddenroles.envs.mastermind import cards, config, features, roles, state
 from hiddenroles.envs.mastermind.events import KINDS
 from hiddenroles.envs.mastermind.moves import action_table
@@ -14,9 +13,7 @@ from hiddenroles.envs.mastermind.scene import build_scene
 from hiddenroles.envs.mastermind.staging import store_deal
 from hiddenroles.envs.mastermind.wording import Wording
 from hiddenroles.envs.options import check_options
-from hiddenroles.envs.phrases import LANGUAGES
 from hiddenroles.envs.records import NONE, Array
-from hiddenroles.envs.scene import Scene
 
 _DISCUSSIONS = 4  # in a round, at most
 
@@ -33,12 +30,12 @@ class Mastermind(Game):
     highest_reward = 2
     events = KINDS
     rules = Rules(state.STATE, start, legal_moves, play, features.write_features)
+    parts = Parts(Wording, build_scene, store_deal)
 
     def __init__(self, given: Mapping[str, Any]) -> None:
         options = check_options(config.OPTIONS, given)
         self._set_up(options, action_table(options), features.layout(options), config.CONFIG)
         config.store_options(options, self.config)
-        self._wording = {language: Wording(options, language) for language in LANGUAGES}
         players, laps = self.players, options["talk_rounds"]
         rounds = options["max_rounds"] + options["chase_rounds"]
         self.max_statements = rounds * _DISCUSSIONS * laps * players
@@ -48,20 +45,6 @@ class Mastermind(Game):
         in_play = sum(counts.values()) + players * (counts["bluff"] + state.MAX_BLUFFS) + rounds
         redeals = 2 + min(2 * players, 2 * counts["reshuffle"])  # a round's reshuffles and weight limits
         self.max_events = 4 * self.max_moves + in_play * (1 + rounds * redeals)
-
-    def staged(self, deal: Any) -> Array:
-        configs = self.configs.copy()
-        store_deal(self._options, deal, configs[0])
-        return configs
-
-    def summary(self, language: str) -> list[str]:
-        return self._wording[language].summary()
-
-    def narrate(self, event: Event, language: str) -> str | None:
-        return self._wording[language].event(event)
-
-    def scene(self, view: list[Event], language: str) -> Scene:
-        return build_scene(view, self._wording[language], self._options)
 
     def card_use(self, games: Array) -> dict[str, CardUse]:
         opening = games["opening"][:, : self.players]

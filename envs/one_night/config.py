@@ -1,6 +1,5 @@
 """The options, the editions' decks, and their form for compiled code."""
 
-from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
@@ -104,19 +103,3 @@ def store_options(options: Mapping[str, Any], config: Record) -> None:
     phases = phases_held(deck, options["talk_rounds"])
     config.phase_column[phases] = range(len(phases))
     config.column_phase[: len(phases)] = phases
-
-
-def store_deal(options: Mapping[str, Any], deal: object, config: Record) -> None:
-    if options["fixed_deal"] is not None:
-        raise InputError("fixed_deal is in force, so reset cannot be given another deal")
-    cards = check_names("deal", deal, "role", ROLES, MAX_PLACES)
-    have, need = Counter(cards), Counter(options["deck"])
-    if have != need:
-        faults = [f"{number} {role} too many" for role, number in (have - need).items()]
-        faults += [f"{number} {role} too few" for role, number in (need - have).items()]
-        raise InputError(
-            f"deal has {' and '.join(faults)}; it must order the deck, seats first and then spares: "
-            + ", ".join(options["deck"])
-        )
-    config.shuffled = False
-    config.cards[: len(cards)] = [ROLES.index(role) for role in cards]

@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from hiddenroles.envs.game import CardUse, Game
+from hiddenroles.envs.game import CardUse, Game, Parts
 from hiddenroles.envs.kernels import Rules
-from hiddenroles.envs.log import Event
 from hiddenroles.envs.one_night import config, features, state
 from hiddenroles.envs.one_night.events import KINDS
 from hiddenroles.envs.one_night.moves import action_table
@@ -13,10 +12,9 @@ from hiddenroles.envs.one_night.night import HOUR_ROLES
 from hiddenroles.envs.one_night.roles import ROLES, SIDES, WOLVES
 from hiddenroles.envs.one_night.rules import legal_moves, play, start
 from hiddenroles.envs.one_night.scene import build_scene
+from hiddenroles.envs.one_night.staging import store_deal
 from hiddenroles.envs.one_night.wording import Wording
-from hiddenroles.envs.phrases import LANGUAGES
 from hiddenroles.envs.records import NONE, Array
-from hiddenroles.envs.scene import Scene
 
 
 class OneNight(Game):
@@ -31,6 +29,7 @@ class OneNight(Game):
     highest_reward = 1
     events = KINDS
     rules = Rules(state.STATE, start, legal_moves, play, features.write_features)
+    parts = Parts(Wording, build_scene, store_deal)
 
     def __init__(self, given: Mapping[str, Any]) -> None:
         options = config.resolve(given)
@@ -39,24 +38,9 @@ class OneNight(Game):
         self._set_up(options, actions, features.layout(options, deck, actions), config.CONFIG)
         config.store_options(options, self.config)
         features.store_words(actions, self.layout, self.config)
-        self._wording = {language: Wording(options, language) for language in LANGUAGES}
         self.max_statements = self.players * options["talk_rounds"]
         self.max_moves = self.players * (len(HOUR_ROLES) + 1) + self.max_statements
         self.max_events = 5 * self.max_moves + 2 * len(deck)
-
-    def staged(self, deal: Any) -> Array:
-        configs = self.configs.copy()
-        config.store_deal(self._options, deal, configs[0])
-        return configs
-
-    def summary(self, language: str) -> list[str]:
-        return self._wording[language].summary()
-
-    def narrate(self, event: Event, language: str) -> str | None:
-        return self._wording[language].event(event)
-
-    def scene(self, view: list[Event], language: str) -> Scene:
-        return build_scene(view, self._wording[language], self.players, int(self.config.spares))
 
     def believed_roles(self, games: Array) -> Array:
         return games["own_card"][:, : self.players]

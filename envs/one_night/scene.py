@@ -1,8 +1,13 @@
 """The table as a viewer would draw it: each card as it was last seen."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from hiddenroles.envs.log import Event, agent_name
+from hiddenroles.envs.one_night.config import deck_of
+from hiddenroles.envs.one_night.lexicon import ENDINGS
 from hiddenroles.envs.one_night.roles import SIDES
-from hiddenroles.envs.one_night.wording import ENDINGS, Wording
+from hiddenroles.envs.one_night.wording import Wording
 from hiddenroles.envs.phrases import pick, viewer_name
 from hiddenroles.envs.scene import Card, Scene, Tone
 
@@ -21,8 +26,9 @@ def _last_seen(view: list[Event]) -> dict[str, str | None]:
     return seen
 
 
-def build_scene(view: list[Event], words: Wording, players: int, spares: int) -> Scene:
-    language = words.language
+def build_scene(view: list[Event], words: Wording, options: Mapping[str, Any]) -> Scene:
+    language, players = words.language, options["players"]
+    spares = len(deck_of(options)) - players
     agents = [agent_name(seat) for seat in range(players)]
     cards = {place: Card(caption=place) for place in [*agents, *(f"spare_{i}" for i in range(spares))]}
     seen = _last_seen(view)

@@ -3,18 +3,9 @@
 from hiddenroles.envs.compiled import rule
 from hiddenroles.envs.log import LIE, MISTAKE, TRUTH, Log, emit, note_statement
 from hiddenroles.envs.one_night import events, moves, roles
+from hiddenroles.envs.one_night.outcome import holders
 from hiddenroles.envs.one_night.state import MAX_ACTS
-from hiddenroles.envs.records import EVERYONE, NONE, Array, Record, fill, has, only, seat_at
-
-
-@rule
-def holders(game: Record, config: Record, cards: int) -> int:
-    """The seats whose card is in the group `cards`."""
-    seats = 0
-    for seat in range(config.players):
-        if has(cards, game.role[seat]):
-            seats |= only(seat)
-    return seats
+from hiddenroles.envs.records import EVERYONE, NONE, Array, Record, fill, has, seat_at
 
 
 @rule

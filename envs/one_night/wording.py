@@ -1,101 +1,14 @@
-"""Roles, statements and events in English and Japanese."""
+"""Statements, events and the rules in force, in English and Japanese."""
 
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
 from hiddenroles.envs.log import Event
+from hiddenroles.envs.one_night import lexicon
 from hiddenroles.envs.one_night.config import deck_of
 from hiddenroles.envs.one_night.roles import ROLES
 from hiddenroles.envs.phrases import Phrase, listing, pick, quotation
-
-_TITLES: dict[str, Phrase] = {
-    "classic": ("One Night Werewolf", "ワンナイト人狼"),
-    "halloween": ("Halloween Night Werewolf", "ハロウィンナイト人狼"),
-    "superhuman": ("One Night Werewolf: Superhuman", "ワンナイト人狼 超人ver"),
-    "monster": ("One Night Werewolf: Monster", "ワンナイト人狼 モンスターver"),
-    "yokai": ("One Night Yokai", "ワンナイト妖怪"),
-}
-
-_ROLES: dict[str, Phrase] = {
-    "villager": ("Villager", "村人"),
-    "werewolf": ("Werewolf", "人狼"),
-    "seer": ("Seer", "占い師"),
-    "thief": ("Thief", "怪盗"),
-    "tanner": ("Tanner", "吊人"),
-    "hunter": ("Hunter", "狩人"),
-    "cia": ("CIA", "CIA"),
-    "madman": ("Madman", "狂人"),
-    "great_wolf": ("Great Wolf", "大狼"),
-    "witch": ("Witch", "魔女"),
-    "vampire": ("Vampire", "吸血鬼"),
-    "gj_hunter": ("GJ Hunter", "GJハンター"),
-    "zombie": ("Zombie", "ゾンビ"),
-    "tengu": ("Tengu", "てんぐ"),
-    "nurarihyon": ("Nurarihyon", "ぬらりひょん"),
-}
-
-_RENAMED: dict[str, dict[str, Phrase]] = {
-    "halloween": {
-        "villager": ("Skeleton", "骸骨"),
-        "seer": ("Witch", "魔女"),
-        "werewolf": ("Wolf Man", "狼男"),
-        "thief": ("Vampire", "吸血鬼"),
-    },
-    "superhuman": {"seer": ("Psychic", "超能力者"), "thief": ("Ninja", "忍者")},
-    "yokai": {"seer": ("Onmyoji", "陰陽師"), "thief": ("Goemon", "五右衛門")},
-}
-
-_ABILITIES: dict[str, Phrase] = {
-    "villager": ("village side; no ability", "村人陣営。能力なし"),
-    "werewolf": ("a wolf; sees who else wakes with the wolves", "狼。一緒に目を覚ます席がわかる"),
-    "seer": ("village side; may look at another seat or at the spares", "村人陣営。他の1人か余り札を見てもよい"),
-    "thief": ("village side; may swap with another seat", "村人陣営。他の1人とカードを交換してもよい"),
-    "tanner": ("wins alone if executed", "処刑されれば単独で勝つ"),
-    "hunter": ("village side; if executed, may shoot one seat", "村人陣営。処刑されたら1人を撃ってもよい"),
-    "cia": (
-        "village side; wakes with the wolves; may not claim its role",
-        "村人陣営。狼と一緒に起きる。役職は名乗れない",
-    ),
-    "madman": (
-        "wins with the wolves, but is not one and does not know them",
-        "狼陣営だが狼ではなく、狼が誰かも知らない",
-    ),
-    "great_wolf": ("a wolf; wakes with the wolves and sees the spares", "狼。仲間と起き、余り札も見る"),
-    "witch": ("village side; may look at another seat", "村人陣営。他の1人のカードを見てもよい"),
-    "vampire": ("village side; may swap with a seat or a spare", "村人陣営。他の1人か余り札1枚と交換してもよい"),
-    "gj_hunter": (
-        "village side; hides a spare, and the village wins if it is a wolf and the holder survives",
-        "村人陣営。余り札を1枚隠す。それが狼で、自分が処刑されなければ村の勝ち",
-    ),
-    "zombie": ("village side; swaps with a spare and uses its ability", "村人陣営。余り札と交換し、その能力を使う"),
-    "tengu": (
-        "a wolf; wakes with the wolves, then may look as a seer does",
-        "狼。仲間と起きた後、1人か余り札を見てもよい",
-    ),
-    "nurarihyon": (
-        "a wolf; wakes with the wolves, later may swap with a seat",
-        "狼。仲間と起きた後、1人と交換してもよい",
-    ),
-}
-
-ENDINGS: dict[str, Phrase] = {
-    "tanner": ("The tanner wins", "吊人の勝ち"),
-    "peace": ("No wolf, no execution: peace", "狼も処刑もない平和な村"),
-    "all_lose": ("An execution with no wolf seated: all lose", "狼がいないのに処刑したので全員の負け"),
-    "village": ("The village wins", "村人陣営の勝ち"),
-    "good_job": ("Good job: the hidden spare was a wolf", "グッジョブ。隠した札は狼だった"),
-    "draw": ("A draw", "引き分け"),
-    "wolves": ("The wolves win", "狼陣営の勝ち"),
-}
-
-# The other hours are named after their roles.
-_HOURS: dict[str, Phrase] = {
-    "wolves": ("the wolves wake", "狼が目を覚ます"),
-    "zombie_draw": ("the Zombie draws", "ゾンビが札を引く"),
-    "zombie_use": ("the Zombie uses what it drew", "ゾンビが引いた札の能力を使う"),
-}
-_HOUR_ROLES = {"hide": ("gj_hunter",), "look": ("seer", "witch")}
 
 _STATEMENTS: dict[str, Phrase] = {
     "role": ("I was dealt the {0}.", "配られたカードは{0}です"),
@@ -139,10 +52,10 @@ class Wording:
 
     def __init__(self, options: Mapping[str, Any], language: str) -> None:
         self.language = language
-        self.title = pick(_TITLES[options["edition"]], language)
+        self.title = pick(lexicon.TITLES[options["edition"]], language)
         self._options = options
         self._deck = Counter(ROLES[role] for role in deck_of(options))
-        self._names = _ROLES | _RENAMED.get(options["edition"], {})
+        self._names = lexicon.ROLES | lexicon.RENAMED.get(options["edition"], {})
 
     def role(self, role: str) -> str:
         name = self._names[role]
@@ -155,9 +68,9 @@ class Wording:
         return listing(cards, self.language)
 
     def hour(self, hour: str) -> str:
-        if hour in _HOURS:
-            return pick(_HOURS[hour], self.language)
-        acting = [self.role(role) for role in _HOUR_ROLES.get(hour, (hour,)) if role in self._deck]
+        if hour in lexicon.HOURS:
+            return pick(lexicon.HOURS[hour], self.language)
+        acting = [self.role(role) for role in lexicon.HOUR_ROLES.get(hour, (hour,)) if role in self._deck]
         return pick(("the {}'s hour", "{}の時間"), self.language).format(
             pick((" and ", "と"), self.language).join(acting)
         )
@@ -165,7 +78,7 @@ class Wording:
     def statement(self, move: str) -> str:
         _, kind, *words = move.split()
         spare = pick(("a spare", "余り札"), self.language)
-        words = [self.role(word) if word in _ROLES else spare if word == "spare" else word for word in words]
+        words = [self.role(word) if word in lexicon.ROLES else spare if word == "spare" else word for word in words]
         return pick(_STATEMENTS[kind], self.language).format(*words, all=listing(words, self.language))
 
     def event(self, event: Event) -> str | None:
@@ -186,13 +99,13 @@ class Wording:
         if name == "hour":
             return self.hour(value)
         if name == "ending":
-            return pick(ENDINGS[value], self.language)
+            return pick(lexicon.ENDINGS[value], self.language)
         return listing(value, self.language) if isinstance(value, list) else value
 
     def summary(self) -> list[str]:
         options = self._options
         lines = [str(self.event({"kind": "start"}))]
-        lines += [f"{self.role(role)} [{role}]: {pick(_ABILITIES[role], self.language)}" for role in self._deck]
+        lines += [f"{self.role(role)} [{role}]: {pick(lexicon.ABILITIES[role], self.language)}" for role in self._deck]
         rules: list[tuple[bool, Phrase]] = [
             (True, (
                 "One night, {talk_rounds} lap(s) of talk, then a sealed vote. All seats tied for most votes are "

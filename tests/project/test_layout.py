@@ -7,8 +7,14 @@ from pathlib import Path
 
 import pytest
 
+from hiddenroles.envs.catalog import GAMES
+
 ROOT = Path(__file__).parent.parent.parent
 LAYERS = ["envs", "agents", "wrappers", "evaluation", "training", "cli"]
+GAME_FILES = {
+    "config", "deal", "events", "features", "game", "lexicon", "moves", "outcome", "roles", "rules", "scene", "staging",
+    "state", "talk", "wording",
+}  # fmt: skip
 PUBLIC = {
     "envs": ["IllegalMoveError", "Player", "Policy", "Result", "mastermind_v0", "one_night_v0"],
     "envs.one_night_v0": ["batch", "env", "parallel_env", "raw_env"],
@@ -38,6 +44,11 @@ def imported_layers(source):
 def test_a_folder_imports_only_from_those_above_it(layer):
     for source in (ROOT / layer).rglob("*.py"):
         assert set(imported_layers(source)) <= set(LAYERS[: LAYERS.index(layer) + 1]), source
+
+
+@pytest.mark.parametrize("folder", GAMES.values())
+def test_every_game_has_the_same_files(folder):
+    assert {path.stem for path in (ROOT / "envs" / folder).glob("*.py")} >= GAME_FILES
 
 
 def test_every_package_is_installed():

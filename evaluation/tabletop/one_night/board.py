@@ -2,7 +2,8 @@
 
 from hiddenroles.envs.game import Game
 from hiddenroles.envs.log import Event
-from hiddenroles.envs.one_night.wording import ENDINGS, Wording
+from hiddenroles.envs.one_night.lexicon import ENDINGS
+from hiddenroles.envs.one_night.wording import Wording
 from hiddenroles.envs.phrases import LANGUAGES, Phrase
 from hiddenroles.evaluation.tabletop.board import TABLE, Board, Json, phrase
 
