@@ -12,6 +12,7 @@ import numba
 import numpy as np
 from numba.core import event
 
+from hiddenroles.envs.cache import KernelCache, can_save
 from hiddenroles.envs.linking import KernelCompiler, link
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -56,8 +57,8 @@ def _digest(folders: tuple[Path, ...]) -> str:
 def kernel(function: Function, subject: str, folders: Iterable[Path] = ()) -> Function:
     """An entry point from Python, compiled on its first call. It releases the GIL.
 
-    Numba's disk cache watches only the file that holds `function`, so the cached name carries a digest
-    of this folder and of `folders`. `subject` is what the notice on a terminal says is being compiled.
+    Its name in the disk cache carries a digest of the sources in this folder and in `folders`. `subject` is
+    what the notice on a terminal says is being compiled.
     """
     if numba.config.DISABLE_JIT:
         return np.errstate(over="ignore")(function)
@@ -71,10 +72,9 @@ def kernel(function: Function, subject: str, folders: Iterable[Path] = ()) -> Fu
         "pipeline_class": KernelCompiler,
     }
     options["_nrt"] = False  # no reference counts, so passing an array is free; the price is no allocation
-    try:
-        return cast(Function, numba.njit(cache=True, **options)(copy))
-    except RuntimeError:  # neither the install nor the user's cache folder can be written to
-        return cast(Function, numba.njit(**options)(copy))
+    compiled = numba.njit(**options)(copy)
+    compiled._cache = KernelCache(f"{function.__module__}.{copy.__qualname__}")
+    return cast(Function, compiled)
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]
@@ -87,7 +87,8 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
         subject = getattr(compilation.data["dispatcher"].py_func, "compile_notice", "")
         if subject and subject not in self._announced and sys.stderr and sys.stderr.isatty():
             self._announced.add(subject)
-            print(f"Compiling {subject}; later runs reuse the result.", file=sys.stderr, flush=True)
+            later = "later runs reuse the result" if can_save() else "set NUMBA_CACHE_DIR to keep the result"
+            print(f"Compiling {subject}; {later}.", file=sys.stderr, flush=True)
 
     def on_end(self, compilation: Any) -> None:
         pass

@@ -1,4 +1,4 @@
-"""Lets Numba call a plain function by linking it in. The only module that uses Numba's internals.
+"""Lets Numba call a plain function by linking it in. Like `cache`, it uses Numba's internals.
 
 A nested `njit` function is optimised and turned into machine code at every level of the call tree, and
 again for every mix of integer types that it is called with. Here each function is translated once, with
