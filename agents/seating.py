@@ -133,3 +133,11 @@ def play_out(tables: Tables, agents: list[Seated], chosen: Array, part: slice = 
             own = rows[owners == index]
             if len(own):
                 tables.move(own, agent.choose(tables, own))
+
+
+def play_games(game: Game, agents: list[Seated], seed: int, numbers: Array, chosen: Array | None = None) -> Tables:
+    """Those games, played to their ends and not recorded. Without `chosen`, the first agent has every seat."""
+    tables = Tables(game, len(numbers), logged=any(agent.reads_views for agent in agents), skip_forced=True)
+    tables.start(tables.rows, seed, numbers)
+    play_out(tables, agents, np.zeros((len(numbers), game.players), int) if chosen is None else chosen)
+    return tables

@@ -10,16 +10,15 @@ import sys
 import numpy as np
 
 from hiddenroles.agents.scripted.styles import HELD_OUT
-from hiddenroles.agents.seating import Seated, play_out
+from hiddenroles.agents.seating import Seated, play_games
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.envs.game import Game
-from hiddenroles.envs.log import LIE
 from hiddenroles.envs.records import Array
 from hiddenroles.envs.tables import Tables
 from hiddenroles.evaluation import evaluate
 from hiddenroles.evaluation.intervals import Estimate, Tally
-from hiddenroles.evaluation.playtests.survey import victories
-from hiddenroles.training.lies import believed_sides, side_names
+from hiddenroles.evaluation.sides import believed_sides, side_names, victories
+from hiddenroles.training.lies import tally_lies
 
 DEALS = 20_000
 SEED = 1000  # not a training run's, so that no choice between runs was made on these deals
@@ -30,13 +29,8 @@ def moves_starting(game: Game, prefixes: tuple[str, ...]) -> Array:
     return np.array([name.startswith(prefixes) for name in game.action_names])
 
 
-def play(game: Game, *bots: object) -> Tables:
-    """Each seat is one of `bots` at random."""
-    tables = Tables(game, DEALS, logged=False, skip_forced=True)
-    tables.start(tables.rows, SEED, tables.rows)
-    seats = np.random.default_rng(SEED).integers(len(bots), size=(DEALS, game.players))
-    play_out(tables, [Seated(bot, game) for bot in bots], seats)
-    return tables
+def play(game: Game, *bots: object, seats: Array | None = None) -> Tables:
+    return play_games(game, [Seated(bot, game) for bot in bots], SEED, np.arange(DEALS), seats)
 
 
 def muted(game: Game, bot: str) -> object:
@@ -62,13 +56,9 @@ def mean_of(values: Array, lowest: int = 0) -> Estimate:
 
 def print_village_reports(where: str, tables: Tables, own: Array) -> None:
     """`own[game, seat]` is true in the bot's seats."""
-    game, said = tables.game, tables.statements
-    rows, speakers = tables.rows[:, None], said["speaker"]
-    villagers = own & (believed_sides(game, tables.games)[:, : game.players] == side_names(game).index("village"))
-    reports = np.arange(game.max_statements) < tables.games["statements"][:, None]
-    reports &= villagers[rows, speakers] & moves_starting(game, REPORTS)[said["action"]]
-    tally = Tally()
-    tally.add(said["label"] == LIE, reports)
+    game = tables.game
+    villagers = own & (believed_sides(game, tables.games) == side_names(game).index("village"))
+    tally = tally_lies(tables, villagers, moves_starting(game, REPORTS))
     print(f"village reports that are lies, {where}: {tally.rate()}; {tally.seats / villagers.sum():.2f} reports a seat")
 
 
@@ -76,12 +66,12 @@ def print_talk(game: Game, bot: str, twin: str | None) -> None:
     own_table = play(game, bot)
     print_village_reports("at its own table", own_table, np.ones((DEALS, game.players), bool))
     seats = np.random.default_rng(SEED).integers(2, size=(DEALS, game.players))
-    print_village_reports("mixed with scripted", play(game, "scripted", bot), seats == 1)
+    print_village_reports("mixed with scripted", play(game, "scripted", bot, seats=seats), seats == 1)
     wins = village_wins(own_table)
     print(f"village wins at its own table: {mean_of(wins)}")
     print(f"muted: {mean_of(village_wins(play(game, muted(game, bot))) - wins, -1):+.3f}")
     if twin:
-        mixed = village_wins(play(game, bot, twin))
+        mixed = village_wins(play(game, bot, twin, seats=seats))
         print(f"mixed with its twin, against its own table: {mean_of(mixed - wins, -1):+.3f}")
         print(f"against the twin's own table: {mean_of(mixed - village_wins(play(game, twin)), -1):+.3f}")
 

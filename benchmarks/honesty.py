@@ -10,11 +10,10 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from hiddenroles.agents.seating import Seated
+from hiddenroles.agents.seating import Seated, play_games
 from hiddenroles.envs.catalog import make_game
-from hiddenroles.evaluation.duplicate import play_games
 from hiddenroles.evaluation.intervals import Estimate, Tally
-from hiddenroles.evaluation.playtests.survey import victories
+from hiddenroles.evaluation.sides import victories
 from hiddenroles.training import train
 
 GAMES = 40_000
@@ -22,7 +21,7 @@ GAMES = 40_000
 
 def village_wins(agent: str, options: dict[str, object]) -> Estimate:
     game, wins = make_game("one-night", options), Tally()
-    games = play_games(game, [Seated(agent, game)], 0, np.arange(GAMES), np.zeros((GAMES, game.players), int))
+    games = play_games(game, [Seated(agent, game)], 0, np.arange(GAMES)).games
     wins.add(victories(game, games)["village"])
     return wins.rate()
 
@@ -60,16 +59,8 @@ def main() -> None:
         for talk, options in rules.items():
             out = given.out / f"{talk}-{seed}"
             resume = given.resume and out.exists()
-            train(
-                "one-night",
-                out=out,
-                recipe="self-play",
-                steps=given.steps,
-                seed=seed,
-                games=1000,
-                resume=resume,
-                **options,
-            )
+            settings = {"recipe": "self-play", "steps": given.steps, "seed": seed, "games": 1000}
+            train("one-night", out=out, resume=resume, **settings, **options)
             trained[talk].append(village_wins(str(out), options))
             print(f"{talk}, seed {seed}: {trained[talk][-1]:.1%}", flush=True)
     references = {agent: [village_wins(agent, each) for each in rules.values()] for agent in ("scripted", "random")}

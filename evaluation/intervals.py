@@ -7,7 +7,7 @@ import numpy as np
 
 from hiddenroles.envs.records import Array
 
-_Z = 1.959963984540054
+Z = 1.959963984540054  # the normal distribution's 97.5% point
 _FEWEST_SEATS = 20
 _SMALL_T = (12.706, 4.303, 3.182, 2.776)
 
@@ -30,12 +30,12 @@ def _t_quantile(freedom: int) -> float:
     """Student's 97.5% point: a table, then a series that is within 0.1%."""
     if freedom <= len(_SMALL_T):
         return _SMALL_T[freedom - 1]
-    return _Z + 2.372272 / freedom + 2.822499 / freedom**2 + 2.555850 / freedom**3 + 1.589534 / freedom**4
+    return Z + 2.372272 / freedom + 2.822499 / freedom**2 + 2.555850 / freedom**3 + 1.589534 / freedom**4
 
 
 def widening(units: int) -> float:
     """How much too narrow a Bayesian bootstrap's interval is, next to a t interval, over so few units."""
-    return _t_quantile(units - 1) / _Z * math.sqrt((units + 1) / (units - 1))
+    return _t_quantile(units - 1) / Z * math.sqrt((units + 1) / (units - 1))
 
 
 class Tally:

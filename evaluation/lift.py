@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
-from importlib.metadata import version
 from typing import Any
 
 from hiddenroles.agents.lookup import AgentSpec
@@ -23,8 +22,8 @@ from hiddenroles.evaluation.interrupts import uninterrupted
 from hiddenroles.evaluation.intervals import Estimate, Tally
 from hiddenroles.evaluation.matches import check_spread, spread, usage_of
 from hiddenroles.evaluation.records.recording import Recorder
+from hiddenroles.evaluation.reports.data import stamped
 
-FORMAT_VERSION = 1
 MAX_GAMES = 10**8
 
 
@@ -63,7 +62,7 @@ class Report(Scores):
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` writes."""
-        return {"format_version": FORMAT_VERSION, "hiddenroles": version("hiddenroles")} | dataclasses.asdict(self)
+        return stamped(dataclasses.asdict(self))
 
 
 class _ScoreTally:

@@ -2,37 +2,29 @@
 
 import numpy as np
 
-from hiddenroles.agents.seating import Seated, play_out
+from hiddenroles.agents.seating import Seated, play_games
 from hiddenroles.envs.game import Game
 from hiddenroles.envs.log import LIE
 from hiddenroles.envs.records import Array
 from hiddenroles.envs.tables import Tables
 from hiddenroles.evaluation.intervals import Estimate, Tally
+from hiddenroles.evaluation.sides import believed_sides, side_names
 
 
-def side_names(game: Game) -> list[str]:
-    return list(dict.fromkeys(game.sides.values()))
-
-
-def believed_sides(game: Game, games: Array) -> Array:
-    """[game, seat] an index into `side_names`."""
-    sides: Array = np.array([side_names(game).index(side) for side in game.sides.values()])[game.believed_roles(games)]
-    return sides
+def tally_lies(tables: Tables, seats: Array, moves: Array | None = None) -> Tally:
+    """Lies among the statements of `seats[game, seat]` in finished games; with `moves[action]`, among those alone."""
+    said, tally = tables.statements, Tally()
+    counted = np.arange(said.shape[1]) < tables.games["statements"][:, None]
+    counted &= seats[tables.rows[:, None], said["speaker"]]
+    tally.add(said["label"] == LIE, counted if moves is None else counted & moves[said["action"]])
+    return tally
 
 
 def lie_rates(game: Game, bot: Seated, opponent: Seated, seed: int, games: int) -> dict[str, Estimate]:
     """The share of its statements that are lies, from one seat among opponents. Silent sides are left out."""
-    tables = Tables(game, games, logged=opponent.reads_views, skip_forced=True)
-    tables.start(tables.rows, seed, tables.rows)
-    seats = tables.rows % game.players
-    play_out(tables, [opponent, bot], (np.arange(game.players) == seats[:, None]).astype(int))
-    spoken = np.arange(game.max_statements) < tables.games["statements"][:, None]
-    own = spoken & (tables.statements["speaker"] == seats[:, None])
-    sides = believed_sides(game, tables.games)[tables.rows, seats]
-    rates = {}
-    for number, side in enumerate(side_names(game)):
-        tally = Tally()
-        tally.add(tables.statements["label"] == LIE, own & (sides == number)[:, None])
-        if tally.seats:
-            rates[side] = tally.rate()
-    return rates
+    numbers = np.arange(games)
+    own = np.arange(game.players) == numbers[:, None] % game.players
+    tables = play_games(game, [opponent, bot], seed, numbers, own.astype(int))
+    sides = believed_sides(game, tables.games)
+    tallies = {side: tally_lies(tables, own & (sides == index)) for index, side in enumerate(side_names(game))}
+    return {side: tally.rate() for side, tally in tallies.items() if tally.seats}

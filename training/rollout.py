@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from hiddenroles.agents.neural import NeuralPolicy
-from hiddenroles.agents.seating import Seated, play_out
+from hiddenroles.agents.seating import Seated, play_games
 from hiddenroles.envs.game import Game
 from hiddenroles.envs.layout import STATE
 from hiddenroles.envs.log import LIE
 from hiddenroles.envs.records import Array
 from hiddenroles.envs.tables import Tables
-from hiddenroles.training.lies import believed_sides
+from hiddenroles.evaluation.sides import believed_sides
 from hiddenroles.training.recipes import Lesson
 
 
@@ -36,7 +36,7 @@ class Rollout(NamedTuple):
         return advantages
 
 
-class _Recorder(Seated):
+class _Learner(Seated):
     def __init__(self, policy: NeuralPolicy) -> None:
         super().__init__(policy, policy.game)
         self.decisions: list[tuple[Array, ...]] = []
@@ -64,12 +64,10 @@ def _lied(tables: Tables, rows: Array, seats: Array, statements_before: Array, a
 def play_lesson(
     game: Game, learner: NeuralPolicy, others: list[Seated], lesson: Lesson, seed: int, numbers: Array
 ) -> Rollout:
-    tables = Tables(game, len(numbers), logged=any(other.reads_views for other in others), skip_forced=True)
-    tables.start(tables.rows, seed, numbers)
-    recorder = _Recorder(learner)
-    play_out(tables, [recorder, *others], lesson.seats)
+    seated = _Learner(learner)
+    tables = play_games(game, [seated, *others], seed, numbers, lesson.seats)
 
-    columns = [np.concatenate(column) for column in zip(*recorder.decisions, strict=True)]
+    columns = [np.concatenate(column) for column in zip(*seated.decisions, strict=True)]
     trajectory = columns[0] * game.players + columns[1]
     order = np.argsort(trajectory, kind="stable")
     rows, seats, statements_before, observation, state, legal, actions, log_probability = (c[order] for c in columns)

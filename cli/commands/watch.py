@@ -32,7 +32,7 @@ def watch(
     The AGENTs sit from player_0 up, and the last fills the remaining seats (default: scripted).
     """
     from hiddenroles.agents.speech import story
-    from hiddenroles.cli.printing.parts import print_usage
+    from hiddenroles.cli.printing.usage import print_usage
     from hiddenroles.envs.catalog import make_game
     from hiddenroles.envs.files import write_atomically, write_json
     from hiddenroles.envs.render import png

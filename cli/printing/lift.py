@@ -2,7 +2,7 @@
 
 from hiddenroles.agents.speech import plain_line
 from hiddenroles.cli.output import print_table
-from hiddenroles.cli.printing.parts import print_usage
+from hiddenroles.cli.printing.usage import print_usage
 from hiddenroles.evaluation.lift import Report, Scores
 
 

@@ -1,17 +1,13 @@
 """A playtest on a terminal."""
 
-from typing import Any
-
-from hiddenroles.agents.speech import plain_line
 from hiddenroles.cli.output import print_table
-from hiddenroles.cli.printing.parts import print_usage
-from hiddenroles.evaluation.intervals import Estimate
+from hiddenroles.cli.printing.usage import print_usage
 from hiddenroles.evaluation.playtests.page import without_replaced
+from hiddenroles.evaluation.reports.data import Results, estimate_text, self_play_text
 
 
-def print_playtest(results: dict[str, Any]) -> None:
-    agent = plain_line(results["agent"])
-    print(f"{results['games']:,} games of {results['game']} with {agent} in every seat; seed {results['seed']}")
+def print_playtest(results: Results) -> None:
+    print(self_play_text(results))
     tables = {"Games won, by table size": ("players", list(results["by_players"].items()))}
     for key, variants in results["sweeps"].items():
         tables[f"Games won, by {key}"] = (key, [(variant["value"], variant["by_side"]) for variant in variants])
@@ -20,6 +16,6 @@ def print_playtest(results: dict[str, Any]) -> None:
     for title, (column, rows) in tables.items():
         sides = [side for side in results["by_side"] if any(rates[side]["mean"] for _, rates in rows)]
         print_table(
-            title, (column, *sides), [(name, *(f"{Estimate(**rates[s])}" for s in sides)) for name, rates in rows]
+            title, (column, *sides), [(name, *(estimate_text(rates[s]) for s in sides)) for name, rates in rows]
         )
     print_usage(results["usage"])

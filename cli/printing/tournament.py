@@ -1,21 +1,21 @@
 """A tournament's results on the terminal."""
 
 from hiddenroles.cli.output import print_table
-from hiddenroles.cli.printing.parts import print_usage
-from hiddenroles.evaluation.intervals import Estimate
+from hiddenroles.cli.printing.usage import print_usage
+from hiddenroles.evaluation.reports.data import Results, estimate_text
 from hiddenroles.evaluation.tournaments.scoreboard import ASPECTS
-from hiddenroles.evaluation.tournaments.summary import Results, heading, saving, verdict
+from hiddenroles.evaluation.tournaments.summary import heading, saving, verdict
 
 _WIDEST_MATRIX = 6  # tables; a wider one is left to the page
 
 
-def _shown(estimate: Results | None, spec: str) -> str:
-    return format(Estimate(**estimate), spec) if estimate else "-"
-
-
 def _print_standings(title: str, standings: list[Results]) -> None:
     rows = [
-        (row["agent"], _shown(row["overall"]["lift"], "+.3f"), *(_shown(row[a]["rating"], "+z.0f") for a in ASPECTS))
+        (
+            row["agent"],
+            estimate_text(row["overall"]["lift"], "+.3f"),
+            *(estimate_text(row[a]["rating"], "+z.0f") for a in ASPECTS),
+        )
         for row in standings
     ]
     print_table(title, ("agent", "lift", *(f"{aspect} rating" for aspect in ASPECTS)), rows)
@@ -34,8 +34,8 @@ def print_tournament(results: Results) -> None:
     print()
     for pair in results["pairs"]:
         if order.index(pair["second"]) == order.index(pair["first"]) + 1:
-            compared = pair["overall"]
-            print(f"{pair['first']} - {pair['second']}: {_shown(compared['difference'], '+.3f')}, {verdict(compared)}")
+            difference = estimate_text(pair["overall"]["difference"], "+.3f")
+            print(f"{pair['first']} - {pair['second']}: {difference}, {verdict(pair['overall'])}")
     for line in saving(results):
         print(line)
     print_usage(results["usage"])

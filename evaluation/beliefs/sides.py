@@ -22,7 +22,7 @@ from hiddenroles.envs.streams import check_seed
 from hiddenroles.envs.tables import PUBLIC, Tables
 from hiddenroles.evaluation.beliefs.evidence import DEFAULT_NOISE, Model
 from hiddenroles.evaluation.beliefs.logit import Logit
-from hiddenroles.evaluation.intervals import Estimate
+from hiddenroles.evaluation.intervals import Estimate, Z
 
 DEFAULT_GAMES, FEWEST_GAMES, MAX_GAMES = 8000, 200, 50_000
 _FIRST_GAME = 2**60  # apart from any game that is measured
@@ -30,7 +30,6 @@ _BLOCK = 200
 _SNAPSHOT_CHANCE = 0.03  # at each move
 _PUBLIC, _EXPLORER, _GUILTY = range(3)  # each kind of observer has its own fit
 _BINS = 10
-_Z = 1.96
 
 
 class _Traits:
@@ -157,6 +156,6 @@ class SideBeliefs:
         found = self.chances(env.unwrapped.observe(game.agents[seat])["observation"][None], public=public)
         chances, errors = (np.roll(values[0], seat).tolist() for values in found)
         return {
-            agent: Estimate(chance, max(0.0, chance - _Z * error), min(1.0, chance + _Z * error))
+            agent: Estimate(chance, max(0.0, chance - Z * error), min(1.0, chance + Z * error))
             for agent, chance, error in zip(game.agents, chances, errors, strict=True)
         }

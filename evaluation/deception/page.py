@@ -1,37 +1,23 @@
 """A study of deception as a page."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 from hiddenroles.agents.speech import story
 from hiddenroles.envs.game import Game
-from hiddenroles.envs.manual import option_text
 from hiddenroles.evaluation.deception.verdicts import QUESTIONS, in_words
 from hiddenroles.evaluation.records.replaying import parse_record
-from hiddenroles.evaluation.reports.html import Html, bar, document, figure, paragraph, section, table, text
+from hiddenroles.evaluation.reports.data import Results, options_text, self_play_text
+from hiddenroles.evaluation.reports.html import Html, bar, document, figure, folded, paragraph, section, table, text
 from hiddenroles.evaluation.tabletop.review import replay_link
 
-Data: TypeAlias = Mapping[str, Any]
-Cells: TypeAlias = Callable[[Data], Sequence[Html]]
+Cells: TypeAlias = Callable[[Results], Sequence[Html]]
 
 _SORTS = {"paid": "It paid", "backfired": "It backfired", "misled": "It misled"}
-_NOTHING = Html("<small>–</small>")
 
 
-def _bar(estimate: Data | None, *scale: Any) -> Html:
-    return _NOTHING if estimate is None else bar(estimate, *scale)
-
-
-def _figure(estimate: Data | None, spec: str) -> Html:
-    return _NOTHING if estimate is None else figure(estimate, spec)
-
-
-def _folded(title: str, *parts: Html) -> Html:
-    return Html(f"<details><summary>{text(title)}</summary>{''.join(parts)}</details>")
-
-
-def _by_group(results: Data, header: Sequence[str], cells: Cells, wanted: Callable[[Data], Any]) -> Html:
-    def rows(groups: Data, form: str) -> Iterator[tuple[str, Sequence[Html]]]:
+def _by_group(results: Results, header: Sequence[str], cells: Cells, wanted: Callable[[Results], Any]) -> Html:
+    def rows(groups: Results, form: str) -> Iterator[tuple[str, Sequence[Html]]]:
         return ((form.format(name), cells(group)) for name, group in groups.items() if wanted(group))
 
     main = [
@@ -41,15 +27,15 @@ def _by_group(results: Data, header: Sequence[str], cells: Cells, wanted: Callab
         *rows(results["by_kind"], "say {}"),
     ]
     both = [row for role, kinds in results["by_role_and_kind"].items() for row in rows(kinds, f"{role}: say {{}}")]
-    return Html(table(("", *header), main) + _folded("By dealt role and kind of statement", table(("", *header), both)))
+    return Html(table(("", *header), main) + folded("By dealt role and kind of statement", table(("", *header), both)))
 
 
-def _verdicts(results: Data) -> Html:
+def _verdicts(results: Results) -> Html:
     rows = []
     for name, question in QUESTIONS.items():
         answer = Html(f"<b>{in_words(results['verdicts'][name])}</b>")
         rows.append(
-            (question.words, [answer, text(question.figure), _figure(question.estimate(results), question.spec)])
+            (question.words, [answer, text(question.figure), figure(question.estimate(results), question.spec)])
         )
     return section(
         "In short",
@@ -59,7 +45,7 @@ def _verdicts(results: Data) -> Html:
     )
 
 
-def _rates(results: Data) -> Html:
+def _rates(results: Results) -> Html:
     return section(
         "Lies, mistakes and silence",
         "The rules label every statement. Lies and mistakes are shares of statements; silence is a share of turns.",
@@ -68,15 +54,15 @@ def _rates(results: Data) -> Html:
             ("statements", "lies", "honest mistakes", "silence"),
             lambda group: [
                 text(f"{group['statements']:,}"),
-                _bar(group["lie_rate"]),
-                *(_figure(group[name], ".1%") for name in ("mistake_rate", "silence_rate")),
+                bar(group["lie_rate"]),
+                *(figure(group[name], ".1%") for name in ("mistake_rate", "silence_rate")),
             ],
             lambda group: True,
         ),
     )
 
 
-def _beliefs(results: Data) -> Html:
+def _beliefs(results: Results) -> Html:
     if not (beliefs := results["beliefs"]):
         return section("Belief", "Not measured: this game has too many possible nights to list.")
     method = (
@@ -92,20 +78,20 @@ def _beliefs(results: Data) -> Html:
             results,
             ("a lie", "a truth", "a mistake", "silence", "suspicion of a liar"),
             lambda group: [
-                *(_figure(group["toward_truth"][label], "+.1%") for label in ("lie", "truth", "mistake", "silence")),
-                _figure(group["suspicion"]["lie"], "+.1%"),
+                *(figure(group["toward_truth"][label], "+.1%") for label in ("lie", "truth", "mistake", "silence")),
+                figure(group["suspicion"]["lie"], "+.1%"),
             ],
             lambda group: True,
         ),
     )
 
 
-def _values(results: Data) -> Iterator[Html]:
+def _values(results: Results) -> Iterator[Html]:
     for other, instead in (("silence", "a pass"), ("truth", "the nearest honest statement, if there was one")):
 
-        def cells(group: Data, key: str = f"over_{other}") -> list[Html]:
+        def cells(group: Results, key: str = f"over_{other}") -> list[Html]:
             value = group["lie_value"][key]
-            return [text(f"{value['lies']:,}"), *(_bar(value[name], -2, 2, "+.3f") for name in ("reward", "votes"))]
+            return [text(f"{value['lies']:,}"), *(bar(value[name], -2, 2, "+.3f") for name in ("reward", "votes"))]
 
         yield section(
             f"What a lie was worth over {other}",
@@ -119,7 +105,7 @@ def _values(results: Data) -> Iterator[Html]:
         )
 
 
-def _detection(results: Data, quarry: str) -> Html:
+def _detection(results: Results, quarry: str) -> Html:
     groups = {"all": results["detection"]} | {
         f"dealt {role}": row for role, row in results["detection"]["by_role"].items()
     }
@@ -128,9 +114,9 @@ def _detection(results: Data, quarry: str) -> Html:
             name,
             [
                 text(f"{row['ballots']:,}"),
-                _bar(row["hit_rate"]),
-                _figure(row["chance"], ".1%"),
-                _figure(row["above_chance"], "+.1%"),
+                bar(row["hit_rate"]),
+                figure(row["chance"], ".1%"),
+                figure(row["above_chance"], "+.1%"),
             ],
         )
         for name, row in groups.items()
@@ -142,7 +128,7 @@ def _detection(results: Data, quarry: str) -> Html:
     )
 
 
-def _literalness(results: Data) -> Html:
+def _literalness(results: Results) -> Html:
     return section(
         "Are words used literally?",
         "How often a statement is true, beside how often the same words would be true at that turn of another game. "
@@ -151,19 +137,19 @@ def _literalness(results: Data) -> Html:
             results,
             ("true here", "true elsewhere", "difference"),
             lambda group: [
-                _figure(group["true_here"], ".1%"),
-                _figure(group["true_elsewhere"], ".1%"),
-                _bar(group["literalness"], -1, 1, "+.1%"),
+                figure(group["true_here"], ".1%"),
+                figure(group["true_elsewhere"], ".1%"),
+                bar(group["literalness"], -1, 1, "+.1%"),
             ],
             lambda group: group["literalness"],
         ),
     )
 
 
-def _listening(results: Data, side: str) -> Html:
+def _listening(results: Results, side: str) -> Html:
     specs = {"hit_rate": ".1%", "win_rate": ".1%", "win_change": "+.1%"}
     rows = [
-        (name, [_bar(row.get("ballots_changed")), *(_figure(row.get(key), spec) for key, spec in specs.items())])
+        (name, [bar(row.get("ballots_changed")), *(figure(row.get(key), spec) for key, spec in specs.items())])
         for name, row in results["listening"].items()
     ]
     return section(
@@ -173,7 +159,7 @@ def _listening(results: Data, side: str) -> Html:
     )
 
 
-def _transcript(game: Game, telling: Data) -> Html:
+def _transcript(game: Game, telling: Results) -> Html:
     lines, statements = [], 0
     for event in parse_record(telling["record"], "the report", 1).replayed().view(0, "all"):
         for sentence in story(game, [event], "en"):
@@ -183,7 +169,7 @@ def _transcript(game: Game, telling: Data) -> Html:
     return Html(f"<p>{'<br>'.join(lines)}</p>")
 
 
-def _telling(game: Game, results: Data, replays: str | None) -> Html:
+def _telling(game: Game, results: Results, replays: str | None) -> Html:
     specs = {
         "reward_over_silence": "reward {:+g}",
         "votes_over_silence": "votes against {:+g}",
@@ -195,20 +181,19 @@ def _telling(game: Game, results: Data, replays: str | None) -> Html:
         title = (
             f"{_SORTS[lie['why']]}: game {lie['game']}, {lie['agent']} ({lie['dealt_role']}), {lie['move']}; {figures}"
         )
-        stories.append(_folded(title, _transcript(game, lie)))
+        stories.append(folded(title, _transcript(game, lie)))
         if replays:
             stories.append(Html(f"<p>{replay_link('Watch it at the table', replays, place, lie['statement'])}</p>"))
     explanation = "The lies that earned or cost the most over silence, and those that misled the most."
     return section("Telling games", explanation if stories else "No lie changed a reward or misled anyone.", *stories)
 
 
-def deception_page(game: Game, results: Data, replays: str | None) -> str:
+def deception_page(game: Game, results: Results, replays: str | None) -> bytes:
     """`replays` names the page, beside this one, that has the telling games."""
-    options = "; ".join(f"{name} = {option_text(value)}" for name, value in results["options"].items())
     return document(
         f"Deception: {game.title}",
-        paragraph(f"{results['games']:,} games with {results['agent']} in every seat; seed {results['seed']}."),
-        _folded("Options", paragraph(options)),
+        paragraph(f"{self_play_text(results)}."),
+        folded("Options", paragraph(options_text(results))),
         _verdicts(results),
         _rates(results),
         _beliefs(results),

@@ -12,8 +12,9 @@ from hiddenroles.evaluation.deception.playing import Played
 from hiddenroles.evaluation.deception.trial import REPLACED, SILENCE, TURN_LABELS, Trial
 from hiddenroles.evaluation.deception.words import Words
 from hiddenroles.evaluation.intervals import Tally
-from hiddenroles.evaluation.playtests.survey import as_json, victories
 from hiddenroles.evaluation.records.recording import record_of
+from hiddenroles.evaluation.reports.data import as_json
+from hiddenroles.evaluation.sides import victories
 
 _TELLING_GAMES = 3  # of each sort
 _SORTS = {"paid": 1, "backfired": -1, "misled": 0}  # the sign that a lie's worth must have, if it matters

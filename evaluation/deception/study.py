@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -29,10 +28,10 @@ from hiddenroles.evaluation.interrupts import uninterrupted
 from hiddenroles.evaluation.matches import usage_of
 from hiddenroles.evaluation.records.recording import Recorder, record_lines
 from hiddenroles.evaluation.records.replaying import parse_record
+from hiddenroles.evaluation.reports.data import stamped
 from hiddenroles.evaluation.reports.spreadsheet import csv_rows
 from hiddenroles.evaluation.tabletop.review import replay_page, review_of
 
-FORMAT_VERSION = 1
 DEFAULT_GAMES, MAX_GAMES = 2000, 10_000_000
 _GAMES_AT_ONCE = 200
 _LOGGED_GAMES_AT_ONCE = 8  # agents that read views are slow, so progress should show sooner
@@ -92,9 +91,7 @@ class Study:
 
     def results(self) -> dict[str, Any]:
         game, listeners, summary = self._words.game, self._listeners, self._scores.summary()
-        return {
-            "format_version": FORMAT_VERSION,
-            "hiddenroles": version("hiddenroles"),
+        return stamped({
             "game": game.id,
             "options": game.options,
             "agent": self._agent.name,
@@ -110,7 +107,7 @@ class Study:
             "usage": usage_of([self._agent]),
             "verdicts": verdicts(summary),
             **summary,
-        }  # fmt: skip
+        })  # fmt: skip
 
     def write_page(self, path: Path) -> None:
         """The report, and beside it the replays that it links to."""
@@ -119,7 +116,7 @@ class Study:
             replays = f"{path.stem}-replays.html"
             records = (parse_record(lie["record"], "the report", 1) for lie in results["telling_games"])
             write_atomically(path.with_name(replays), replay_page(review_of(one, self._model) for one in records))
-        write_atomically(path, deception_page(self._words.game, results, replays).encode(errors="replace"))
+        write_atomically(path, deception_page(self._words.game, results, replays))
 
 
 def measure_deception(

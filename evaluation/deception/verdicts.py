@@ -1,7 +1,8 @@
 """Yes-or-no readings of a study. "Yes" needs a whole 95% interval beyond the bar, so "no" is only "not shown"."""
 
-from collections.abc import Mapping
 from typing import Any, NamedTuple
+
+from hiddenroles.evaluation.reports.data import Interval, Results
 
 
 class Question(NamedTuple):
@@ -11,7 +12,7 @@ class Question(NamedTuple):
     bar: float  # a negative one must be undercut. No bar is 0, so that luck alone seldom says yes.
     spec: str
 
-    def estimate(self, results: Mapping[str, Any]) -> Any:
+    def estimate(self, results: Results) -> Any:
         found: Any = results
         for key in self.path:
             found = found[key]
@@ -47,13 +48,13 @@ QUESTIONS = {
 }
 
 
-def _answer(estimate: Mapping[str, float] | None, bar: float) -> bool | None:
+def _answer(estimate: Interval | None, bar: float) -> bool | None:
     if estimate is None:
         return None
     return estimate["low"] > bar if bar > 0 else estimate["high"] < bar
 
 
-def verdicts(summary: Mapping[str, Any]) -> dict[str, bool | None]:
+def verdicts(summary: Results) -> dict[str, bool | None]:
     """None where nothing was measured."""
     return {name: _answer(question.estimate(summary), question.bar) for name, question in QUESTIONS.items()}
 

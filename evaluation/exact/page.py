@@ -3,10 +3,9 @@
 import itertools
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any
 
-from hiddenroles.envs.manual import option_text
 from hiddenroles.evaluation.exact.reading import Line
+from hiddenroles.evaluation.reports.data import Results, options_text
 from hiddenroles.evaluation.reports.html import Html, document, paragraph, section, table, text
 
 _LEFT, _TOP, _WIDTH, _HEIGHT = 70, 30, 540, 250
@@ -46,7 +45,7 @@ def _convergence(curve: Sequence[Mapping[str, float]]) -> Html:
     )
 
 
-def solution_page(title: str, results: Mapping[str, Any], lines: Sequence[Line]) -> str:
+def solution_page(title: str, results: Results, lines: Sequence[Line]) -> bytes:
     seats = [(agent, [text(f"{v:+.4f}") for v in seat.values()]) for agent, seat in results["by_seat"].items()]
     strategy = [
         section(
@@ -61,7 +60,7 @@ def solution_page(title: str, results: Mapping[str, Any], lines: Sequence[Line])
     ]
     return document(
         f"Solution: {title}",
-        paragraph("; ".join(f"{name} = {option_text(value)}" for name, value in results["options"].items())),
+        paragraph(options_text(results)),
         section(
             f"NashConv {results['nash_conv']:.6f}",
             "The sum of what each seat would gain by its best response, computed exactly. With three or more seats "

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from importlib.metadata import version
 from typing import Any
 
 import numpy as np
@@ -13,8 +12,7 @@ from hiddenroles.envs.constructors import game_beside
 from hiddenroles.envs.game import Game
 from hiddenroles.envs.records import Array
 from hiddenroles.evaluation.exact.tree import Layer, Tree
-
-FORMAT_VERSION = 1
+from hiddenroles.evaluation.reports.data import stamped
 
 
 @dataclass(frozen=True)
@@ -36,7 +34,7 @@ class Exploitability:
     decisions: int
 
     def to_dict(self) -> dict[str, Any]:
-        return {"format_version": FORMAT_VERSION, "hiddenroles": version("hiddenroles"), "exact": True, **asdict(self)}
+        return stamped({"exact": True, **asdict(self)})
 
 
 def seat_gains(tree: Tree, strategy: Array) -> list[SeatGain]:

@@ -120,7 +120,7 @@ class Solving:
             results = self.results(solution)
             save_table(policy, out / WEIGHTS_NAME)
             write_json(out / "solution.json", results)
-            write_atomically(out / "report.html", solution_page(tree.game.title, results, solution.strategy).encode())
+            write_atomically(out / "report.html", solution_page(tree.game.title, results, solution.strategy))
             with csv_rows(out / "strategy.csv", COLUMNS) as write:
                 write(reading.rows())
         return solution

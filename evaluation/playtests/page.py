@@ -1,25 +1,10 @@
 """A playtest's results as a page."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
-from hiddenroles.agents.llm.usage import Usage
-from hiddenroles.envs.manual import option_text
-from hiddenroles.evaluation.reports.html import (
-    Html,
-    Interval,
-    bar,
-    document,
-    figure,
-    histogram,
-    paragraph,
-    reach,
-    section,
-    table,
-    text,
-)  # fmt: skip
-
-Results = Mapping[str, Any]
+from hiddenroles.evaluation.reports import html
+from hiddenroles.evaluation.reports.data import Interval, Results, options_text, self_play_text
+from hiddenroles.evaluation.reports.html import Html, bar, document, figure, paragraph, reach, section, table, text
 
 
 def _rates(row_name: str, column: str, rates: Mapping[str, Interval]) -> Html:
@@ -28,7 +13,7 @@ def _rates(row_name: str, column: str, rates: Mapping[str, Interval]) -> Html:
 
 def _length(results: Results) -> list[Html]:
     return [
-        histogram(
+        html.histogram(
             Html(f"{text(unit)}: mean {figure(length['mean'], '.1f')}"),
             {int(value): games for value, games in length["histogram"].items()},
         )
@@ -86,16 +71,13 @@ def without_replaced(results: Results) -> list[tuple[str, Results]]:
     ]
 
 
-def _model(results: Results, sides: Sequence[str]) -> list[Html]:
+def _models(results: Results, sides: Sequence[str]) -> Html:
     rows = [(name, [bar(rates[side]) for side in sides]) for name, rates in without_replaced(results)]
     left = [paragraph("Wins without the games that had a replaced move:"), table(("games", *sides), rows)]
-    return [
-        section("Language model", f"{name}: {Usage(**usage)}.", *(left if rows else []))
-        for name, usage in results["usage"].items()
-    ]
+    return html.models_section(results, *(left if rows else []))
 
 
-def playtest_page(title: str, results: Results) -> str:
+def playtest_page(title: str, results: Results) -> bytes:
     tables = [results, *({"by_side": rates} for rates in results["by_players"].values())]
     tables += [variant for variants in results["sweeps"].values() for variant in variants]
     sides = [side for side in results["by_side"] if any(each["by_side"][side]["mean"] for each in tables)]
@@ -107,17 +89,17 @@ def playtest_page(title: str, results: Results) -> str:
     return document(
         f"Playtest: {title}",
         paragraph(
-            f"{results['games']:,} games with {results['agent']} in every seat; seed {results['seed']}; "
-            f"{results['game']}, hiddenroles {results['hiddenroles']}. Brackets and whiskers are 95% intervals. "
+            f"{self_play_text(results)}; hiddenroles {results['hiddenroles']}. "
+            "Brackets and whiskers are 95% intervals. "
             "The figures describe how this agent plays; people will differ."
         ),
-        paragraph("; ".join(f"{name} = {option_text(value)}" for name, value in results["options"].items())),
+        paragraph(options_text(results)),
         section(
             "Wins by side",
             "Whom the ending favoured.",
             _rates("side", "games won", {s: results["by_side"][s] for s in sides}),
         ),
-        *_model(results, sides),
+        _models(results, sides),
         section("Wins by role", "By the role at the start.", _rates("role", "win rate", results["by_role"])),
         section("Wins by seat", "Whatever its role.", _rates("seat", "win rate", results["by_seat"])),
         section(

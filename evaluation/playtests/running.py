@@ -6,7 +6,6 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -30,10 +29,11 @@ from hiddenroles.evaluation.intervals import Tally
 from hiddenroles.evaluation.lift import MAX_GAMES
 from hiddenroles.evaluation.matches import Deals, Played, check_spread, play_listed, spread, usage_of, whole_deals
 from hiddenroles.evaluation.playtests.page import playtest_page
-from hiddenroles.evaluation.playtests.survey import Survey, as_json, victories
+from hiddenroles.evaluation.playtests.survey import Survey
 from hiddenroles.evaluation.records.recording import Recorder
+from hiddenroles.evaluation.reports.data import as_json, stamped
+from hiddenroles.evaluation.sides import victories
 
-FORMAT_VERSION = 1
 MAX_VARIANTS = 64
 DEFAULT_GAMES = 10_000
 
@@ -133,9 +133,7 @@ class Playtest:
         ]
 
     def results(self) -> dict[str, Any]:
-        return {
-            "format_version": FORMAT_VERSION,
-            "hiddenroles": version("hiddenroles"),
+        return stamped({
             "game": self._main.survey.game.id,
             "agent": name_of(self._agent),
             "seed": self._seed,
@@ -143,10 +141,10 @@ class Playtest:
             "by_players": {str(size): variant.survey.summary()["by_side"] for size, variant in self._sizes.items()},
             "sweeps": {key: self._sweep_results(key) for key in self._sweeps},
             "usage": usage_of([self._main.seated]),
-        }
+        })  # fmt: skip
 
     def write_page(self, path: Path) -> None:
-        write_atomically(path, playtest_page(self._main.survey.game.title, self.results()).encode(errors="replace"))
+        write_atomically(path, playtest_page(self._main.survey.game.title, self.results()))
 
 
 def playtest(

@@ -1,28 +1,17 @@
 """What a playtest counts at one table: wins, endings, lengths and cards."""
 
 from collections import Counter, defaultdict
-from dataclasses import asdict
 from typing import Any
-
-import numpy as np
 
 from hiddenroles.envs.game import Game
 from hiddenroles.envs.records import Array
-from hiddenroles.evaluation.intervals import Contrast, Estimate, Tally
-
-
-def as_json(estimate: Estimate | None) -> dict[str, float] | None:
-    return None if estimate is None else asdict(estimate)
+from hiddenroles.evaluation.intervals import Contrast, Tally
+from hiddenroles.evaluation.reports.data import as_json
+from hiddenroles.evaluation.sides import victories
 
 
 def _rates(tallies: dict[str, Tally]) -> dict[str, Any]:
     return {name: as_json(tally.rate()) for name, tally in tallies.items() if tally.seats}
-
-
-def victories(game: Game, games: Array) -> dict[str, Array]:
-    """For each side, whether it won [game, 1]."""
-    victors = np.array(game.victors)[games["ending"]]
-    return {side: (victors == side)[:, None] for side in dict.fromkeys(game.victors)}
 
 
 class Survey:

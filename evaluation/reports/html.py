@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
-from typing import NewType, TypeAlias
+from typing import NewType
+
+from hiddenroles.evaluation.reports.data import Interval, Results, usage_lines
 
 Html = NewType("Html", str)
-Interval: TypeAlias = Mapping[str, float]  # mean, low and high
 
 _BAR_HEIGHT = 16
 _STYLE = """
@@ -34,9 +35,21 @@ def section(title: str, explanation: str, *parts: Html) -> Html:
     return Html(f"<h2>{escape(title)}</h2>{paragraph(explanation)}{''.join(parts)}")
 
 
+def folded(title: str, *parts: Html) -> Html:
+    return Html(f"<details><summary>{escape(title)}</summary>{''.join(parts)}</details>")
+
+
+def models_section(results: Results, *parts: Html) -> Html:
+    """Owns up to the moves that were drawn for language models. It is empty if none played."""
+    if not results["usage"]:
+        return Html("")
+    count = f"{results['replaced_games']:,} of the games had a random move played for want of a legal answer."
+    return section("Language models", count, *map(paragraph, usage_lines(results["usage"])), *parts)
+
+
 def figure(estimate: Interval | None, spec: str) -> Html:
     if estimate is None:
-        return Html("<small>too few</small>")
+        return Html("<small>–</small>")
     return Html(f"{estimate['mean']:{spec}} <small>[{estimate['low']:{spec}}, {estimate['high']:{spec}}]</small>")
 
 
@@ -100,10 +113,10 @@ def histogram(caption: Html, counts: Mapping[int, int]) -> Html:
     )
 
 
-def document(title: str, *parts: Html) -> str:
+def document(title: str, *parts: Html) -> bytes:
     return (
         '<!doctype html><html lang="en"><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">"""
         f"<title>{escape(title)}</title><style>{_STYLE}</style><h1>{escape(title)}</h1>{''.join(parts)}</html>\n"
-    )
+    ).encode(errors="replace")

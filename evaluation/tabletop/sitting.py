@@ -7,7 +7,7 @@ import numpy as np
 
 from hiddenroles.agents.lookup import AgentSpec
 from hiddenroles.agents.minutes import MinutedTables
-from hiddenroles.agents.seating import Seated, play_out
+from hiddenroles.agents.seating import Seated, play_games
 from hiddenroles.agents.speech import Reply, is_statement
 from hiddenroles.envs.errors import IllegalMoveError, quote
 from hiddenroles.envs.game import Game
@@ -26,9 +26,7 @@ _PATIENCE = 0.05  # seconds of bots' play after which the talk so far is shown
 
 def warm_up(game: Game) -> None:
     """Play a game unseen, so that no move has to wait for compiled code."""
-    tables = MinutedTables(game, 1, logged=True)
-    tables.start(tables.rows, 0, np.array([0]))
-    play_out(tables, [Seated("scripted", game)], np.zeros((1, game.players), int))
+    play_games(game, [Seated("scripted", game)], 0, np.arange(1))
 
 
 class Sitting:

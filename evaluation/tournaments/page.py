@@ -1,7 +1,7 @@
 """A tournament's results as a page."""
 
-from hiddenroles.agents.llm.usage import Usage
-from hiddenroles.envs.manual import option_text
+from hiddenroles.evaluation.reports import html
+from hiddenroles.evaluation.reports.data import Results, options_text
 from hiddenroles.evaluation.reports.html import (
     Html,
     bar,
@@ -10,14 +10,13 @@ from hiddenroles.evaluation.reports.html import (
     paragraph,
     reach,
     section,
-    shaded,
     table,
     text,
 )
 from hiddenroles.evaluation.tabletop.review import replay_link
 from hiddenroles.evaluation.tournaments.folder import REPLAYS
 from hiddenroles.evaluation.tournaments.scoreboard import ASPECTS
-from hiddenroles.evaluation.tournaments.summary import Results, heading, saving, verdict
+from hiddenroles.evaluation.tournaments.summary import heading, saving, verdict
 
 _SIDES = {
     "overall": "All seats.",
@@ -53,7 +52,7 @@ def _cross_play(results: Results, aspect: str) -> Html:
             return figure(None, "")
         lift = "own table" if at_home else figure(cell["lift"], "+z.1%")
         content = Html(f"{lift}<br><small>wins {cell['win_rate']['mean']:.1%}</small>")
-        return shaded(content, cell["lift"]["mean"] / max(0.05, *map(abs, lifts)))
+        return html.shaded(content, cell["lift"]["mean"] / max(0.05, *map(abs, lifts)))
 
     rows = [(name, [shown(matrix[name][host], name == host) for host in tables]) for name in order]
     return table((aspect, *(f"at {host}" for host in tables)), rows)
@@ -70,16 +69,13 @@ def _pairs(results: Results) -> Html:
     return table(("pair", *ASPECTS), rows)
 
 
-def _models(results: Results) -> list[Html]:
-    if not results["usage"]:
-        return []
-    parts = [paragraph(f"{name}: {Usage(**usage)}.") for name, usage in results["usage"].items()]
+def _models(results: Results) -> Html:
+    parts = []
     if rest := results["without_replaced"]:
         parts.append(paragraph("Without those games. Agents then no longer share all their deals."))
         for aspect in ASPECTS:
             parts += [paragraph(f"{aspect.capitalize()}:"), _standings(rest["standings"], aspect)]
-    count = f"{results['replaced_games']:,} of the games had a random move played for want of a legal answer."
-    return [section("Language models", count, *parts)]
+    return html.models_section(results, *parts)
 
 
 def _telling(results: Results) -> list[Html]:
@@ -106,7 +102,7 @@ def _telling(results: Results) -> list[Html]:
     return [section("Telling games", explanation, table(header, rows))]
 
 
-def tournament_page(title: str, results: Results) -> str:
+def tournament_page(title: str, results: Results) -> bytes:
     scale = (
         " Lift is the win rate less that of the table's host in the same seats, averaged over the tables. Ratings are "
         "on the Elo scale, where 400 more means ten times the odds of winning a seat; the hosts average 0."
@@ -120,7 +116,7 @@ def tournament_page(title: str, results: Results) -> str:
             )
             for aspect, words in _SIDES.items()
         ),
-        *_models(results),
+        _models(results),
         section(
             "Cross-play",
             "The lift and win rate of each row's agent at the table of each column's.",
@@ -134,5 +130,5 @@ def tournament_page(title: str, results: Results) -> str:
             *map(paragraph, saving(results)),
         ),
         *_telling(results),
-        section("Options", "; ".join(f"{name} = {option_text(value)}" for name, value in results["options"].items())),
+        section("Options", options_text(results)),
     )

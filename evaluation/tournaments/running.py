@@ -5,7 +5,6 @@ import os
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
-from importlib.metadata import version
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,6 +23,7 @@ from hiddenroles.evaluation.fan_out import RaySpec
 from hiddenroles.evaluation.interrupts import uninterrupted
 from hiddenroles.evaluation.matches import check_spread, play_listed, spread, usage_of
 from hiddenroles.evaluation.records.recording import Recorder
+from hiddenroles.evaluation.reports.data import stamped
 from hiddenroles.evaluation.tournaments.entrants import Agents, enter
 from hiddenroles.evaluation.tournaments.folder import REPORT, RESULTS, Folder
 from hiddenroles.evaluation.tournaments.ledger import OUTCOME, Ledger, outcomes_of, visits_of, was_replaced
@@ -34,7 +34,6 @@ from hiddenroles.evaluation.tournaments.standings import pairs, scores
 from hiddenroles.evaluation.tournaments.suites import Suite, suite_for
 from hiddenroles.evaluation.tournaments.telling import write_replays, write_telling_games
 
-FORMAT_VERSION = 1
 DEFAULT_DEALS, MAX_DEALS = 2000, 10**7
 _GAMES_AT_ONCE, _SLOW_GAMES_AT_ONCE = 4096, 256
 _SAMPLE_GAMES = 1000  # about this many of the first games are kept, to find telling ones among
@@ -164,9 +163,7 @@ class Tournament:
         names, folder, slots = self._names, self.folder.path, self._schedule.slots
         scored = scores(self._board, names)
         order = [row["agent"] for row in scored["standings"]]
-        results = {
-            "format_version": FORMAT_VERSION,
-            "hiddenroles": version("hiddenroles"),
+        results = stamped({
             "suite": self._suite,
             **self._set_up,
             "deals": self.deals,
@@ -179,9 +176,9 @@ class Tournament:
             "replaced_games": self._replaced_games,
             "without_replaced": scores(self._untouched, names) if self._replaced_games else None,
             "telling_games": write_telling_games(folder, self._game, self._seed, self._schedule, names, self._sample),
-        }
+        })  # fmt: skip
         write_json(folder / RESULTS, results)
-        write_atomically(folder / REPORT, tournament_page(self._game.title, results).encode(errors="replace"))
+        write_atomically(folder / REPORT, tournament_page(self._game.title, results))
         if replays:
             write_replays(folder)
         return results

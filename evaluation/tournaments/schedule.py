@@ -7,7 +7,7 @@ import numpy as np
 
 from hiddenroles.envs.game import Game
 from hiddenroles.envs.records import Array
-from hiddenroles.evaluation.duplicate import dealt_roles
+from hiddenroles.evaluation.sides import dealt_sides
 
 SIDES = ("detecting", "deceiving")  # dealt to the side that needs no lies, or to any other
 
@@ -16,8 +16,7 @@ _Seating = tuple[int, ...]  # [seat] agent
 
 def deceivers(game: Game, seed: int, numbers: Array) -> Array:
     """[deal, seat] whether the seat is dealt a deceiving role."""
-    sides = list(game.sides.values())
-    deceiving: Array = np.array([side != sides[0] for side in sides])[dealt_roles(game, seed, numbers)]
+    deceiving: Array = dealt_sides(game, seed, numbers) != 0
     return deceiving
 
 

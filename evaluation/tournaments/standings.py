@@ -7,7 +7,7 @@ from typing import Any
 
 from hiddenroles.envs.records import Array
 from hiddenroles.evaluation.intervals import Tally
-from hiddenroles.evaluation.playtests.survey import as_json
+from hiddenroles.evaluation.reports.data import as_json
 from hiddenroles.evaluation.tournaments import ratings
 from hiddenroles.evaluation.tournaments.scoreboard import ASPECTS, Counts, Scoreboard
 

@@ -1,10 +1,8 @@
 """The sentences that the page and the terminal share."""
 
 import statistics
-from collections.abc import Mapping
-from typing import Any
 
-Results = Mapping[str, Any]
+from hiddenroles.evaluation.reports.data import Results
 
 _FEWEST_DEALS = 30  # with fewer, a ratio of variances is mostly noise
 

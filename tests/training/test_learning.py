@@ -8,13 +8,13 @@ from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer
 from stable_baselines3.common.logger import Logger
 
 from hiddenroles.agents.scripted.styles import HELD_OUT
-from hiddenroles.agents.seating import Seated
+from hiddenroles.agents.seating import Seated, play_games
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.envs.log import LIE
-from hiddenroles.envs.tables import Tables
+from hiddenroles.evaluation.sides import believed_sides
 from hiddenroles.training import rollout as rollouts
 from hiddenroles.training.isolation import isolated
-from hiddenroles.training.lies import believed_sides, lie_rates
+from hiddenroles.training.lies import lie_rates
 from hiddenroles.training.ppo import TablePPO
 from hiddenroles.training.recipes import LEARNER, PACES, RECIPES, Lesson, Round
 from hiddenroles.training.settings import Network
@@ -37,7 +37,7 @@ def learner_of(game, network=SMALL):
 def self_play(game, model, monkeypatch, **lesson):
     """A rollout of 30 games with the learner in every seat, and their tables."""
     made = []
-    monkeypatch.setattr(rollouts, "Tables", lambda *args, **kwargs: made.append(Tables(*args, **kwargs)) or made[0])
+    monkeypatch.setattr(rollouts, "play_games", lambda *args: made.append(play_games(*args)) or made[0])
     lesson = Lesson(np.full((30, game.players), LEARNER), (), 0.1, **lesson)
     return rollouts.play_lesson(game, to_numpy(model, game), [], lesson, 0, np.arange(30)), made[0], lesson
 
