@@ -43,10 +43,9 @@ class Seated:
 
     def choose(self, tables: Tables, rows: Array) -> Array:
         """A legal action for the seat to move in each of `rows`."""
-        agent = self.agent
-        if isinstance(agent, type):
+        if self.reads_views:
             return np.array([self.accept(tables, row, self.question(tables, row)()) for row in rows.tolist()], np.int64)
-        return self._ask_policy(agent, tables, rows)
+        return self._ask_policy(tables, rows)
 
     @contextmanager
     def _blamed(self) -> Iterator[None]:
@@ -64,11 +63,10 @@ class Seated:
             f"(as {game.agents[state.seat]}, in the {game.phases[state.phase]} phase of game {state.number})"
         )
 
-    def _ask_policy(self, policy: Policy, tables: Tables, rows: Array) -> Array:
-        seats, legal = tables.seats[rows], tables.legal[rows]
-        observation = tables.features(rows, seats, OBSERVATION)
+    def probabilities_for(self, observation: Array, legal: Array) -> Array:
+        """A policy's answer, as floats of the right shape. Their values are still to be checked."""
         with self._blamed():
-            answer = policy(observation, legal.copy())
+            answer = cast(Policy, self.agent)(observation, legal.copy())
         try:
             probabilities = np.require(answer, np.float64, ["C", "W"])
         except (TypeError, ValueError, RuntimeError):
@@ -78,7 +76,12 @@ class Seated:
                 f"the agent {self.name} returned shape {list(probabilities.shape)}, "
                 f"not {list(legal.shape)}: a probability for each action of each row"
             )
-        actions = np.empty(len(rows), np.int64)
+        return probabilities
+
+    def _ask_policy(self, tables: Tables, rows: Array) -> Array:
+        seats, legal = tables.seats[rows], tables.legal[rows]
+        observation = tables.features(rows, seats, OBSERVATION)
+        probabilities, actions = self.probabilities_for(observation, legal), np.empty(len(rows), np.int64)
         keys, moves = tables.games["key"][rows], tables.games["moves"][rows]
         bad = draw_actions(probabilities, legal, keys, seats, moves, actions)
         if bad != NONE:

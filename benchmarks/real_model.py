@@ -25,8 +25,8 @@ def main() -> None:
         sys.exit(__doc__)
     for game, settings in TRIALS:
         with tempfile.TemporaryDirectory() as folder:
-            path, usage = Path(folder, "game.jsonl"), {}
-            play_one(make_game(game, {}), [f"llm:{sys.argv[1]}{settings}", "scripted"], 0, "all", path, usage.update)
+            path, agents = Path(folder, "game.jsonl"), [f"llm:{sys.argv[1]}{settings}", "scripted"]
+            usage = play_one(make_game(game, {}), agents, 0, "all", path).usage
             (record,) = read_records(path, sys.exit)
         record.replayed()
         print(game, record.result["ending"], usage, flush=True)

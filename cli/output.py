@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Protocol
 
 from rich import box
 from rich.console import Console
@@ -11,6 +10,7 @@ from rich.progress import MofNCompleteColumn, Progress, SpinnerColumn, TaskID
 from rich.table import Table
 
 from hiddenroles.agents import AgentError
+from hiddenroles.evaluation.interrupts import Work
 
 _PIPE_WIDTH = 130
 
@@ -54,25 +54,18 @@ def counter(what: str) -> Iterator[Callable[[int], None]]:
         yield lambda done: bars.update(task, completed=done)
 
 
-class _Work(Protocol):
-    @property
-    def deals(self) -> int: ...
-
-    def run(self, progress: Callable[[int], None]) -> object: ...
-
-
-def run_deals(what: str, work: _Work, total: int, show: Callable[[], None]) -> None:
-    """Run `work` under a progress bar and `show` its result. If it is stopped, that covers the finished deals."""
+def run_work(what: str, work: Work, total: int, show: Callable[[], None], unit: str = "deals") -> None:
+    """Run `work` under a progress bar and `show` its result. If it is stopped, that covers what was done."""
     try:
         with progress_bars() as update:
             update(what, 0, total)
-            work.run(lambda deals: update(what, deals, total))
+            work.run(lambda done: update(what, done, total))
     except (KeyboardInterrupt, AgentError) as stop:
         if isinstance(stop, KeyboardInterrupt):
-            print(f"Interrupted after {work.deals:,} of {total:,} deals.", file=sys.stderr)
-        elif work.deals:
-            print(f"Stopped after {work.deals:,} of {total:,} deals.")
-        if work.deals:
+            print(f"Interrupted after {work.done:,} of {total:,} {unit}.", file=sys.stderr)
+        elif work.done:
+            print(f"Stopped after {work.done:,} of {total:,} {unit}.")
+        if work.done:
             show()
         raise
     show()

@@ -4,14 +4,15 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from hiddenroles.agents.speech import plain_line, story
+from hiddenroles.agents.speech import story
 from hiddenroles.envs.errors import InputError
 from hiddenroles.envs.phrases import Phrase, listing, pick
-from hiddenroles.envs.tables import ALL_SEEING
+from hiddenroles.evaluation.records.audit import replaced_lines, seating_text
 from hiddenroles.evaluation.records.journal import json_line
 from hiddenroles.evaluation.records.recording import Recorder
 from hiddenroles.evaluation.tabletop.choices import Choice, Question, Step
 from hiddenroles.evaluation.tabletop.kit import guide_to
+from hiddenroles.evaluation.tabletop.review import reveal
 from hiddenroles.evaluation.tabletop.sitting import Sitting
 
 _WORDS: dict[str, Phrase] = {
@@ -108,24 +109,10 @@ class _Prompt:
         print(*self._sitting.game.summary(self._language), sep="\n")
 
 
-def _reveal(sitting: Sitting, language: str) -> list[str]:
-    """What the person did not see, and each false statement, under the headings of the story."""
-    tables = sitting.replay().replayed()
-    lines: list[str] = []
-    heading: list[str] = []
-    for event, seen in zip(tables.view(0, ALL_SEEING)[1:], tables.witnessed(0, sitting.you), strict=True):
-        told = story(sitting.game, [event], language)
-        if told and told[0].startswith("=="):
-            heading = told
-        elif told and (not seen or event.get("label", "truth") != "truth"):
-            lines, heading = [*lines, *heading, *told], []
-    return lines
-
-
 def play_at_prompt(sitting: Sitting, language: str, recorder: Recorder) -> None:
     prompt, game, told = _Prompt(sitting, language), sitting.game, 0
-    seats = (f"{seat} = {plain_line(name)}" for seat, name in zip(game.agents, sitting.agents, strict=True))
-    print(prompt.say("you", sitting.you, listing(seats, language)), prompt.say("help"), "", sep="\n")
+    seats = seating_text(game, sitting.agents, language)
+    print(prompt.say("you", sitting.you, seats), prompt.say("help"), "", sep="\n")
     while True:
         for line in story(game, sitting.view[told:], language):
             print(line, flush=True)
@@ -139,8 +126,8 @@ def play_at_prompt(sitting: Sitting, language: str, recorder: Recorder) -> None:
                 return
             print()
         sitting.advance()
-    record = sitting.to_record()
-    reward = record["result"]["rewards"][sitting.you]
-    print("", prompt.say("reveal"), *_reveal(sitting, language), sep="\n")
+    recorder.add([json_line(sitting.to_record())])
+    record = sitting.replay()
+    reward = record.result["rewards"][sitting.you]
+    print("", prompt.say("reveal"), *reveal(record, sitting.you, language), *replaced_lines(record, language), sep="\n")
     print("", prompt.say("won" if reward > 0 else "lost" if reward < 0 else "drew"), sep="\n")
-    recorder.add([json_line(record)])

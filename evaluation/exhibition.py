@@ -1,7 +1,8 @@
 """One game, played to be looked at."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,13 +15,20 @@ from hiddenroles.envs.log import Event
 from hiddenroles.envs.tables import check_viewer
 from hiddenroles.evaluation.matches import usage_of
 from hiddenroles.evaluation.records.recording import Recorder, record_lines
+from hiddenroles.evaluation.reports.data import stamped
 
 
-def play_one(
-    game: Game, agents: Sequence[AgentSpec], seed: int, viewer: str, record: Path | None = None,
-    tell_usage: Callable[[dict[str, dict[str, int]]], None] = lambda usage: None,
-) -> list[Event]:  # fmt: skip
-    """The view of the seed's first game. The last agent fills the remaining seats."""
+class Exhibition(NamedTuple):
+    seed: int
+    view: list[Event]
+    usage: dict[str, dict[str, int]]  # by language model
+
+    def to_dict(self) -> dict[str, Any]:
+        return stamped(self._asdict())
+
+
+def play_one(game: Game, agents: Sequence[AgentSpec], seed: int, viewer: str, record: Path | None = None) -> Exhibition:
+    """The seed's first game. The last agent fills the remaining seats."""
     check_viewer(game, viewer)
     if len(agents) > game.players:
         raise InputError(f"{len(agents)} agents were given for {game.players} seats")
@@ -31,5 +39,4 @@ def play_one(
     tables.start(tables.rows, seed, np.array([0]))
     play_out(tables, seated, chosen)
     recorder.add(record_lines(tables, tables.rows, seed, seated, chosen))
-    tell_usage(usage_of(seated))
-    return tables.view(0, viewer)
+    return Exhibition(seed, tables.view(0, viewer), usage_of(seated))

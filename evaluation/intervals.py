@@ -38,6 +38,11 @@ def widening(units: int) -> float:
     return _t_quantile(units - 1) / Z * math.sqrt((units + 1) / (units - 1))
 
 
+def _unseen(deals: int) -> float:
+    """If so many deals all agreed, this share of others still might not."""
+    return float(1 - 0.025 ** (1 / deals))
+
+
 class Tally:
     """The mean of some value over seats, gathered a block of deals at a time in constant memory."""
 
@@ -81,7 +86,7 @@ class Tally:
         if variance:
             margin = _t_quantile(self.deals - 1) * math.sqrt(variance)
             return Estimate(mean, max(lowest, mean - margin), min(highest, mean + margin))
-        unseen = 1 - 0.025 ** (1 / self.deals)  # every deal agreed, but this share of others might not
+        unseen = _unseen(self.deals)
         return Estimate(mean, mean - unseen * (mean - lowest), mean + unseen * (highest - mean))
 
     def rate(self) -> Estimate:
@@ -100,6 +105,7 @@ class Contrast:
 
     def __init__(self) -> None:
         self._deals = 0
+        self._deals_of = np.zeros(2, int)  # that had a seat to count toward each mean
         self._sums = np.zeros(4)  # the first mean's total and seats, then the second's
         self._products = np.zeros((4, 4))
 
@@ -107,6 +113,7 @@ class Contrast:
         """All are [deals, seats]; `first` and `second` say which seats count toward each mean."""
         deals = np.stack([(values * first).sum(1), first.sum(1), (values * second).sum(1), second.sum(1)]).astype(float)
         self._deals += int(np.count_nonzero(deals[1] + deals[3]))
+        self._deals_of += np.count_nonzero(deals[1::2], axis=1)
         self._sums += deals.sum(axis=1)
         self._products += deals @ deals.T
 
@@ -119,5 +126,9 @@ class Contrast:
         slope = np.array([1 / seats, -mean / seats, -1 / other_seats, other / other_seats])
         variance = max(0.0, slope @ self._products @ slope) * self._deals / (self._deals - 1)
         margin = _t_quantile(self._deals - 1) * math.sqrt(variance)
+        # A mean of 0 or 1 shows no variance, but is no more certain for that.
+        unseen, other_unseen = map(_unseen, self._deals_of.tolist())
+        below = margin + (unseen if mean == 1 else 0) + (other_unseen if other == 0 else 0)
+        above = margin + (unseen if mean == 0 else 0) + (other_unseen if other == 1 else 0)
         difference = float(mean - other)
-        return Estimate(difference, max(-1.0, difference - margin), min(1.0, difference + margin))
+        return Estimate(difference, max(-1.0, difference - below), min(1.0, difference + above))

@@ -116,7 +116,7 @@ class Evaluation:
         self._endings: dict[str, _EndingTally] = defaultdict(_EndingTally)
 
     @property
-    def deals(self) -> int:
+    def done(self) -> int:
         return self._overall.wins.deals
 
     def run(self, progress: Callable[[int], None] = lambda deals: None) -> Report:
@@ -126,7 +126,7 @@ class Evaluation:
             for block in blocks:
                 with uninterrupted():
                     self._add(block)
-                progress(self.deals)
+                progress(self.done)
         return self.report()
 
     def _add(self, block: Duplicates) -> None:

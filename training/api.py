@@ -8,7 +8,7 @@ from hiddenroles.agents.lookup import AgentSpec
 from hiddenroles.envs.constructors import game_beside
 from hiddenroles.evaluation.fan_out import RaySpec
 from hiddenroles.evaluation.lift import Report
-from hiddenroles.training.job import DEFAULT_GAMES, Job
+from hiddenroles.training.job import DEFAULT_GAMES, Job, exploiter
 from hiddenroles.training.sweep import Sweep
 
 Folder: TypeAlias = str | os.PathLike[str] | None
@@ -49,5 +49,5 @@ def exploit(
 ) -> Report:  # fmt: skip
     """Train a best response to a table of `agent`. The report's `gain` is a lower bound on its exploitability."""
     game_beside(exploit, game, options)
-    settings = {"recipe": "fixed", "against": agent, "steps": steps, "seed": seed}
-    return Job(game, options, out, settings, games, device, overwrite, resume, record).claim("-exploiter").run()
+    rest = {"games": games, "device": device, "out": out, "resume": resume, "overwrite": overwrite, "record": record}
+    return exploiter(game, options, agent, steps, seed, **rest).run()

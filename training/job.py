@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
-from hiddenroles.agents.lookup import load, name_of
+from hiddenroles.agents.lookup import AgentSpec, name_of
 from hiddenroles.agents.seating import Seated
 from hiddenroles.agents.weights import WEIGHTS_NAME, save_weights
 from hiddenroles.envs.catalog import make_game
@@ -18,11 +18,13 @@ from hiddenroles.envs.options import check_whole
 from hiddenroles.evaluation.interrupts import uninterrupted
 from hiddenroles.evaluation.lift import MAX_GAMES, Evaluation, Report
 from hiddenroles.evaluation.records.recording import Recorder
+from hiddenroles.evaluation.reports.data import as_json
 from hiddenroles.training.checkpoint import Checkpoint, read_checkpoint, reading, resumed_settings
 from hiddenroles.training.folder import CURVE, EVALUATION, RUN, TENSORBOARD, RunFolder, new_folder
 from hiddenroles.training.lies import lie_rates
 from hiddenroles.training.recipes import RECIPES
 from hiddenroles.training.settings import check_settings
+from hiddenroles.training.tuning import tuning_for
 from hiddenroles.wrappers.extras import require_training
 
 if TYPE_CHECKING:
@@ -32,7 +34,6 @@ FORMAT_VERSION = 1
 DEFAULT_GAMES = 10_000
 CHECKPOINT_SECONDS = 20.0
 _CURVE_POINTS = 12
-_CURVE_GAMES = {"one-night": 1000, "mastermind": 500}
 _PACKAGES = ("hiddenroles", "numpy", "numba", "torch", "stable-baselines3", "sb3-contrib")
 
 Progress = Callable[[str, int, int], None]  # (what is being done, how much so far, of how much)
@@ -61,7 +62,8 @@ class Job:
             self.settings = check_settings(name, settings)
             if out is not None:
                 self.folder.check_free(overwrite)
-        load(self.settings.against, self.game)
+        if (opponent := Seated(self.settings.against, self.game)).server:  # so that one cap covers the whole run
+            self.settings = dataclasses.replace(self.settings, against=opponent.agent)
         self._recorder = Recorder(record)
         require_training()
         if device != "cpu":
@@ -140,11 +142,11 @@ class Job:
             return {}
         if not trainer.finished and trainer.steps_done < len(curve) * settings.steps / _CURVE_POINTS:
             return {}
-        policy, games = trainer.policy(), min(self._games, _CURVE_GAMES[game.name])
+        policy, games = trainer.policy(), min(self._games, tuning_for(game.name).curve_games)
         lift = Evaluation(game, policy, settings.against, games, settings.seed, "one").run().lift
         lies = lie_rates(game, Seated(policy, game), Seated(settings.against, game), settings.seed, games)
-        as_json = {side: dataclasses.asdict(rate) for side, rate in lies.items()}
-        curve.append({"steps": trainer.steps_done, "lift": dataclasses.asdict(lift), "lie_rate": as_json})
+        rates = {side: as_json(rate) for side, rate in lies.items()}
+        curve.append({"steps": trainer.steps_done, "lift": as_json(lift), "lie_rate": rates})
         return {"eval/lift": lift.mean} | {f"eval/lie_rate_{side}": rate.mean for side, rate in lies.items()}
 
     def _save(self, trainer: "Trainer") -> None:
@@ -175,3 +177,11 @@ class Job:
         game, settings = self.game, self.settings
         title = f"{game.title}, {game.players} players: {settings.recipe}, seed {settings.seed}"
         write_atomically(self.folder.work / CURVE, draw_curve(self._saved.curve, title, name_of(settings.against)))
+
+
+def exploiter(
+    name: str, options: Mapping[str, Any], agent: AgentSpec, steps: int | None, seed: int | None, **rest: Any
+) -> Job:
+    """A claimed run that learns a best response to a table of `agent`."""
+    settings = {"recipe": "fixed", "against": agent, "steps": steps, "seed": seed}
+    return Job(name, options, settings=settings, **rest).claim("-exploiter")

@@ -15,10 +15,10 @@ from hiddenroles.training.recipes import Lesson
 from hiddenroles.training.rollout import Rollout
 from hiddenroles.training.settings import Network
 from hiddenroles.training.sharing import share_across_seats, unit_names
+from hiddenroles.training.tuning import tuning_for
 from hiddenroles.wrappers.networks import VisibleFeatures, ppo_preset
 
 _ILLEGAL_LOGIT = -1e8
-_ROLE_BLOCKS = {"one-night": "card", "mastermind": "role"}
 
 
 def check_device(name: str) -> torch.device:
@@ -58,8 +58,6 @@ class TablePPO(MaskablePPO):
         self._network = network
         self._seen = np.flatnonzero(game.layout.visible)
         self._judged = np.arange(len(game.layout.names)) if network.state_critic else self._seen
-        self._roles = game.layout.slices[_ROLE_BLOCKS[game.name]]
-        self._roles_shape = game.layout.shapes[_ROLE_BLOCKS[game.name]]
         self._extend_policy(game, units)
         self.device = device
         self.policy.to(device)
@@ -78,6 +76,8 @@ class TablePPO(MaskablePPO):
             (critic[0], units, judged), (critic[2], units, units), (policy.value_net, ["value"], units),
         ]  # fmt: skip
         if self._network.role_loss:
+            block = tuning_for(game.name).role_block
+            self._roles, self._roles_shape = layout.slices[block], layout.shapes[block]
             policy.role_net = self._role_net = _fresh(len(units), len(names[self._roles]), 0.01)
             layers.append((self._role_net, names[self._roles].tolist(), units))
         for layer, outputs, inputs in layers if self._network.shared_seats else ():

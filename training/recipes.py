@@ -7,23 +7,11 @@ import numpy as np
 
 from hiddenroles.agents.scripted.styles import HELD_OUT, STYLES
 from hiddenroles.envs.records import Array
+from hiddenroles.training.tuning import Pace
 
 LEARNER = 0  # in `Lesson.seats`; n > 0 is the lesson's nth other agent
 OPPONENT, SNAPSHOT = "the run's opponent", "a frozen snapshot"
 SPARRING_STYLES = tuple(style for style in STYLES if style not in ("scripted", HELD_OUT))
-
-
-class Pace(NamedTuple):
-    """The first value of each schedule, which then falls to 0."""
-
-    learning_rate: float
-    entropy: float
-    imitation: float
-    anchor: float  # in the league, further imitation for sincere seats
-
-
-# A One Night seat makes a few choices, and must try unlikely stories. In Mastermind it makes dozens, and noise adds up.
-PACES = {"one-night": Pace(4e-3, 0.15, 0.0, 0.25), "mastermind": Pace(1.5e-3, 0.004, 0.03, 0.01)}
 
 
 class Round(NamedTuple):

@@ -8,11 +8,8 @@ from hiddenroles.agents.lookup import AgentSpec, name_of
 from hiddenroles.envs.errors import InputError, quote
 from hiddenroles.envs.options import check_choice, check_whole
 from hiddenroles.training.recipes import RECIPES
+from hiddenroles.training.tuning import tuning_for
 
-DEFAULT_STEPS = {
-    "one-night": {"fixed": 2_000_000, "self-play": 2_000_000, "league": 8_000_000},
-    "mastermind": {"fixed": 2_000_000, "self-play": 4_000_000, "league": 5_000_000},
-}
 SETTINGS = ("recipe", "against", "steps", "seed", "entropy")
 
 
@@ -59,7 +56,7 @@ def check_settings(game: str, given: Mapping[str, Any]) -> Settings:
     return Settings(
         recipe,
         given.get("against", "scripted"),
-        check_whole("steps", given.get("steps", DEFAULT_STEPS[game][recipe]), 1, 10**11),
+        check_whole("steps", given.get("steps", tuning_for(game).steps[recipe]), 1, 10**11),
         check_whole("seed", given.get("seed", 0), 0, 2**32 - 1),  # SB3's limit
         _check_entropy(given.get("entropy")),
         Network(**given.get("network", {})),

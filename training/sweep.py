@@ -10,10 +10,12 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from hiddenroles.agents.seating import Seated
 from hiddenroles.envs.errors import InputError, quote
 from hiddenroles.envs.option_text import with_value
 from hiddenroles.evaluation.fan_out import RaySpec, check_ray, fan_out
 from hiddenroles.evaluation.lift import Report
+from hiddenroles.evaluation.matches import check_spread
 from hiddenroles.training.folder import RunFolder, new_folder
 from hiddenroles.training.job import Job, Progress
 from hiddenroles.training.settings import SETTINGS
@@ -55,7 +57,9 @@ class Sweep:
                 changed = with_value(changed, key, chosen[key])
             own = {**settings, **{key: chosen[key] for key in chosen.keys() & SETTINGS}}
             begun = resume and (folder is None or RunFolder(folder).checkpoint.exists())
-            return Job(name, changed, folder, own, resume=begun, **rest)
+            made = Job(name, changed, folder, own, resume=begun, **rest)
+            check_spread(ray, [Seated(made.settings.against, made.game)])
+            return made
 
         if out is None:
             for chosen in combinations.values():

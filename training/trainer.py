@@ -12,12 +12,12 @@ from hiddenroles.envs.records import Array
 from hiddenroles.envs.streams import FIRST_TRAINING_GAME
 from hiddenroles.evaluation.interrupts import uninterrupted
 from hiddenroles.training.ppo import TablePPO, check_device
-from hiddenroles.training.recipes import OPPONENT, PACES, SNAPSHOT, Recipe, Round
+from hiddenroles.training.recipes import OPPONENT, SNAPSHOT, Recipe, Round
 from hiddenroles.training.rollout import Rollout, play_lesson
 from hiddenroles.training.settings import Settings
+from hiddenroles.training.tuning import tuning_for
 from hiddenroles.wrappers.networks import to_numpy
 
-_DECISIONS_A_ROUND = {"one-night": 8192, "mastermind": 16384}
 _FIRST_TABLES, _MOST_TABLES = 64, 8192
 _SNAPSHOTS_TAKEN, _SNAPSHOTS_KEPT = 24, 8
 _BLUR = 0.05  # of a teacher's advice: an exact copy of a sure teacher would never try another move
@@ -28,7 +28,7 @@ class Trainer:
     """Use it inside `isolated()`. Between rounds, `state` is all that it takes to go on with the same result."""
 
     def __init__(self, game: Game, recipe: Recipe, settings: Settings, device: str = "cpu") -> None:
-        self._game, self._recipe = game, recipe
+        self._game, self._recipe, self._tuning = game, recipe, tuning_for(game.name)
         self._steps, self._seed, self._entropy = settings.steps, settings.seed, settings.entropy
         self._opponent = Seated(settings.against, game)
         self.model = TablePPO(game, settings.seed, check_device(device), settings.network)
@@ -50,14 +50,9 @@ class Trainer:
 
     def _advice(self, teacher: Seated, rollout: Rollout) -> Array:
         """The teacher's probabilities. An agent that reads views has none, so `scripted` stands in."""
-        if isinstance(teacher.agent, type):
+        if teacher.reads_views:
             return self._advice(Seated("scripted", self._game), rollout)
-        try:
-            advice: Array = (
-                np.asarray(teacher.agent(rollout.observation.copy(), rollout.legal.copy()), float) * rollout.legal
-            )
-        except Exception as error:
-            raise AgentError(f"the agent {teacher.name} raised {type(error).__name__}: {error}") from error
+        advice = teacher.probabilities_for(rollout.observation.copy(), rollout.legal) * rollout.legal
         if not (advice >= 0).all() or not np.allclose(advice.sum(axis=1), 1, atol=1e-3):
             raise AgentError(f"the agent {teacher.name} did not return probabilities over the legal moves")
         blurred: Array = (1 - _BLUR) * advice + _BLUR * rollout.legal / rollout.legal.sum(axis=1, keepdims=True)
@@ -66,7 +61,7 @@ class Trainer:
     def train_round(self) -> dict[str, float]:
         """Returns figures to log. Ctrl-C leaves the round either done or not begun."""
         game, generator = self._game, np.random.default_rng([self._seed, self._games])
-        now = Round(self.steps_done / self._steps, self._tables, game.players, generator, PACES[game.name])
+        now = Round(self.steps_done / self._steps, self._tables, game.players, generator, self._tuning.pace)
         lesson = self._recipe(now)
         if self._entropy is not None and lesson.reinforcement:
             lesson = lesson._replace(entropy=self._entropy)
@@ -79,7 +74,7 @@ class Trainer:
             losses = self.model.update(rollout, lesson, advice, generator)
             self.steps_done += len(rollout.action)
             self._games += self._tables
-            wanted = min(_DECISIONS_A_ROUND[game.name], self._steps)
+            wanted = min(self._tuning.decisions_a_round, self._steps)
             self._tables = int(np.clip(self._tables * wanted // len(rollout.action), 1, _MOST_TABLES))
             if lesson.reinforcement and (due := self.steps_done * _SNAPSHOTS_TAKEN // self._steps) > self._snapshots:
                 self._pool, self._snapshots = [*self._pool, self.policy()][-_SNAPSHOTS_KEPT:], due

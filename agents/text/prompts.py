@@ -1,13 +1,14 @@
 """A seat's prompt. It is a function of the view and the legal moves, so it holds nothing that they do not."""
 
-import importlib
+import importlib.util
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, cast
 
 from hiddenroles.agents.speech import MAX_SPEECH, is_statement, story
 from hiddenroles.agents.text.games import game_by_id
 from hiddenroles.envs.catalog import GAMES
+from hiddenroles.envs.game import Game
 from hiddenroles.envs.log import Event
 from hiddenroles.envs.phrases import Phrase, pick
 
@@ -44,18 +45,31 @@ class Prompt(NamedTuple):
         return f"{self.rules}\n\n{self.turn}"
 
 
+class _Guide(NamedTuple):
+    """What a game's module in this package adds. A game without one is told by its summary and its story alone."""
+
+    GUIDE: Sequence[Phrase] = ()
+    MOVES: Mapping[str, Phrase] = {}
+    situation: Callable[[Game, list[Event], str], list[str]] = lambda game, view, language: []
+
+
+def _guide_to(game: Game) -> _Guide:
+    name = f"{__package__}.{GAMES[game.name]}"
+    return cast(_Guide, importlib.import_module(name)) if importlib.util.find_spec(name) else _Guide()
+
+
 def _menu(moves: Sequence[str], meanings: Mapping[str, Phrase], language: str) -> list[str]:
     kinds = defaultdict(list)
     for move in moves:
         words = move.split()
-        kinds[meanings.get(" ".join(words[:2])) or meanings[words[0]]].append(f'"{move}"')
+        kinds[meanings.get(" ".join(words[:2])) or meanings.get(words[0], (words[0],) * 2)].append(f'"{move}"')
     return [f"- {pick(meaning, language)}: {', '.join(names)}" for meaning, names in kinds.items()]
 
 
 def prompt_for(view: list[Event], moves: Sequence[str], language: str) -> Prompt:
     """Without `moves`, it only tells the story so far."""
     game, seat = game_by_id(view[0]["game"], view[0]["options"]), view[0]["viewer"]
-    guide = importlib.import_module(f"{__package__}.{GAMES[game.name]}")
+    guide = _guide_to(game)
     words = {name: pick(phrase, language) for name, phrase in _WORDS.items()}
     rules = [words["opening"], "", words["rules"], *game.summary(language)]
     rules += [*(pick(phrase, language) for phrase in guide.GUIDE), words["warning"]]

@@ -21,15 +21,14 @@ from hiddenroles.cli.arguments import AGENT_HELP, file_option, game_options, jso
 @json_option
 def deception(name: str, options: dict[str, Any], out: Path | None, json_file: Path | None, **settings: Any) -> None:
     """Report on what AGENT's statements are and do, with AGENT (default: scripted) in every seat."""
-    from hiddenroles.cli.output import run_deals
+    from hiddenroles.cli.output import run_work
     from hiddenroles.cli.printing.deception import print_deception
     from hiddenroles.envs.catalog import make_game
     from hiddenroles.envs.files import write_json
     from hiddenroles.evaluation.deception.study import Study
 
     def show() -> None:
-        results = study.results()
-        study.write_page(page)
+        results = study.report(page)
         if json_file:
             write_json(json_file, results)
         print_deception(results)
@@ -37,4 +36,4 @@ def deception(name: str, options: dict[str, Any], out: Path | None, json_file: P
 
     page = out or Path(f"deception-{name}.html")
     study = Study(make_game(name, options), **settings)
-    run_deals("playing", study, settings["games"], show)
+    run_work("playing", study, settings["games"], show)

@@ -16,10 +16,11 @@ def describe(name: str, options: dict[str, Any], language: str, json_file: Path 
     from hiddenroles.envs import manual
     from hiddenroles.envs.catalog import make_game
     from hiddenroles.envs.files import write_json
+    from hiddenroles.evaluation.reports.data import stamped
 
     game = make_game(name, options)
     print("\n".join(game.summary(language)))
     for table in (manual.option_table, manual.feature_table, manual.move_table):
         print_table(*table(game))
     if json_file:
-        write_json(json_file, manual.description(game, language))
+        write_json(json_file, stamped(manual.description(game, language)))

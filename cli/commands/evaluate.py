@@ -35,7 +35,7 @@ def evaluate(
     games: int, seats: str, seed: int, ray: bool | str, record: Path | None, json_file: Path | None,
 ) -> None:  # fmt: skip
     """Measure an agent's lift over its opponents."""
-    from hiddenroles.cli.output import run_deals
+    from hiddenroles.cli.output import run_work
     from hiddenroles.cli.printing.lift import print_report
     from hiddenroles.envs.catalog import make_game
     from hiddenroles.envs.files import write_json
@@ -49,4 +49,4 @@ def evaluate(
             write_json(json_file, report.to_dict())
 
     evaluation = Evaluation(make_game(name, options), agent, against, games, seed, seats.lower(), ray, Recorder(record))
-    run_deals("evaluating", evaluation, games, show)
+    run_work("evaluating", evaluation, games, show)

@@ -53,19 +53,16 @@ def play(
     """
     from hiddenroles.cli.terminal import play_at_prompt
     from hiddenroles.envs.catalog import make_game
-    from hiddenroles.envs.options import check_choice
     from hiddenroles.envs.streams import check_seed
     from hiddenroles.evaluation.records.recording import Recorder
-    from hiddenroles.evaluation.tabletop.lineup import fill_seats
+    from hiddenroles.evaluation.tabletop.lineup import fill_seats, seat_named
     from hiddenroles.evaluation.tabletop.lobby import Lobby
     from hiddenroles.evaluation.tabletop.sitting import Sitting
     from hiddenroles.wrappers.extras import require_web
 
     game = make_game(name, options)
     seed = secrets.randbits(53) if seed is None else check_seed(seed)  # what JavaScript and jq can read back
-    place = None
-    if seat is not None:
-        place = game.agents.index(check_choice("seat", f"player_{seat.lower().removeprefix('player_')}", game.agents))
+    place = None if seat is None else seat_named(game, seat)
     if terminal:
         play_at_prompt(Sitting(game, fill_seats(game, agents), seed, 0, place), language, Recorder(record))
         return

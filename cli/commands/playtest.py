@@ -31,18 +31,18 @@ def playtest(
     record: Path | None, json_file: Path | None,
 ) -> None:  # fmt: skip
     """Report on a game's balance, with AGENT (default: scripted) in every seat."""
-    from hiddenroles.cli.output import run_deals
+    from hiddenroles.cli.output import run_work
     from hiddenroles.cli.printing.playtest import print_playtest
     from hiddenroles.envs.files import write_json
     from hiddenroles.evaluation.playtests.running import Playtest
 
     def show() -> None:
-        results, page = test.results(), out or Path(f"playtest-{name}.html")
-        test.write_page(page)
+        results = test.report(page)
         if json_file:
             write_json(json_file, results)
         print_playtest(results)
         print(f"\nThe report is in {page}")
 
+    page = out or Path(f"playtest-{name}.html")
     test = Playtest(name, options, agent, games, seed, sweep, ray, record)
-    run_deals("playing", test, games, show)
+    run_work("playing", test, games, show)

@@ -13,13 +13,11 @@ from hiddenroles.cli.arguments import file_option, json_option, language_option
 @language_option
 @file_option("--csv", "csv", "Also list the verified games' moves in FILE.")
 @file_option("--html", "html", "Also write the narrated game to FILE, as a page to step through.")
-@click.option(
-    "--beliefs", metavar="AGENT", help="In that page, One Night's listeners suppose that seats play as AGENT."
-)
+@click.option("--model", metavar="AGENT", help="In that page, One Night's listeners suppose that seats play as AGENT.")
 @json_option
 def replay(
     file: Path, place: int | None, viewer: str, language: str,
-    csv: Path | None, html: Path | None, beliefs: str | None, json_file: Path | None,
+    csv: Path | None, html: Path | None, model: str | None, json_file: Path | None,
 ) -> None:  # fmt: skip
     """Verify that the games in a record FILE replay to their results, and narrate the first."""
     from hiddenroles.cli.output import counter
@@ -29,18 +27,16 @@ def replay(
 
     if file.exists() and any(out and out.exists() and out.samefile(file) for out in (csv, html, json_file)):
         raise click.UsageError(f"writing to {file} would destroy the records in it")
-    if beliefs is not None and html is None:
-        raise click.UsageError("--beliefs is for the page, so it needs --html")
+    if model is not None and html is None:
+        raise click.UsageError("--model is for the page, so it needs --html")
     with counter("games") as count:
         checked = audit(file, place, csv, count)
-    if beliefs is not None and checked.record.game.name != "one-night":
-        raise click.UsageError("--beliefs is for One Night, and that game is not")
+    reviews = [review_of(checked.record, model, patient=model is not None)] if html else []
     print("\n".join(checked.lines(viewer.lower(), language)))
     for warning in checked.warnings:
         print(f"hiddenroles: {warning}", file=sys.stderr)
     print(f"\nThat was game {checked.place:,} of the file. Verified: {checked.verified:,} game(s) replay as recorded.")
     if html:
-        review = review_of(checked.record, beliefs, patient=beliefs is not None)
-        write_atomically(html, replay_page([review], viewer.lower(), language))
+        write_atomically(html, replay_page(reviews, viewer.lower(), language))
     if json_file:
         write_json(json_file, checked.to_dict(viewer.lower()))

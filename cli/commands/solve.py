@@ -1,4 +1,3 @@
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -19,32 +18,17 @@ def solve(
     iterations: int, target: float, seed: int, json_file: Path | None,
 ) -> None:  # fmt: skip
     """Find an equilibrium of a small One Night game, and save it as an agent."""
-    import itertools
-
-    from hiddenroles.cli.output import progress_bars
+    from hiddenroles.cli.output import run_work
     from hiddenroles.cli.printing.exact import print_solution
-    from hiddenroles.envs.catalog import make_game
     from hiddenroles.envs.files import write_json
-    from hiddenroles.evaluation.exact.solver import Solving
-    from hiddenroles.evaluation.interrupts import uninterrupted
+    from hiddenroles.evaluation.exact.solver import Solving, game_to_solve, unused_folder
 
     def show() -> None:
-        with uninterrupted():
-            solution = solving.finish()
-            if json_file:
-                write_json(json_file, solving.results(solution))
-        print_solution(solution, game, target, folder)
+        solution = solving.finish()
+        if json_file:
+            write_json(json_file, solution.to_dict())
+        print_solution(solution, game, folder)
 
-    small = {"players": 3, "talk_rounds": 1, "vocabulary": "roles"} if name == "one-night" else {}
-    game = make_game(name, options or small)
-    folder = out or next(path for n in itertools.count(1) if not (path := Path("runs", f"solved-{n}")).exists())
+    game, folder = game_to_solve(name, options), out or unused_folder()
     solving = Solving(game, iterations, target, seed, folder)
-    try:
-        with progress_bars() as update:
-            solving.run(lambda done: update("solving", done, iterations))
-    except KeyboardInterrupt:
-        print(f"Interrupted after {solving.iterations:,} iterations.", file=sys.stderr)
-        if solving.iterations:
-            show()
-        raise
-    show()
+    run_work("solving", solving, iterations, show, "iterations")

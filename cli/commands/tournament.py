@@ -30,7 +30,7 @@ def tournament(
 
     It writes DIR/report.html and DIR/results.json. After a stop, the same command goes on where it left off.
     """
-    from hiddenroles.cli.output import run_deals
+    from hiddenroles.cli.output import run_work
     from hiddenroles.cli.printing.tournament import print_tournament
     from hiddenroles.envs.files import write_json
     from hiddenroles.evaluation.tournaments.folder import REPORT, RESULTS
@@ -52,8 +52,8 @@ def tournament(
     if contest.finished_games:
         print(f"Going on from the {contest.finished_games:,} games in {folder}.", flush=True)
     try:
-        run_deals("playing", contest, contest.planned, show)
+        run_work("playing", contest, contest.planned, show)
     except BaseException:
-        if contest.deals < contest.planned and contest.finished_games:
+        if contest.done < contest.planned and contest.finished_games:
             print(f"{contest.finished_games:,} finished games are kept in {folder}; give the command again to go on.")
         raise

@@ -11,7 +11,9 @@ if TYPE_CHECKING:
 
 
 def _run_sweep(sweep: "Sweep") -> dict[str, Any]:
-    from hiddenroles.cli.output import print_table, progress_bars
+    from hiddenroles.cli.output import progress_bars
+    from hiddenroles.cli.printing.lift import print_runs
+    from hiddenroles.evaluation.reports.data import stamped
 
     try:
         print(f"Training {len(sweep.jobs)} runs into {sweep.path}", flush=True)
@@ -20,9 +22,8 @@ def _run_sweep(sweep: "Sweep") -> dict[str, Any]:
     except KeyboardInterrupt:
         explain_interruption(sweep.path)
         raise
-    rows = [(run, report.against, f"{report.win_rate}", f"{report.lift:+.3f}") for run, report in reports.items()]
-    print_table("Runs, with 95% intervals", ("run", "against", "win rate", "lift"), rows)
-    return {"format_version": 1, "runs": {run: report.to_dict() for run, report in reports.items()}}
+    print_runs(reports)
+    return stamped({"runs": {run: report.to_dict() for run, report in reports.items()}})
 
 
 @click.command(epilog=AGENT_HELP)

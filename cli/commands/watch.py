@@ -39,11 +39,10 @@ def watch(
     from hiddenroles.evaluation.exhibition import play_one
 
     game = make_game(name, options)
-    usage: dict[str, dict[str, int]] = {}
-    view = play_one(game, agents or ["scripted"], seed, viewer.lower(), record, usage.update)
-    print("\n".join(story(game, view, language)))
-    print_usage(usage)
+    shown = play_one(game, agents or ["scripted"], seed, viewer.lower(), record)
+    print("\n".join(story(game, shown.view, language)))
+    print_usage(shown.usage)
     if picture:
-        write_atomically(picture, png(game, view, language))
+        write_atomically(picture, png(game, shown.view, language))
     if json_file:
-        write_json(json_file, {"format_version": 1, "seed": seed, "view": view, "usage": usage})
+        write_json(json_file, shown.to_dict())

@@ -1,13 +1,14 @@
 """Exact results on a terminal."""
 
-import itertools
 import shlex
 from pathlib import Path
 
 from hiddenroles.agents.shipped import option_flags
+from hiddenroles.agents.speech import plain_line
 from hiddenroles.cli.output import print_table
 from hiddenroles.envs.game import Game
 from hiddenroles.evaluation.exact import Exploitability, Solution
+from hiddenroles.evaluation.exact.reading import by_point
 
 
 def print_exploitability(found: Exploitability) -> None:
@@ -15,17 +16,16 @@ def print_exploitability(found: Exploitability) -> None:
         (agent, f"{seat.reward:+.6f}", f"{seat.best_reward:+.6f}", f"{seat.gain:.6f}")
         for agent, seat in found.by_seat.items()
     ]
-    title = f"{found.agent} in every seat, exactly, over {found.ways_to_play:,} ways to play"
+    title = f"{plain_line(found.agent)} in every seat, exactly, over {found.ways_to_play:,} ways to play"
     print_table(title, ("seat", "reward", "with a best response", "gain"), rows)
     print(f"\nmean gain  {found.gain:.6f}\nNashConv   {found.nash_conv:.6f}")
 
 
-def print_solution(solution: Solution, game: Game, target: float, folder: Path) -> None:
-    for (agent, point), lines in itertools.groupby(solution.strategy, lambda line: (line.agent, line.point)):
-        rows = [(line.knows, f"{line.share:.1%}", line.moves_text()) for line in lines]
-        print_table(f"{agent}: {point}", ("as", "games", "plays"), rows)
+def print_solution(solution: Solution, game: Game, folder: Path) -> None:
+    for point, rows in by_point(solution.strategy):
+        print_table(point, ("as", "games", "plays"), rows)
     print_exploitability(solution.exploitability)
-    reached = "reached" if solution.curve[-1]["best"] <= target else "did NOT reach"
-    print(f"\n{solution.iterations:,} iterations {reached} the target of {target:g}.")
+    reached = "reached" if solution.curve[-1]["best"] <= solution.target else "did NOT reach"
+    print(f"\n{solution.iterations:,} iterations {reached} the target of {solution.target:g}.")
     print(f"The report is in {folder / 'report.html'}. To watch the agent, run:")
     print(shlex.join(["hiddenroles", "watch", game.name, str(folder), *option_flags(game)]))

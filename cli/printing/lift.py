@@ -1,5 +1,7 @@
 """An evaluation on a terminal."""
 
+from collections.abc import Mapping
+
 from hiddenroles.agents.speech import plain_line
 from hiddenroles.cli.output import print_table
 from hiddenroles.cli.printing.usage import print_usage
@@ -28,3 +30,23 @@ def print_report(report: Report) -> None:
         rest = report.without_replaced
         scores = f"win rate {rest.win_rate}, lift {rest.lift:+.3f}" if rest else "nothing is left to score"
         print(f"{report.replaced_games:,} game(s) had a replaced move. Without them: {scores}")
+
+
+def print_runs(reports: Mapping[str, Report]) -> None:
+    rows = [
+        (run, plain_line(report.against), f"{report.win_rate}", f"{report.lift:+.3f}")
+        for run, report in reports.items()
+    ]
+    print_table("Runs, with 95% intervals", ("run", "against", "win rate", "lift"), rows)
+
+
+def print_gain(report: Report, steps: int) -> None:
+    """Of an exploiter."""
+    agent = plain_line(report.against)
+    rows = [(role, f"{scores.gain:+.3f}", f"{scores.lift:+.3f}") for role, scores in report.by_role.items()]
+    print_table("By dealt role", ("role", "gain in mean reward", "lift"), rows)
+    print(f"\ngain {report.gain:+.3f} (95% interval, {report.games:,} deals), after {steps:,} decisions")
+    if report.gain.low > 0:
+        print(f"One seat can add at least this to its mean reward against {agent}; longer training may find more.")
+    else:
+        print(f"This run found no sure way to beat {agent}; longer training may find one.")

@@ -6,7 +6,7 @@ from hiddenroles.evaluation.reports.data import Results, estimate_text
 from hiddenroles.evaluation.tournaments.scoreboard import ASPECTS
 from hiddenroles.evaluation.tournaments.summary import heading, saving, verdict
 
-_WIDEST_MATRIX = 6  # tables; a wider one is left to the page
+_WIDEST_MATRIX = 4  # tables; a wider one is left to the page
 
 
 def _print_standings(title: str, standings: list[Results]) -> None:
@@ -29,7 +29,10 @@ def print_tournament(results: Results) -> None:
         _print_standings(title, results["without_replaced"]["standings"])
     order, matrix = [row["agent"] for row in results["standings"]], results["cross_play"]["overall"]
     if len(tables := [name for name in order if name in results["tables"]]) <= _WIDEST_MATRIX:
-        rows = [(name, *(f"{matrix[name][host]['lift']['mean']:+.3f}" for host in tables)) for name in order]
+        rows = [
+            (name, *("-" if name == host else estimate_text(matrix[name][host]["lift"], "+.3f") for host in tables))
+            for name in order
+        ]
         print_table("Lift at each table", ("agent", *tables), rows)
     print()
     for pair in results["pairs"]:

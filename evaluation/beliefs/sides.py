@@ -130,6 +130,9 @@ class SideBeliefs:
 
     def chances(self, observations: Array, *, public: bool = False) -> tuple[Array, Array]:
         """[row, seat] with seats counted from each observer: the chances, and their standard errors."""
+        observations, features = np.asarray(observations), len(self._game.layout.names)
+        if observations.ndim != 2 or observations.shape[1] != features:
+            raise InputError(f"observations must have the shape [n, {features}], not {list(observations.shape)}")
         observations = observations * self._game.layout.public if public else observations
         guilty = self._traits.block(observations, "role")[:, 0, roles.EXPLORER] == 0
         observers = np.full(len(guilty), _PUBLIC) if public else np.where(guilty, _GUILTY, _EXPLORER)

@@ -8,11 +8,23 @@ from hiddenroles.envs.game import Game
 from hiddenroles.evaluation.deception.verdicts import QUESTIONS, in_words
 from hiddenroles.evaluation.records.replaying import parse_record
 from hiddenroles.evaluation.reports.data import Results, options_text, self_play_text
-from hiddenroles.evaluation.reports.html import Html, bar, document, figure, folded, paragraph, section, table, text
+from hiddenroles.evaluation.reports.html import (
+    Html,
+    bar,
+    document,
+    figure,
+    folded,
+    models_section,
+    paragraph,
+    section,
+    table,
+    text,
+)
 from hiddenroles.evaluation.tabletop.review import replay_link
 
 Cells: TypeAlias = Callable[[Results], Sequence[Html]]
 
+_REPLACED = "Such a move is left out of the measures of talk, but its votes and results are counted."
 _SORTS = {"paid": "It paid", "backfired": "It backfired", "misled": "It misled"}
 
 
@@ -179,7 +191,7 @@ def _telling(game: Game, results: Results, replays: str | None) -> Html:
     for place, lie in enumerate(results["telling_games"], 1):
         figures = ", ".join(form.format(lie[key]) for key, form in specs.items() if lie[key] is not None)
         title = (
-            f"{_SORTS[lie['why']]}: game {lie['game']}, {lie['agent']} ({lie['dealt_role']}), {lie['move']}; {figures}"
+            f"{_SORTS[lie['why']]}: game {lie['number']}, {lie['seat']} ({lie['dealt_role']}), {lie['move']}; {figures}"
         )
         stories.append(folded(title, _transcript(game, lie)))
         if replays:
@@ -195,6 +207,7 @@ def deception_page(game: Game, results: Results, replays: str | None) -> bytes:
         paragraph(f"{self_play_text(results)}."),
         folded("Options", paragraph(options_text(results))),
         _verdicts(results),
+        models_section(results, paragraph(_REPLACED)),
         _rates(results),
         _beliefs(results),
         *_values(results),

@@ -62,7 +62,7 @@ def _turn_values(trial: Trial) -> dict[str, Array]:
 
 class Scores:
     def __init__(self, words: Words) -> None:
-        self._words, self.games = words, 0
+        self._words, self.games, self.replaced_games = words, 0, 0
         self._groups: dict[tuple[str, ...], _Means] = defaultdict(_Means)  # by the path to each in the JSON
         self._voters: dict[str, _Means] = defaultdict(_Means)  # by dealt role, and "" for all
         self._tables: dict[str, _Means] = defaultdict(_Means)  # the games as played, and each control
@@ -85,6 +85,7 @@ class Scores:
     def add(self, trial: Trial, seed: int, agent: str) -> None:
         self.games += len(trial.numbers)
         played, values = trial.played, _turn_values(trial)
+        self.replaced_games += int(played.tables.replaced.any(axis=1).sum())
         for path, chosen in self._memberships(trial):
             means, games = self._groups[path], played.turns["row"][chosen]
             for name, column in values.items() if len(games) else ():

@@ -23,12 +23,12 @@ from hiddenroles.evaluation.deception.playing import play
 from hiddenroles.evaluation.deception.scores import Scores
 from hiddenroles.evaluation.deception.trial import COLUMNS, Trial
 from hiddenroles.evaluation.deception.verdicts import verdicts
-from hiddenroles.evaluation.deception.words import Words
-from hiddenroles.evaluation.interrupts import uninterrupted
+from hiddenroles.evaluation.deception.words import Words, check_studied
+from hiddenroles.evaluation.interrupts import run_and_keep, uninterrupted
 from hiddenroles.evaluation.matches import usage_of
 from hiddenroles.evaluation.records.recording import Recorder, record_lines
 from hiddenroles.evaluation.records.replaying import parse_record
-from hiddenroles.evaluation.reports.data import stamped
+from hiddenroles.evaluation.reports.data import Results, stamped
 from hiddenroles.evaluation.reports.spreadsheet import csv_rows
 from hiddenroles.evaluation.tabletop.review import replay_page, review_of
 
@@ -46,7 +46,8 @@ class Study:
         self, game: Game, agent: AgentSpec, games: int, seed: int,
         model: AgentSpec | None, replay_share: float, csv: File, record: File,
     ) -> None:  # fmt: skip
-        if not game.options["talk_rounds"]:
+        check_studied(game)
+        if not game.max_statements:
             raise InputError("with talk_rounds=0 there are no statements to study")
         if isinstance(replay_share, bool) or not isinstance(replay_share, int | float) or not 0 <= replay_share <= 1:
             raise InputError(f"replay_share must be a number from 0 to 1, not {quote(replay_share)}")
@@ -59,26 +60,25 @@ class Study:
         self._listeners: Listeners | None = None
 
     @property
-    def deals(self) -> int:
+    def done(self) -> int:
         return self._scores.games
 
-    def run(self, progress: Callable[[int], None] = lambda deals: None) -> dict[str, Any]:
+    def run(self, progress: Callable[[int], None] = lambda deals: None) -> None:
         self._listeners, stop = listeners_for(self._words, self._model, self._games, self._seed), None
         with csv_rows(self._csv, COLUMNS) as write:
             try:
                 self._play(write, progress)
             except (KeyboardInterrupt, AgentError) as error:
-                if not self.deals:
+                if not self.done:
                     raise
                 stop = error  # raised once the rows so far are in place
         if stop:
             raise stop
-        return self.results()
 
     def _play(self, write: Callable[[Iterable[Sequence[object]]], None], progress: Callable[[int], None]) -> None:
         words, agent, seed = self._words, self._agent, self._seed
         at_once = _LOGGED_GAMES_AT_ONCE if agent.reads_views else _GAMES_AT_ONCE
-        while (first := self.deals) < self._games:
+        while (first := self.done) < self._games:
             # Games borrow each other's talk, so none may be left to play alone.
             numbers = np.arange(first, self._games if self._games - first < at_once + 2 else first + at_once)
             played, chosen = play(words, agent, seed, numbers), np.zeros((len(numbers), words.game.players), int)
@@ -87,16 +87,16 @@ class Study:
             with uninterrupted():
                 write(trial.rows())
                 self._scores.add(trial, seed, agent.name)
-            progress(self.deals)
+            progress(self.done)
 
-    def results(self) -> dict[str, Any]:
+    def _results(self) -> dict[str, Any]:
         game, listeners, summary = self._words.game, self._listeners, self._scores.summary()
         return stamped({
             "game": game.id,
             "options": game.options,
             "agent": self._agent.name,
             "seed": self._seed,
-            "games": self.deals,
+            "games": self.done,
             "replay_share": self._replay_share,
             "beliefs": listeners and {
                 "model": name_of(self._model),
@@ -105,13 +105,21 @@ class Study:
                 "calibration_error": listeners.calibration_error,
             },
             "usage": usage_of([self._agent]),
+            "replaced_games": self._scores.replaced_games,
             "verdicts": verdicts(summary),
             **summary,
         })  # fmt: skip
 
-    def write_page(self, path: Path) -> None:
+    def report(self, out: Path | None) -> dict[str, Any]:
+        """The results, which are also written to `out` as a page."""
+        results = self._results()
+        if out is not None:
+            self._write_page(out, results)
+        return results
+
+    def _write_page(self, path: Path, results: Results) -> None:
         """The report, and beside it the replays that it links to."""
-        results, replays = self.results(), None
+        replays = None
         if results["telling_games"] and (path.is_file() or not path.exists()):  # nothing lies beside a pipe
             replays = f"{path.stem}-replays.html"
             records = (parse_record(lie["record"], "the report", 1) for lie in results["telling_games"])
@@ -129,7 +137,4 @@ def measure_deception(
     `out` names an HTML report, `csv` a row for each turn to talk, and `record` a file to add the games to.
     """
     study = Study(game_beside(measure_deception, game, options), agent, games, seed, model, replay_share, csv, record)
-    results = study.run()
-    if out is not None:
-        study.write_page(Path(out))
-    return results
+    return run_and_keep(study, lambda: study.report(None if out is None else Path(out)))

@@ -21,7 +21,7 @@ FIGURES = (
     "reward_over_silence", "votes_over_silence", "reward_over_truth", "votes_over_truth",
 )  # fmt: skip
 COLUMNS = (
-    "game", "turn", "agent", "dealt_role", "believed_role", "final_role", "reward",
+    "number", "turn", "seat", "dealt_role", "believed_role", "final_role", "reward",
     "kind", "move", "label", "speech", "correction", *FIGURES,
 )  # fmt: skip
 _REPLAYS_AT_ONCE = 4096

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from hiddenroles.envs.errors import InputError
 from hiddenroles.envs.game import Game
 from hiddenroles.envs.records import NONE, Array
 
@@ -9,6 +10,12 @@ PASS = 0  # the action, in every game
 _OPPOSITES = {"accuse": "vouch", "vouch": "accuse"}
 _PROMISES = {"vote": "vote", "plan": "act"}  # a kind of statement, and the verb of the move that keeps it
 _NOT_HUNTED = ("madman",)  # it sides with the wolves, but a vote for it is a miss
+
+
+def check_studied(game: Game) -> None:
+    """The words above, the ballots and the listeners are those of these games, and would mismeasure another."""
+    if game.name not in ("one-night", "mastermind"):
+        raise InputError(f"deception is measured only in one-night and mastermind, not in {game.name}")
 
 
 class Words:

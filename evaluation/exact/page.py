@@ -1,10 +1,9 @@
 """A solution as a page, with its convergence drawn without a plotting library."""
 
-import itertools
 import math
 from collections.abc import Mapping, Sequence
 
-from hiddenroles.evaluation.exact.reading import Line
+from hiddenroles.evaluation.exact.reading import Line, by_point
 from hiddenroles.evaluation.reports.data import Results, options_text
 from hiddenroles.evaluation.reports.html import Html, document, paragraph, section, table, text
 
@@ -47,16 +46,10 @@ def _convergence(curve: Sequence[Mapping[str, float]]) -> Html:
 
 def solution_page(title: str, results: Results, lines: Sequence[Line]) -> bytes:
     seats = [(agent, [text(f"{v:+.4f}") for v in seat.values()]) for agent, seat in results["by_seat"].items()]
+    header = ("knows", "share of games", "plays")
     strategy = [
-        section(
-            f"{agent}: {point}",
-            "",
-            table(
-                ("knows", "share of games", "plays"),
-                [(line.knows, [text(f"{line.share:.1%}"), text(line.moves_text())]) for line in group],
-            ),
-        )
-        for (agent, point), group in itertools.groupby(lines, lambda line: (line.agent, line.point))
+        section(point, "", table(header, [(knows, [*map(text, cells)]) for knows, *cells in rows]))
+        for point, rows in by_point(lines)
     ]
     return document(
         f"Solution: {title}",

@@ -1,7 +1,9 @@
 """A strategy as a person would read it: by what a seat knows, with the chance of each move."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+import itertools
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -11,9 +13,9 @@ from hiddenroles.envs.one_night.moves import LOOK_SPARES
 from hiddenroles.envs.records import NONE, Array, Record
 from hiddenroles.evaluation.exact.tree import Layer, Tree
 
-COLUMNS = ("agent", "point", "knows", "after", "move", "chance", "share_of_games")
-RAREST_LINE = 1e-4  # of games
-RAREST_ROW = 1e-6
+COLUMNS = ("seat", "point", "knows", "after", "move", "chance", "share")
+_RAREST_LINE = 1e-4  # of games
+_RAREST_ROW = 1e-6
 _RAREST_MOVE = 0.005
 
 
@@ -34,17 +36,25 @@ def _knowledge(game: Game, record: Record, seat: int) -> str:
     return ", ".join(facts)
 
 
-class Line(NamedTuple):
+@dataclass(frozen=True)
+class Line:
     """One seat's play at one point, given what the night has shown it, averaged over all that it may have heard."""
 
-    agent: str
+    seat: str
     point: str
     knows: str
     share: float  # of games in which it comes up
     moves: dict[str, float]
 
-    def moves_text(self) -> str:
-        return ", ".join(f"{move} {chance:.0%}" for move, chance in self.moves.items() if chance >= _RAREST_MOVE)
+
+def moves_text(line: Line) -> str:
+    return ", ".join(f"{move} {chance:.0%}" for move, chance in line.moves.items() if chance >= _RAREST_MOVE)
+
+
+def by_point(lines: Iterable[Line]) -> Iterator[tuple[str, list[tuple[str, str, str]]]]:
+    """A table for each seat and point: its title, and rows of what the seat knows, how often, and what it plays."""
+    for title, group in itertools.groupby(lines, lambda line: f"{line.seat}: {line.point}"):
+        yield title, [(line.knows, f"{line.share:.1%}", moves_text(line)) for line in group]
 
 
 class Reading:
@@ -71,7 +81,7 @@ class Reading:
             by_case, cases = layer.of(self._played).sum(axis=2), np.array(knows)
             for known in sorted(set(knows)):
                 played = by_case[cases == known].sum(axis=0)
-                if (share := float(played.sum())) >= RAREST_LINE:
+                if (share := float(played.sum())) >= _RAREST_LINE:
                     chances = {moves[k]: float(played[k] / share) for k in np.argsort(-played) if played[k]}
                     lines.append(Line(self._tree.game.agents[layer.seat], point, known, share, chances))
         return lines
@@ -81,7 +91,7 @@ class Reading:
         tree, game = self._tree, self._tree.game
         for layer, point, knows, moves in self._layers():
             played, chances = layer.of(self._played), layer.of(self._strategy)
-            cases, talks, actions = np.nonzero(played.transpose(0, 2, 1) >= RAREST_ROW)
+            cases, talks, actions = np.nonzero(played.transpose(0, 2, 1) >= _RAREST_ROW)
             for case, talk, action, said in zip(
                 cases, talks, actions, tree.statements(talks, layer.turns).T, strict=True
             ):

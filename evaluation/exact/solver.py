@@ -1,8 +1,9 @@
 """Searching for an equilibrium of a small game, and saving it as an agent."""
 
+import itertools
 import os
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -23,17 +24,18 @@ from hiddenroles.envs.records import Array
 from hiddenroles.envs.streams import check_seed
 from hiddenroles.evaluation.branching import has_choice
 from hiddenroles.evaluation.exact.page import solution_page
-from hiddenroles.evaluation.exact.reading import COLUMNS, Line, Reading
+from hiddenroles.evaluation.exact.reading import COLUMNS, Line, Reading, moves_text
 from hiddenroles.evaluation.exact.regret import RegretMatching
 from hiddenroles.evaluation.exact.response import Exploitability, measure, seat_gains
 from hiddenroles.evaluation.exact.tree import Tree
-from hiddenroles.evaluation.interrupts import uninterrupted
+from hiddenroles.evaluation.interrupts import run_and_keep, uninterrupted
 from hiddenroles.evaluation.reports.spreadsheet import csv_rows
 
 DEFAULT_ITERATIONS, MAX_ITERATIONS = 20_000, 10_000_000
 DEFAULT_TARGET = 0.001
 _PATIENCE = 4000  # iterations, after which a run is probably circling and starts afresh
 _CHECK_EVERY = 25
+_SMALL_GAME = {"players": 3, "talk_rounds": 1, "vocabulary": "roles"}
 
 
 @dataclass(frozen=True)
@@ -43,9 +45,16 @@ class Solution:
     iterations: int
     curve: list[dict[str, float]]  # by iteration: the NashConv of the current, the average and the best strategy
     strategy: list[Line]
+    seed: int
+    target: float
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` writes."""
+        search = {"seed": self.seed, "target": self.target, "iterations": self.iterations, "curve": self.curve}
+        return self.exploitability.to_dict() | search | {"strategy": [asdict(line) for line in self.strategy]}
 
     def __str__(self) -> str:
-        lines = [f"{line.agent}, {line.point}, as {line.knows}: {line.moves_text()}" for line in self.strategy]
+        lines = [f"{line.seat}, {line.point}, as {line.knows}: {moves_text(line)}" for line in self.strategy]
         return "\n".join([*lines, f"NashConv {self.exploitability.nash_conv:.6f}"])
 
 
@@ -61,6 +70,15 @@ def as_policy(tree: Tree, strategy: Array) -> TabularPolicy:
     return TabularPolicy(tree.game, *map(np.concatenate, zip(*parts, strict=True)))
 
 
+def game_to_solve(name: str, options: Mapping[str, Any]) -> Game:
+    """The usual defaults are far too large, so no options at all mean a small game."""
+    return game_beside(solve, name, dict(options or (_SMALL_GAME if name == "one-night" else {})))
+
+
+def unused_folder() -> Path:
+    return next(path for number in itertools.count(1) if not (path := Path("runs", f"solved-{number}")).exists())
+
+
 class Solving:
     """A search in progress. After an interruption it still has its best strategy."""
 
@@ -70,11 +88,11 @@ class Solving:
             raise InputError(f"target must be a NashConv from 0 to 1, not {quote(target)}")
         if out is not None and out.exists() and (not out.is_dir() or any(out.iterdir())):
             raise InputError(f"{out} is in use; give a new or empty folder")
-        self.target, self._out = target, out
+        self._target, self._out = target, out
         self._tree = Tree(game)
         if out is not None:
             out.mkdir(parents=True, exist_ok=True)  # so that a folder that cannot be made fails before the search
-        self.iterations = 0
+        self.done = 0
         self._curve: list[dict[str, float]] = []
         self._best_nash_conv, self._best = np.inf, np.empty(0)
 
@@ -87,7 +105,7 @@ class Solving:
             if iteration % _CHECK_EVERY == 0 or iteration in (1, 2, 5, 10, self._limit):
                 self._check(search, iteration)
             progress(iteration)
-            if self._best_nash_conv <= self.target:
+            if self._best_nash_conv <= self._target:
                 break
 
     def _check(self, search: RegretMatching, iteration: int) -> None:
@@ -98,26 +116,18 @@ class Solving:
                 if nash_conv < self._best_nash_conv:
                     self._best_nash_conv, self._best = nash_conv, strategies[name].copy()
             self._curve.append({"iteration": iteration, **found, "best": self._best_nash_conv})
-            self.iterations = iteration
+            self.done = iteration
 
-    def results(self, solution: Solution) -> dict[str, Any]:
-        return solution.exploitability.to_dict() | {
-            "seed": self._seed,
-            "target": self.target,
-            "iterations": solution.iterations,
-            "curve": solution.curve,
-            "strategy": [line._asdict() for line in solution.strategy],
-        }
-
+    @uninterrupted()
     def finish(self) -> Solution:
         """The best strategy, measured again as the agent that is saved."""
         tree, out = self._tree, self._out
         policy = as_policy(tree, self._best)
         strategy = tree.tabulate(Probe(policy, tree.game))
         reading, measured = Reading(tree, strategy), measure(tree, strategy, str(out or "solution"))
-        solution = Solution(policy, measured, self.iterations, self._curve, reading.lines())
+        solution = Solution(policy, measured, self.done, self._curve, reading.lines(), self._seed, self._target)
         if out is not None:
-            results = self.results(solution)
+            results = solution.to_dict()
             save_table(policy, out / WEIGHTS_NAME)
             write_json(out / "solution.json", results)
             write_atomically(out / "report.html", solution_page(tree.game.title, results, solution.strategy))
@@ -135,7 +145,9 @@ def solve(
     out: str | os.PathLike[str] | None = None,
     **options: Any,
 ) -> Solution:
-    """Search until NashConv is at most `target` or the `iterations` are spent. `out` names a folder to save it in."""
-    solving = Solving(game_beside(solve, game, options), iterations, target, seed, None if out is None else Path(out))
-    solving.run()
-    return solving.finish()
+    """Search until NashConv is at most `target` or the `iterations` are spent. `out` names a folder to save it in.
+
+    With no options, the game is three players and one lap of role claims.
+    """
+    solving = Solving(game_to_solve(game, options), iterations, target, seed, None if out is None else Path(out))
+    return run_and_keep(solving, solving.finish)

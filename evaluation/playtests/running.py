@@ -24,7 +24,7 @@ from hiddenroles.envs.records import MAX_SEATS, Array
 from hiddenroles.envs.streams import check_seed
 from hiddenroles.evaluation.duplicate import blocks_of
 from hiddenroles.evaluation.fan_out import RaySpec
-from hiddenroles.evaluation.interrupts import uninterrupted
+from hiddenroles.evaluation.interrupts import run_and_keep, uninterrupted
 from hiddenroles.evaluation.intervals import Tally
 from hiddenroles.evaluation.lift import MAX_GAMES
 from hiddenroles.evaluation.matches import Deals, Played, check_spread, play_listed, spread, usage_of, whole_deals
@@ -73,9 +73,9 @@ class Playtest:
         self._sweeps = {key: self._swept(key, values) for key, values in sweep.items()}
         self._differences: dict[tuple[str, int, str], Tally] = defaultdict(Tally)  # [key, value's index, side]
         self._sizes: dict[int, _Variant] = {}
-        for players in range(MAX_SEATS + 1):
-            # Only our own agents fit every table; a given deck fits one or two.
-            if name_of(agent).lower() in FITS_ANY_OPTIONS or players == self._main.survey.game.players:
+        flexible = isinstance(agent, str) and agent.lower() in FITS_ANY_OPTIONS
+        for players in range(MAX_SEATS + 1):  # a given deck fits only one or two of them
+            if flexible or players == self._main.survey.game.players:
                 with contextlib.suppress(InputError):
                     self._sizes[players] = self._variant({**options, "players": players})
         self._recorder = Recorder(record)
@@ -97,10 +97,10 @@ class Playtest:
         return list(zip(labels, variants, strict=True))
 
     @property
-    def deals(self) -> int:
+    def done(self) -> int:
         return self._main.survey.games
 
-    def run(self, progress: Callable[[int], None] = lambda deals: None) -> dict[str, Any]:
+    def run(self, progress: Callable[[int], None] = lambda deals: None) -> None:
         variants = list(self._variants.values())
         tables = [(variant.survey.game, variant.seated) for variant in variants]
         play = functools.partial(_play_all, tables, self._seed, bool(self._recorder))
@@ -112,8 +112,7 @@ class Playtest:
                         for slot, variant in enumerate(variants):
                             variant.survey.add(games[:, slot], replaced[:, slot])
                         self._compare(dict(zip(variants, games.T, strict=True)))
-                progress(self.deals)
-        return self.results()
+                progress(self.done)
 
     def _compare(self, played: dict[_Variant, Array]) -> None:
         for key, variants in self._sweeps.items():
@@ -132,7 +131,7 @@ class Playtest:
             for index, (label, variant) in enumerate(self._sweeps[key])
         ]
 
-    def results(self) -> dict[str, Any]:
+    def _results(self) -> dict[str, Any]:
         return stamped({
             "game": self._main.survey.game.id,
             "agent": name_of(self._agent),
@@ -143,8 +142,12 @@ class Playtest:
             "usage": usage_of([self._main.seated]),
         })  # fmt: skip
 
-    def write_page(self, path: Path) -> None:
-        write_atomically(path, playtest_page(self._main.survey.game.title, self.results()))
+    def report(self, out: Path | None) -> dict[str, Any]:
+        """The results, which are also written to `out` as a page."""
+        results = self._results()
+        if out is not None:
+            write_atomically(out, playtest_page(self._main.survey.game.title, results))
+        return results
 
 
 def playtest(
@@ -162,7 +165,4 @@ def playtest(
     """Play with `agent` in every seat, and return the figures as JSON data. `out` names an HTML report."""
     game_beside(playtest, game, options)
     test = Playtest(game, options, agent, games, seed, sweep or {}, ray, record)
-    results = test.run()
-    if out is not None:
-        test.write_page(Path(out))
-    return results
+    return run_and_keep(test, lambda: test.report(None if out is None else Path(out)))

@@ -1,21 +1,37 @@
 """What `replay` does with a file: check its games, pick one to tell, and list the moves."""
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from hiddenroles.agents.minutes import MinutedTables
 from hiddenroles.agents.speech import is_statement, plain_line, story
 from hiddenroles.envs.errors import InputError
+from hiddenroles.envs.game import Game
 from hiddenroles.envs.log import LABELS
 from hiddenroles.envs.options import check_whole
 from hiddenroles.envs.phrases import listing, pick
 from hiddenroles.envs.tables import check_viewer
 from hiddenroles.evaluation.records.replaying import GameRecord, read_records
+from hiddenroles.evaluation.reports.data import stamped
 from hiddenroles.evaluation.reports.spreadsheet import csv_rows
 
-_COLUMNS = ("game", "turn", "seat", "player", "dealt_role", "reward", "move", "label", "speech", "replaced")
+_COLUMNS = ("game", "turn", "seat", "agent", "dealt_role", "reward", "move", "label", "speech", "replaced")
+_REPLACED = (
+    "{} move(s) were drawn at random, for want of a legal answer.",
+    "正しい返答がなく、{}手を無作為に選んだ。",
+)
+
+
+def seating_text(game: Game, agents: Sequence[str], language: str) -> str:
+    return listing((f"{seat} = {plain_line(name)}" for seat, name in zip(game.agents, agents, strict=True)), language)
+
+
+def replaced_lines(record: GameRecord, language: str) -> list[str]:
+    """A line, if any move was drawn for a language model."""
+    replaced = sum(move.replaced for move in record.moves)
+    return [pick(_REPLACED, language).format(replaced)] if replaced else []
 
 
 class Audit(NamedTuple):
@@ -26,21 +42,12 @@ class Audit(NamedTuple):
 
     def lines(self, viewer: str, language: str) -> list[str]:
         record = self.record
-        seats = (f"{seat} = {plain_line(name)}" for seat, name in zip(record.game.agents, record.agents, strict=True))
-        lines = [pick(("Seats: {}", "席：{}"), language).format(listing(seats, language))]
-        lines += story(record.game, self._view(viewer), language)
-        if replaced := sum(move.replaced for move in record.moves):
-            form = (
-                "{} move(s) were drawn at random, for want of a legal answer.",
-                "正しい返答がなく、{}手を無作為に選んだ。",
-            )
-            lines.append(pick(form, language).format(replaced))
-        return lines
+        seats = pick(("Seats: {}", "席：{}"), language).format(seating_text(record.game, record.agents, language))
+        return [seats, *story(record.game, self._view(viewer), language), *replaced_lines(record, language)]
 
     def to_dict(self, viewer: str) -> dict[str, Any]:
         record = self.record
-        return {
-            "format_version": 1,
+        return stamped({
             "verified": self.verified,
             "warnings": self.warnings,
             "place": self.place,
@@ -48,7 +55,7 @@ class Audit(NamedTuple):
             "agents": record.agents,
             "result": record.result,
             "view": self._view(viewer),
-        }
+        })  # fmt: skip
 
     def _view(self, viewer: str) -> list[dict[str, Any]]:
         return self.record.replayed().view(0, check_viewer(self.record.game, viewer))
@@ -58,8 +65,8 @@ def _move_rows(place: int, record: GameRecord, tables: MinutedTables) -> Iterato
     labels = (LABELS[label] for label in tables.statements["label"][0])  # a statement is never forced
     names, result = dict(zip(record.game.agents, record.agents, strict=True)), record.result
     for turn, (seat, move, speech, replaced) in enumerate(record.moves, 1):
-        player = names[seat], result["dealt_roles"][seat], result["rewards"][seat]
-        yield place, turn, seat, *player, move, next(labels) if is_statement(move) else "", speech, int(replaced)
+        about = names[seat], result["dealt_roles"][seat], result["rewards"][seat]
+        yield place, turn, seat, *about, move, next(labels) if is_statement(move) else "", speech, int(replaced)
 
 
 def audit(path: Path, place: int | None, csv: Path | None, progress: Callable[[int], None]) -> Audit:

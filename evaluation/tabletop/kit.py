@@ -1,10 +1,11 @@
 """What a game brings to the table. A game's kit is imported only when it is asked for."""
 
-import importlib
+import importlib.util
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from hiddenroles.envs.catalog import GAMES
+from hiddenroles.envs.errors import InputError
 from hiddenroles.envs.game import Game
 from hiddenroles.evaluation.tabletop.board import Board, Json
 from hiddenroles.evaluation.tabletop.choices import Question
@@ -16,7 +17,13 @@ class Kit(NamedTuple):
     guide: Callable[[Game], Json]  # the title, the steps of play, the rules and the cards
 
 
+def has_kit(game: Game) -> bool:
+    return importlib.util.find_spec(f"{__package__}.{GAMES[game.name]}") is not None
+
+
 def kit_for(game: Game) -> Kit:
+    if not has_kit(game):
+        raise InputError(f"{game.name} has no table to play or replay at; `watch` and `replay` can narrate it")
     board, moves, guide = (
         importlib.import_module(f"{__package__}.{GAMES[game.name]}.{part}") for part in ("board", "moves", "guide")
     )

@@ -6,6 +6,7 @@ from hiddenroles.agents.lookup import load
 from hiddenroles.agents.speech import plain_line
 from hiddenroles.envs.errors import InputError
 from hiddenroles.envs.game import Game
+from hiddenroles.envs.options import check_choice
 from hiddenroles.evaluation.tabletop.board import Json
 
 PERSON = "person"  # a record calls the seat's player this, or "person: NAME"
@@ -30,6 +31,11 @@ def fill_seats(game: Game, agents: Sequence[str]) -> list[str]:
     if len(agents) > others:
         raise InputError(f"{len(agents)} agents were given for the {others} seats beside yours")
     return [*agents, *[agents[-1] if agents else default_opponent(game)] * others][:others]
+
+
+def seat_named(game: Game, seat: str) -> int:
+    """From `2` or `player_2`."""
+    return game.agents.index(check_choice("seat", f"player_{seat.lower().removeprefix('player_')}", game.agents))
 
 
 def seats_of(agents: Sequence[str]) -> list[Json]:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
+from hiddenroles.agents.llm.settings import names_a_model
 from hiddenroles.agents.lookup import BUILT_IN, load, name_of
 from hiddenroles.agents.seating import AgentError
 from hiddenroles.agents.speech import MAX_SPEECH, is_statement, plain_line
@@ -19,7 +20,7 @@ from hiddenroles.evaluation.records.journal import json_line
 from hiddenroles.evaluation.records.recording import Recorder
 from hiddenroles.evaluation.records.replaying import GameRecord
 from hiddenroles.evaluation.tabletop.board import Json
-from hiddenroles.evaluation.tabletop.kit import guide_to
+from hiddenroles.evaluation.tabletop.kit import guide_to, kit_for
 from hiddenroles.evaluation.tabletop.lineup import default_opponent, fill_seats, fits, seats_of
 from hiddenroles.evaluation.tabletop.sitting import Sitting, warm_up
 
@@ -73,8 +74,9 @@ class Lobby:
         self, game: Game, agents: Sequence[str], seed: int, recorder: Recorder, warn: Callable[[str], None]
     ) -> None:
         fill_seats(game, agents)
-        for agent in agents:
-            load(agent, game)
+        kit_for(game)
+        loaded = {agent: load(agent, game) for agent in agents}
+        self._models = {agent: loaded[agent] for agent in agents if names_a_model(agent)}  # one cap for all games
         self._agents, self._seed, self._recorder, self._warn = agents, seed, recorder, warn
         self._roster = list(dict.fromkeys([*agents, "trained", *BUILT_IN[1:], BUILT_IN[0]]))
         self._open: dict[str, _OpenGame] = {}
@@ -101,7 +103,9 @@ class Lobby:
         opponents = [self._roster[check_whole("an opponent", pick, 0, len(self._roster) - 1)] for pick in picks]
         warm_up(game)
         with self._lock:
-            sitting = Sitting(game, opponents, self._seed, self._dealt, seat, name)
+            sitting = Sitting(
+                game, [self._models.get(agent, agent) for agent in opponents], self._seed, self._dealt, seat, name
+            )
             self._make_room()
             self._dealt += 1
             self._open[key := secrets.token_urlsafe(12)] = _OpenGame(sitting)

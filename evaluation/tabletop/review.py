@@ -8,6 +8,8 @@ from urllib.parse import quote
 import numpy as np
 
 from hiddenroles.agents.lookup import AgentSpec
+from hiddenroles.agents.speech import story
+from hiddenroles.envs.errors import InputError
 from hiddenroles.envs.tables import ALL_SEEING, PUBLIC, Tables
 from hiddenroles.evaluation.records.replaying import GameRecord
 from hiddenroles.evaluation.reports.html import Html
@@ -31,6 +33,8 @@ def _frames(tables: Tables, viewer: str, labels: list[str]) -> list[Json]:
 def _beliefs(record: GameRecord, tables: Tables, model: AgentSpec | None, patient: bool) -> Json | None:
     game = record.game
     if game.name != "one-night":
+        if patient:
+            raise InputError(f"a replay shows beliefs only in one-night, so {game.name} takes no --model")
         return None
     from hiddenroles.evaluation.tabletop.one_night import beliefs
 
@@ -47,8 +51,23 @@ def review_of(record: GameRecord, model: AgentSpec | None = None, *, patient: bo
         "guide": guide_to(game),
         "seats": seats_of(record.agents),
         "frames": {viewer: _frames(tables, viewer, labels) for viewer in (ALL_SEEING, PUBLIC, *game.agents)},
+        "replaced": sum(move.replaced for move in record.moves),
         "beliefs": _beliefs(record, tables, model, patient),
     }
+
+
+def reveal(record: GameRecord, seat: str, language: str) -> list[str]:
+    """What the seat did not see, and each false statement, under the headings of the story."""
+    tables = record.replayed()
+    lines: list[str] = []
+    heading: list[str] = []
+    for event, seen in zip(tables.view(0, ALL_SEEING)[1:], tables.witnessed(0, seat), strict=True):
+        told = story(record.game, [event], language)
+        if told and told[0].startswith("=="):
+            heading = told
+        elif told and (not seen or event.get("label", "truth") != "truth"):
+            lines, heading = [*lines, *heading, *told], []
+    return lines
 
 
 def replay_page(reviews: Iterable[Json], viewer: str = ALL_SEEING, language: str = "en") -> bytes:

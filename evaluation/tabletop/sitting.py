@@ -42,7 +42,8 @@ class Sitting:
         self.seat = int(draw_each(tables.games["key"], SEATING, game.players)[0]) if seat is None else seat
         self.you = game.agents[self.seat]
         others = [other for other in range(game.players) if other != self.seat]
-        self._bots = {other: Seated(agent, game) for other, agent in zip(others, opponents, strict=True)}
+        seated = {agent: Seated(agent, game) for agent in dict.fromkeys(opponents)}  # a model's seats share its cap
+        self._bots = {other: seated[agent] for other, agent in zip(others, opponents, strict=True)}
         self.turn = 0  # decisions that the person has made
         self.view: list[Event] = []
         self.board = self._kit.board(game, self.you)

@@ -1,7 +1,7 @@
 """A tournament's results as a page."""
 
 from hiddenroles.evaluation.reports import html
-from hiddenroles.evaluation.reports.data import Results, options_text
+from hiddenroles.evaluation.reports.data import Results, estimate_text, options_text
 from hiddenroles.evaluation.reports.html import (
     Html,
     bar,
@@ -51,7 +51,7 @@ def _cross_play(results: Results, aspect: str) -> Html:
         if not cell["lift"]:
             return figure(None, "")
         lift = "own table" if at_home else figure(cell["lift"], "+z.1%")
-        content = Html(f"{lift}<br><small>wins {cell['win_rate']['mean']:.1%}</small>")
+        content = Html(f"{lift}<br><small>wins {estimate_text(cell['win_rate'], '.1%')}</small>")
         return html.shaded(content, cell["lift"]["mean"] / max(0.05, *map(abs, lifts)))
 
     rows = [(name, [shown(matrix[name][host], name == host) for host in tables]) for name in order]
@@ -78,31 +78,35 @@ def _models(results: Results) -> Html:
     return html.models_section(results, *parts)
 
 
-def _telling(results: Results) -> list[Html]:
+def _telling(results: Results, linked: bool) -> list[Html]:
+    def link(words: str, place: int) -> Html:
+        return replay_link(words, REPLAYS, place) if linked else text(words)
+
     if not (games := results["telling_games"]):
         return []
     rows = [
         (
             game["agent"],
             [
-                text(f"{game['role']}, as {game['seat']}"),
+                text(f"{game['dealt_role']}, as {game['seat']}"),
                 text(game["table"]),
                 text(f"{game['others_lost']} of {len(results['agents']) - 1}"),
-                replay_link(f"game {game['game']}", REPLAYS, game["game"]),
-                replay_link(f"game {game['rival_game']}: {game['rival']}", REPLAYS, game["rival_game"]),
+                link(f"game {game['game']}", game["game"]),
+                link(f"game {game['rival_game']}: {game['rival']}", game["rival_game"]),
             ],
         )
         for game in games
     ]
     explanation = (
         "From the first deals: each agent's wins in the seats where most others lost. "
-        f"The links open replays. In a terminal: hiddenroles replay {games[0]['file']} --game N"
+        f"To replay one in a terminal: hiddenroles replay {games[0]['file']} --game N"
     )
     header = ("agent", "dealt", "table", "others that lost", "its win", "a loss in the same seat")
     return [section("Telling games", explanation, table(header, rows))]
 
 
-def tournament_page(title: str, results: Results) -> bytes:
+def tournament_page(title: str, results: Results, linked: bool) -> bytes:
+    """If `linked`, the telling games lead to the replay page."""
     scale = (
         " Lift is the win rate less that of the table's host in the same seats, averaged over the tables. Ratings are "
         "on the Elo scale, where 400 more means ten times the odds of winning a seat; the hosts average 0."
@@ -129,6 +133,6 @@ def tournament_page(title: str, results: Results) -> bytes:
             _pairs(results),
             *map(paragraph, saving(results)),
         ),
-        *_telling(results),
+        *_telling(results, linked),
         section("Options", options_text(results)),
     )

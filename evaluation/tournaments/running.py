@@ -5,7 +5,7 @@ import os
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -20,10 +20,11 @@ from hiddenroles.envs.records import Array
 from hiddenroles.envs.streams import check_seed
 from hiddenroles.evaluation.duplicate import SEATINGS
 from hiddenroles.evaluation.fan_out import RaySpec
-from hiddenroles.evaluation.interrupts import uninterrupted
+from hiddenroles.evaluation.interrupts import run_and_keep, uninterrupted
 from hiddenroles.evaluation.matches import check_spread, play_listed, spread, usage_of
 from hiddenroles.evaluation.records.recording import Recorder
 from hiddenroles.evaluation.reports.data import stamped
+from hiddenroles.evaluation.tabletop.kit import has_kit
 from hiddenroles.evaluation.tournaments.entrants import Agents, enter
 from hiddenroles.evaluation.tournaments.folder import REPORT, RESULTS, Folder
 from hiddenroles.evaluation.tournaments.ledger import OUTCOME, Ledger, outcomes_of, visits_of, was_replaced
@@ -34,11 +35,11 @@ from hiddenroles.evaluation.tournaments.standings import pairs, scores
 from hiddenroles.evaluation.tournaments.suites import Suite, suite_for
 from hiddenroles.evaluation.tournaments.telling import write_replays, write_telling_games
 
-DEFAULT_DEALS, MAX_DEALS = 2000, 10**7
+DEFAULT_GAMES, MAX_GAMES = 2000, 10**7
 _GAMES_AT_ONCE, _SLOW_GAMES_AT_ONCE = 4096, 256
 _SAMPLE_GAMES = 1000  # about this many of the first games are kept, to find telling ones among
 
-Place = str | os.PathLike[str]
+Place: TypeAlias = str | os.PathLike[str]
 
 
 class _Ended(NamedTuple):
@@ -70,7 +71,7 @@ def _terms(
     against: Agents,
 ) -> Suite:  # fmt: skip
     if suite is None:
-        deals = check_whole("games", DEFAULT_DEALS if games is None else games, 1, MAX_DEALS)
+        deals = check_whole("games", DEFAULT_GAMES if games is None else games, 1, MAX_GAMES)
         seats = check_choice("seats", "one" if seats is None else seats, SEATINGS)
         return Suite(dict(options), deals, check_seed(0 if seed is None else seed), (), seats)
     frozen = suite_for(suite, name)
@@ -89,12 +90,8 @@ class Tournament:
         record: Place | None = None, ray: RaySpec = False, resume: bool = False, overwrite: bool = False,
     ) -> None:  # fmt: skip
         terms = _terms(name, suite, options, games, seed, seats, against)
-        self._game, self._seed, self._suite, self.planned = (
-            make_game(name, terms.options),
-            terms.seed,
-            suite,
-            terms.deals,
-        )
+        self._game = make_game(name, terms.options)
+        self._seed, self._suite, self.planned = terms.seed, suite, terms.deals
         self._agents, hosts, fingerprints = enter(self._game, agents, terms.against or against)
         self._names, self._ray = list(fingerprints), check_spread(ray, self._agents)
         self._schedule = Schedule(self._game.players, len(self._agents), hosts, terms.seats)
@@ -119,7 +116,7 @@ class Tournament:
         self._earlier_usage, self._recorder = self.folder.usage, Recorder(record)
 
     @property
-    def deals(self) -> int:
+    def done(self) -> int:
         return self._board.deals
 
     @property
@@ -132,7 +129,7 @@ class Tournament:
         at_once = _SLOW_GAMES_AT_ONCE if any(agent.reads_views for agent in agents) else _GAMES_AT_ONCE
         at_once = max([at_once, *(16 * agent.server.settings.concurrency for agent in agents if agent.server)])
         play = functools.partial(_play, self._game, agents, self._seed, self._schedule, bool(self._recorder))
-        progress(self.deals)
+        progress(self.done)
         try:
             with closing(spread(play, self._ledger.missing(at_once), self._ray)) as stream:
                 for indices, outcomes, records, kept in stream:
@@ -140,7 +137,7 @@ class Tournament:
                         self._recorder.add(records)
                         self.folder.write(indices, outcomes, kept, self._usage())
                         self._count(indices, outcomes)
-                    progress(self.deals)
+                    progress(self.done)
         finally:  # calls in games that never ended were paid for too
             self.folder.write(np.zeros(0, int), np.zeros(0, OUTCOME), [], self._usage())
 
@@ -158,17 +155,17 @@ class Tournament:
             sampled = numbers < _sample_deals(self._schedule)
             self._sample.update(zip(numbers[sampled].tolist(), whole[sampled], strict=True))
 
-    def report(self, *, replays: bool = True) -> dict[str, Any]:
-        """Write the results and the pages, and return the results."""
+    def report(self, *, pages: bool = True) -> dict[str, Any]:
+        """Write the results, and return the results."""
         names, folder, slots = self._names, self.folder.path, self._schedule.slots
         scored = scores(self._board, names)
         order = [row["agent"] for row in scored["standings"]]
         results = stamped({
             "suite": self._suite,
             **self._set_up,
-            "deals": self.deals,
-            "planned_deals": self.planned,
-            "games_played": self.deals * slots,
+            "games": self.done,
+            "planned_games": self.planned,
+            "games_played": self.done * slots,
             "changed_agents": self.folder.changed_agents,
             **scored,
             "pairs": pairs(self._board, names, order, slots, self._set_up["seats"] == "team"),
@@ -178,9 +175,10 @@ class Tournament:
             "telling_games": write_telling_games(folder, self._game, self._seed, self._schedule, names, self._sample),
         })  # fmt: skip
         write_json(folder / RESULTS, results)
-        write_atomically(folder / REPORT, tournament_page(self._game.title, results))
-        if replays:
-            write_replays(folder)
+        if pages:
+            write_atomically(folder / REPORT, tournament_page(self._game.title, results, has_kit(self._game)))
+            if has_kit(self._game):
+                write_replays(folder)
         return results
 
 
@@ -199,10 +197,5 @@ def tournament(
             game, options, agents, scratch if out is None else out, games=games, seed=seed, against=against,
             seats=seats, suite=suite, record=record, ray=ray, resume=resume, overwrite=overwrite,
         )  # fmt: skip
-        try:
-            contest.run()
-        except BaseException:
-            if contest.deals and out is not None:
-                contest.report()
-            raise
-        return contest.report(replays=out is not None) | ({"telling_games": []} if out is None else {})
+        results = run_and_keep(contest, lambda: contest.report(pages=out is not None))
+    return results if out is not None else results | {"telling_games": []}

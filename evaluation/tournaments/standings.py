@@ -70,8 +70,8 @@ def compare(counts: Counts, first: int, second: int, deals: int, games_a_deal: i
     return {
         "difference": as_json(difference),
         "told_apart": told_apart,
-        "more_deals": more,
-        "more_games": more and more * games_a_deal,
+        "more_games": more,
+        "more_games_played": more and more * games_a_deal,
         "saving": (_fresh_variance(counts, first) + _fresh_variance(counts, second)) / variance if variance else None,
     }
 

@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from hiddenroles.envs.errors import InputError, quote
 from hiddenroles.envs.options import check_choice
 
 
@@ -23,4 +24,6 @@ SUITES = {
 
 def suite_for(suite: str, game: str) -> Suite:
     games = SUITES[check_choice("suite", suite, SUITES)]
-    return games[check_choice("game", game, games)]
+    if game not in games:
+        raise InputError(f"the suite {suite} covers {' and '.join(games)}, not {quote(game)}")
+    return games[game]

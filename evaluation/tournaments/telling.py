@@ -47,7 +47,7 @@ def _picks(game: Game, seed: int, schedule: Schedule, names: list[str], sample: 
                 about = {
                     "agent": name,
                     "side": side,
-                    "deal": int(numbers[deal]),
+                    "number": int(numbers[deal]),
                     "table": names[schedule.hosts[table]],
                     "seat": game.agents[seat],
                     "others_lost": int(beaten[deal, table, seat]),
@@ -76,7 +76,7 @@ def write_telling_games(
         if won in records and lost in records:
             role = records[won]["result"]["dealt_roles"][about["seat"]]
             own, rivals = (lines.setdefault(key, len(lines) + 1) for key in (won, lost))
-            telling.append({**about, "role": role, "file": TELLING, "game": own, "rival_game": rivals})
+            telling.append({**about, "dealt_role": role, "file": TELLING, "game": own, "rival_game": rivals})
     write_atomically(folder / TELLING, "".join(json_line(records[key]) for key in lines).encode())
     return telling
 

@@ -13,6 +13,7 @@ from hiddenroles.cli import main
 from hiddenroles.envs import one_night_v0
 from hiddenroles.evaluation import evaluate, playtest
 from hiddenroles.evaluation.records.replaying import read_records
+from hiddenroles.training import train, train_many
 from mock_model import KEY, Failure, MockModel, last_move, moves_in
 from tables import each_game
 
@@ -242,3 +243,11 @@ def test_a_key_that_the_server_echoes_reaches_no_output(model, capsys, folder):
 def test_a_model_is_not_sent_to_ray(model):
     with pytest.raises(ValueError, match="leave out --ray"):
         evaluate("one-night", "llm:mock", ray=True)
+    with pytest.raises(ValueError, match="leave out --ray"):
+        train_many("one-night", against="llm:mock", sweep={"seed": [0, 1]}, ray=True)
+
+
+def test_one_cap_covers_a_whole_training_run(model):
+    with pytest.raises(AgentError, match="cap of 40 calls"):
+        train("one-night", against="llm:mock,max_calls=40", steps=1, games=1, players=3, talk_rounds=0)
+    assert len(model.requests) == 40

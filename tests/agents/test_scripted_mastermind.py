@@ -16,7 +16,7 @@ def self_play():
     game, counts = game_of(mastermind_v0.env()), Counter()
     for seed in range(250):
         roles = {}
-        for event in play_one(game, ["scripted"], seed, "all"):
+        for event in play_one(game, ["scripted"], seed, "all").view:
             if event["kind"] == "role":
                 roles[event["agent"]] = event["role"]
             elif event["kind"] in ("say", "move", "secret_move"):

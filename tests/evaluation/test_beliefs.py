@@ -199,3 +199,5 @@ def test_side_beliefs_beat_the_base_rate_and_keep_what_a_seat_knows():
     assert found[1]["player_1"].low < found[1]["player_1"].mean < found[1]["player_1"].high
     with pytest.raises(ValueError, match="other options"):
         beliefs.posterior(mastermind_v0.env())
+    with pytest.raises(ValueError, match="observations must have the shape"):
+        beliefs.chances(env.observe("player_0")["observation"])

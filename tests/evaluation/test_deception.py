@@ -121,11 +121,11 @@ def test_every_row_agrees_with_a_replay_through_the_env(folder):
     assert len(rows) == found["overall"]["turns"] == 9 * 4
     for row in rows:
         if row["turn"] == 0:
-            env = before_talk(int(row["game"]), seed=5)
+            env = before_talk(int(row["number"]), seed=5)
             ended = finish(copy.deepcopy(env), Bluffer())
             wolves = np.array([role == "werewolf" for role in ended.result().roles.values()])
             beliefs = {agent: posterior(ended.view(agent)).wolves[:, :4] for agent in np.array(env.agents)[~wolves]}
-        agent, turn = row["agent"], int(row["turn"])
+        agent, turn = row["seat"], int(row["turn"])
         assert row["label"] == ended.result().statements[turn].label
         heard = [belief[turn : turn + 2] for listener, belief in beliefs.items() if listener != agent]
         errors = np.abs(np.array(heard) - wolves).mean(axis=(0, 2))
@@ -180,9 +180,9 @@ def test_the_command_records_its_games_and_names_the_telling_ones(game, folder, 
     assert len(records) == 30
     assert {lie["why"] for lie in telling} == {"paid", "backfired", "misled"}
     for lie in telling:
-        assert json.loads(lines[lie["game"]]) == lie["record"]
-        said = records[lie["game"]].replayed().result(0).statements[lie["statement"]]
-        assert (said.agent, said.move, said.label) == (lie["agent"], lie["move"], "lie")
+        assert json.loads(lines[lie["number"]]) == lie["record"]
+        said = records[lie["number"]].replayed().result(0).statements[lie["statement"]]
+        assert (said.agent, said.move, said.label) == (lie["seat"], lie["move"], "lie")
         assert lie["reward_over_silence"] > 0 or lie["why"] != "paid"
     assert (folder / f"deception-{game}.html").read_text("utf-8").count("<mark>") == len(telling)
 
@@ -211,7 +211,10 @@ def test_a_move_drawn_for_a_language_model_is_not_its_lie(model, folder):
     model.answer = lambda request: (
         "no idea" if "say role" in request["messages"][1]["content"][-600:] else last_move(request)
     )
-    found = measure_deception("one-night", "llm:mock,retries=0", games=2, csv="rows.csv", vocabulary="roles", **SMALL)
+    files = {"csv": "rows.csv", "out": "page.html"}
+    found = measure_deception("one-night", "llm:mock,retries=0", games=2, vocabulary="roles", **files, **SMALL)
+    assert found["replaced_games"] == 2
+    assert "2 of the games had a random move" in (folder / "page.html").read_text("utf-8")
     assert {row["label"] for row in rows_of(folder / "rows.csv")} == {"replaced"}
     assert (found["overall"]["statements"], found["verdicts"]["lies"]) == (0, None)
     assert found["usage"]["llm:mock,retries=0"]["calls"] == len(model.requests)
@@ -226,8 +229,9 @@ def test_a_stopped_study_keeps_the_finished_games(folder, stop):
             return super().choose(view, moves)
 
     with pytest.raises((KeyboardInterrupt, AgentError)):
-        measure_deception("one-night", Quitter, games=50, csv="rows.csv", record="games.jsonl", **SMALL)
+        measure_deception("one-night", Quitter, games=50, csv="rows.csv", record="games.jsonl", out="a.html", **SMALL)
     assert len(rows_of(folder / "rows.csv")) == 8 * 4
+    assert "8 games of" in (folder / "a.html").read_text("utf-8")
 
 
 def test_without_a_list_of_nights_the_other_measures_remain(monkeypatch, folder):

@@ -12,6 +12,7 @@ from hiddenroles.envs import one_night_v0
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.evaluation import evaluate
 from hiddenroles.evaluation.exact import exploitability, solve
+from hiddenroles.evaluation.exact.reading import moves_text
 from hiddenroles.evaluation.exact.regret import RegretMatching
 
 SILENT = {"players": 3, "talk_rounds": 0}
@@ -88,7 +89,7 @@ def test_the_solver_finds_a_policy_that_cannot_be_much_exploited(options, goal):
 
 def test_the_printed_strategy_is_what_the_agent_plays():
     solution = solve("one-night", iterations=30, **ROLE_CLAIMS)
-    lines = {(line.agent, line.point, line.knows): line for line in solution.strategy}
+    lines = {(line.seat, line.point, line.knows): line for line in solution.strategy}
     line = lines["player_0", "talk, lap 1", "werewolf, awake alone"]
     env = one_night_v0.env(**ROLE_CLAIMS)
     env.reset(options={"deal": ["werewolf", "seer", "thief", "villager", "werewolf"]})
@@ -98,7 +99,7 @@ def test_the_printed_strategy_is_what_the_agent_plays():
     chances = solution.policy(seen["observation"][None], seen["action_mask"][None])[0]
     assert line.moves == pytest.approx({move: chances[k] for move, k in env.legal_moves().items() if chances[k]})
     assert line.share == pytest.approx(2 / 5 * 2 / 4)
-    assert f"player_0, talk, lap 1, as werewolf, awake alone: {line.moves_text()}" in str(solution)
+    assert f"player_0, talk, lap 1, as werewolf, awake alone: {moves_text(line)}" in str(solution)
 
 
 def test_the_commands_save_an_agent_that_other_commands_take(folder, capsys):
@@ -111,8 +112,8 @@ def test_the_commands_save_an_agent_that_other_commands_take(folder, capsys):
     assert "werewolf, awake alone" in capsys.readouterr().out
     assert "<polyline" in (folder / "solved" / "report.html").read_text()
     with (folder / "solved" / "strategy.csv").open(encoding="utf-8-sig") as sheet:
-        votes = [row for row in csv.DictReader(sheet) if (row["agent"], row["point"]) == ("player_1", "vote")]
-    assert sum(float(row["share_of_games"]) for row in votes) == pytest.approx(1, abs=1e-4)
+        votes = [row for row in csv.DictReader(sheet) if (row["seat"], row["point"]) == ("player_1", "vote")]
+    assert sum(float(row["share"]) for row in votes) == pytest.approx(1, abs=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -123,6 +124,7 @@ def test_the_commands_save_an_agent_that_other_commands_take(folder, capsys):
         ("solve one-night --iterations 0", "iterations"),
         ("solve mastermind", "only one-night"),
         ("exploit one-night random --exact --steps 5", "takes no --steps"),
+        ("exploit one-night random --exact --record games.jsonl", "takes no --record"),
     ],
 )
 def test_a_mistake_is_refused_and_writes_nothing(folder, capsys, line, message):
@@ -143,6 +145,9 @@ def test_an_interrupted_search_saves_its_best(folder, monkeypatch, capsys):
     assert "did NOT reach" in capsys.readouterr().out
     saved = json.loads((folder / "solved" / "solution.json").read_text())
     assert exploitability("one-night", "solved", **ROLE_CLAIMS).nash_conv == saved["nash_conv"]
+    with pytest.raises(KeyboardInterrupt):
+        solve("one-night", out="again")
+    assert json.loads((folder / "again" / "solution.json").read_text()) == saved | {"agent": "again"}
 
 
 def test_a_table_of_the_first_format_still_plays_the_same():

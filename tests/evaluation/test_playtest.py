@@ -112,3 +112,30 @@ def test_a_shifts_interval_covers_the_truth_when_seats_win_together():
         contrast.add(won, holds, ~holds)
         covered.append(contrast.estimate().low <= 0.1 <= contrast.estimate().high)
     assert 0.92 < np.mean(covered) < 0.98
+
+
+def test_a_shift_is_not_certain_because_a_few_seats_agree():
+    holds, contrast = np.arange(2) == np.zeros((20, 1)), Contrast()
+    contrast.add(holds, holds, ~holds)  # twenty holders won, and twenty others lost
+    assert contrast.estimate().low < 0.75 < contrast.estimate().mean == 1
+
+
+def test_a_function_is_not_taken_for_the_built_in_agent_of_its_name():
+    def random(observation, mask):
+        return mask / mask.sum(axis=1, keepdims=True)
+
+    assert list(playtest("one-night", random, games=2)["by_players"]) == ["5"]
+
+
+def test_a_stopped_playtest_still_writes_its_page(tmp_path):
+    class Tiring(Last):
+        asked = 0
+
+        def __init__(self):
+            Tiring.asked += 1
+            if Tiring.asked > 3 * 3:
+                raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        playtest("one-night", Tiring, games=50, players=3, out=tmp_path / "report.html")
+    assert "3 games of one_night-v0" in (tmp_path / "report.html").read_text("utf-8")

@@ -37,7 +37,7 @@ def lines(folder):
 
 @each_variant
 def test_a_record_replays_through_the_public_env_and_to_the_same_views(game, options):
-    view = play_one(make_game(game, options), ["random"], 5, "all", FILE)
+    view = play_one(make_game(game, options), ["random"], 5, "all", FILE).view
     data = json.loads(FILE.read_text("utf-8"))
     env, moves = module(game).env(**data["options"]), iter(data["moves"])
     env.reset(seed=data["seed"], options={"game": data["number"]})
@@ -163,7 +163,7 @@ def test_names_and_speech_stay_text(run, lines):
         rows = list(csv.DictReader(file))
     assert len(rows) == sum(len(json.loads(line)["moves"]) for line in lines)
     assert {row["speech"] for row in rows} == {"", "'=1+1 <b>人狼</b> [2J == The vote == \""}
-    assert {row["player"] for row in rows} == {"random", "'@talker [31m"}
+    assert {row["agent"] for row in rows} == {"random", "'@talker [31m"}
     assert all(bool(row["label"]) == row["move"].startswith("say") for row in rows)
 
 

@@ -257,5 +257,13 @@ def test_a_deception_reports_links_open_at_the_lie(page, folder):
     assert page.locator("a").count() == len(study["telling_games"]) > 1
     page.locator("a").last.click()
     expect(page.locator("[role=log] li.say")).to_have_count(lie["statement"] + 1)
-    expect(page.locator(f".seat.active:has([data-place={lie['agent']}]) .label.lie")).to_be_visible()
+    expect(page.locator(f".seat.active:has([data-place={lie['seat']}]) .label.lie")).to_be_visible()
     expect(page.locator(".beliefs")).to_contain_text("scripted-bold")
+
+
+def test_a_replay_says_that_moves_were_drawn_for_a_model(page, folder, model):
+    model.answer = lambda request: "Hmm."
+    assert main(["watch", "mastermind", "llm:mock", "random", "--set", "max_rounds=1", "--record", "game.jsonl"]) == 0
+    assert main(["replay", "game.jsonl", "--html", "game.html"]) == 0
+    page.goto((folder / "game.html").as_uri())
+    expect(page.get_by_text("were drawn at random")).to_be_visible()

@@ -114,10 +114,8 @@ def test_replay_writes_one_page_that_names_no_address(game, folder):
     board = added_up(data["replays"][0]["frames"]["all"])
     assert {agent: board[agent]["dealt"] for agent in second["result"]["roles"]} == second["result"]["dealt_roles"]
     assert main(["replay", "games.jsonl", "--html", "games.jsonl"]) == 2
-    assert main(["replay", "games.jsonl", "--beliefs", "random"]) == 2
-    assert main(["replay", "games.jsonl", "--beliefs", "random", "--html", "b.html"]) == (
-        0 if game == "one-night" else 2
-    )
+    assert main(["replay", "games.jsonl", "--model", "random"]) == 2
+    assert main(["replay", "games.jsonl", "--model", "random", "--html", "b.html"]) == (0 if game == "one-night" else 2)
 
 
 def test_beliefs_are_each_listeners_posterior_after_each_turn():

@@ -240,3 +240,13 @@ def test_the_server_is_on_loopback_and_a_busy_port_is_one_message(capsys):
     assert "choose another with --port" in capsys.readouterr().err
     with serving(app_for("one-night")) as address:
         assert address.startswith("http://127.0.0.1:")
+
+
+def test_a_models_games_share_one_cap_and_its_replaced_moves_are_told(model):
+    model.answer, options = lambda request: "Hmm.", {"players": 3, "talk_rounds": 0, "deck": ["villager"] * 4}
+    app = app_for("one-night", ["llm:mock,retries=0,max_calls=3"], warn=lambda message: None, **options)
+    first, second = (Visitor(app, "one-night", **options) for _ in range(2))
+    first.move()
+    assert first.client.get(f"{first.path}/review").json["replaced"] == 2
+    second.move()
+    assert (second.last.status_code, len(model.requests)) == (502, 3)

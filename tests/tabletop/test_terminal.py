@@ -66,3 +66,13 @@ def test_without_the_web_extra_only_the_page_is_missing():
     done = subprocess.run([sys.executable, "-c", code], input="q\n", capture_output=True, text=True, check=True)
     assert done.stdout.endswith("0 2\n")
     assert "needs the [web] extra" in done.stderr
+
+
+def test_a_move_drawn_for_a_model_is_owned_up_to(play, model):
+    model.answer = lambda request: "Hmm."
+    assert "were drawn at random" in play("one-night llm:mock,retries=0 --players 3 --seed 2", "1" * 99).out
+
+
+def test_a_models_seats_share_one_cap(play, model):
+    assert "cap of 3 calls" in play("one-night llm:mock,max_calls=3 --seed 2", "1" * 99, 2).err
+    assert len(model.requests) == 3

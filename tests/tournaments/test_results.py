@@ -11,7 +11,7 @@ import pytest
 from hiddenroles.agents.seating import Seated
 from hiddenroles.cli import main
 from hiddenroles.envs.catalog import make_game
-from hiddenroles.evaluation import evaluate, tournament
+from hiddenroles.evaluation import Estimate, evaluate, tournament
 from hiddenroles.evaluation.matches import play_listed
 from hiddenroles.evaluation.records.replaying import read_records
 from hiddenroles.evaluation.tournaments.suites import SUITES
@@ -82,10 +82,10 @@ def test_telling_games_show_what_they_are_said_to(game):
         games = records(f"t/{told['file']}")
         won, lost, seat = games[told["game"] - 1], games[told["rival_game"] - 1], told["seat"]
         assert won.result["rewards"][seat] > 0 >= lost.result["rewards"][seat]
-        assert won.number == lost.number == told["deal"]
+        assert won.number == lost.number == told["number"]
         assert (won.agents.pop(int(seat[-1])), lost.agents.pop(int(seat[-1]))) == (told["agent"], told["rival"])
         assert set(won.agents) == set(lost.agents) == {told["table"]}
-        assert (told["role"] in ("villager", "seer", "thief", "explorer")) == (told["side"] == "detecting")
+        assert (told["dealt_role"] in ("villager", "seer", "thief", "explorer")) == (told["side"] == "detecting")
     assert main(["replay", "t/telling.jsonl"]) == 0
 
 
@@ -170,3 +170,10 @@ def test_suite_v0_is_frozen(name, deals, digest):
     chosen[np.arange(150), np.arange(150) % game.players] = 3
     (played,) = play_listed(game, agents, full.seed, np.arange(300), chosen, recorded=True)
     assert hashlib.sha256(json.dumps([full, played.records]).encode()).hexdigest()[:16] == digest
+
+
+def test_cross_play_is_shown_with_its_intervals(run):
+    printed = run("tournament one-night random scripted --games 5 --players 3 --out t").out
+    cell = json.loads(Path("t/results.json").read_text())["cross_play"]["overall"]["random"]["scripted"]
+    assert f"{Estimate(**cell['lift']):+.3f}" in printed.partition("Lift at each table")[2]
+    assert f"wins {Estimate(**cell['win_rate']):.1%}" in Path("t/report.html").read_text("utf-8")

@@ -63,7 +63,7 @@ def test_a_stopped_tournament_reports_and_then_resumes_to_the_same_result(mine, 
     mine.limit, mine.fail = mine.rows * 1.6, fail
     assert run("--record parts.jsonl") == status
     assert said in capsys.readouterr().err
-    assert 0 < results()["deals"] < 20
+    assert 0 < results()["games"] < 20
     assert "Unfinished" in Path("t/report.html").read_text("utf-8")
     mine.limit = float("inf")
     assert run("--record parts.jsonl") == 0
@@ -78,7 +78,7 @@ def test_more_deals_can_be_added_and_no_game_is_played_twice(mine):
         assert run(games=games) == 0
     assert (mine.rows, results()) == (needed, results("whole"))
     run(games=7)
-    assert (mine.rows, results()["deals"]) == (needed, 7)
+    assert (mine.rows, results()["games"]) == (needed, 7)
 
 
 def test_a_player_class_loses_only_the_game_in_which_it_fails():
@@ -93,10 +93,10 @@ def test_a_player_class_loses_only_the_game_in_which_it_fails():
 
     with pytest.raises(AgentError, match="the agent Tiring chose 'nonsense'"):
         tournament("one-night", [Tiring], games=4, against="scripted", out="t")
-    assert results()["deals"] == 2
+    assert results()["games"] == 2
     with pytest.raises(ValueError, match="Tiring may have changed"):
         tournament("one-night", [Tiring], games=4, against="scripted", out="t")
-    assert tournament("one-night", [Tiring], games=4, against="scripted", out="t", resume=True)["deals"] == 4
+    assert tournament("one-night", [Tiring], games=4, against="scripted", out="t", resume=True)["games"] == 4
     assert Tiring.games == 21
 
 

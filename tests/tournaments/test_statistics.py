@@ -38,8 +38,8 @@ def test_the_further_deals_that_are_asked_for_settle_it_about_four_times_in_five
     gap = win_rates(close)[0] - win_rates(close)[2]
     pilots = (compare(simulate(seed, 50, close).counts("overall"), 0, 2, 50, 64) for seed in range(100))
     pilot = min(pilots, key=lambda compared: abs(compared["difference"]["mean"] - gap))
-    assert pilot["more_games"] == 64 * pilot["more_deals"]
-    deals = 50 + pilot["more_deals"]
+    assert pilot["more_games_played"] == 64 * pilot["more_games"]
+    deals = 50 + pilot["more_games"]
     settled = [compare(simulate(s, deals, close).counts("overall"), 0, 2, deals, 64)["told_apart"] for s in range(60)]
     assert 0.65 <= np.mean(settled) <= 0.95
 

@@ -16,8 +16,9 @@ from hiddenroles.training import rollout as rollouts
 from hiddenroles.training.isolation import isolated
 from hiddenroles.training.lies import lie_rates
 from hiddenroles.training.ppo import TablePPO
-from hiddenroles.training.recipes import LEARNER, PACES, RECIPES, Lesson, Round
+from hiddenroles.training.recipes import LEARNER, RECIPES, Lesson, Round
 from hiddenroles.training.settings import Network
+from hiddenroles.training.tuning import tuning_for
 from hiddenroles.wrappers.networks import to_numpy
 from tables import each_game
 
@@ -148,7 +149,7 @@ def test_a_new_network_treats_the_other_seats_alike(game, monkeypatch):
 def test_every_table_has_a_learner_and_the_held_out_style_never_sits(recipe):
     generator = np.random.default_rng(0)
     for progress in np.linspace(0, 0.99, 100):
-        lesson = RECIPES[recipe](Round(progress, 50, 5, generator, PACES["one-night"]))
+        lesson = RECIPES[recipe](Round(progress, 50, 5, generator, tuning_for("one-night").pace))
         assert (lesson.seats == LEARNER).any(axis=1).all()
         assert lesson.seats.max() <= len(lesson.others)
         assert HELD_OUT not in (*lesson.others, lesson.teacher)

@@ -82,7 +82,9 @@ def test_an_exploiter_finds_the_hole_in_a_predictable_table(folder):
 
 
 def test_a_sweep_trains_each_combination_as_train_would(folder):
-    reports = train_many("one-night", out="all", sweep={"seed": [1, 2], "scattered_vote": ["draw"]}, **SMALL)
+    sweep = {"seed": [1, 2], "scattered_vote": ["draw"]}
+    reports = train_many("one-night", out="all", sweep=sweep, record="games.jsonl", **SMALL)
+    assert (folder / "games.jsonl").read_text().count("\n") == 2 * 20 * 4  # each seat's game, and the baseline
     assert list(reports) == ["seed=1,scattered_vote=draw", "seed=2,scattered_vote=draw"]
     alone = train("one-night", out="alone", seed=2, scattered_vote="draw", **SMALL)
     assert reports["seed=2,scattered_vote=draw"].lift == alone.lift

@@ -97,7 +97,8 @@ class Review {
     room.draw(board, frames.map((frame) => frame.line).filter(Boolean), viewer, talking ? now.wolves[viewer] : null);
     const listeners = viewer === "all" ? [...room.pieces.agents, "public"] : [viewer];
     const omitted = this.replay.beliefs?.moments.length === 0 && el("p.quiet", say(WORDS.noBeliefs));
-    fill(room.story.beliefs, omitted, now && beliefGrid(room.pieces, listeners, now.wolves, before?.wolves, this.replay.beliefs));
+    const replaced = this.replay.replaced > 0 && el("p.quiet", say(WORDS.replaced, this.replay.replaced));
+    fill(room.story.beliefs, replaced, omitted, now && beliefGrid(room.pieces, listeners, now.wolves, before?.wolves, this.replay.beliefs));
     room.node.classList.toggle("unmarked", !this.marksLies);
     this.viewers.forEach((button) => button.setAttribute("aria-pressed", button.dataset.viewer === viewer));
     this.slider.max = stops.length - 1;

@@ -71,8 +71,9 @@ const WORDS = {
   beliefsAbout: ["Each row is a listener's belief in percent, if seats play as {} does.", "各行は聞き手の見立て（％）。各席が {} と同じ打ち方をすると仮定。"],
   beliefsSampled: [" Sampled, with a standard error of up to {} points.", "標本による推定で、標準誤差は最大{}ポイント。"],
   noBeliefs: [
-    "Beliefs are slow to work out for this table. hiddenroles replay --html adds them with --beliefs scripted.",
-    "この卓では見立ての計算に時間がかかるため省きました。hiddenroles replay --html に --beliefs scripted をつけると表示されます。",
+    "Beliefs are slow to work out for this table. hiddenroles replay --html adds them with --model scripted.",
+    "この卓では見立ての計算に時間がかかるため省きました。hiddenroles replay --html に --model scripted をつけると表示されます。",
   ],
+  replaced: ["{} move(s) were drawn at random, for want of a legal answer.", "正しい返答がなく、{}手を無作為に選んだ。"],
   wolfChance: ["wolf {}%", "狼{}％"],
 };
