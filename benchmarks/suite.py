@@ -1,4 +1,4 @@
-"""The table of suite scores in docs/tournaments.md.
+"""The table of suite scores in docs/evaluation.md.
 
 python benchmarks/suite.py [AGENT ...]
 """
