@@ -37,7 +37,7 @@ def _knows(game: Record, config: Record, seat: int, fact: int, other: int) -> bo
     if fact <= state.CLEAR and seat == game.mastermind and no_convert:
         return fact == state.CLEAR
     if fact == state.DEAD and seat == game.mastermind:  # nobody else lurks
-        return not has(game.party | turns.victims(game), other)
+        return not has(game.party, other) and not (other == game.victim and game.phase == state.STRIKE_DEBATE)
     if fact == state.DEAD:
         return has(game.lessons[seat, fact] | game.seen_dead, other)
     if fact == state.ALIVE:

@@ -201,3 +201,13 @@ def test_a_plan_that_is_never_put_to_the_test_is_true():
     ask(env, "obstacle_debate", {1: "say plan execute"})
     assert phase(env) == "obstacle"
     assert labels(env) == ["truth"]
+
+
+@pytest.mark.parametrize(("discussion", "expected"), [("strike_debate", "truth"), ("obstacle_debate", "lie")])
+def test_the_mastermind_knows_that_a_victim_is_dead_as_soon_as_it_is_left_behind(discussion, expected):
+    env = bind(stage("mercy | rope | | brick", obstacle_chance=1, max_rounds=3), 2)
+    ask(env, "card", {0: "play mercy"})
+    ask(env, "obstacle", {3: "use brick"})
+    ask(bind(env, 2), "offer", {1: "offer rope"})
+    ask(env, discussion, {0: "say body player_2 alive"})
+    assert labels(env) == [expected]
