@@ -102,6 +102,8 @@ def situation(game: Game, view: list[Event], language: str) -> list[str]:
     if choices := _sealed_choices(view):
         lines.append(pick(("Your sealed choice: {}", "あなたが伏せた選択：{}"), language).format(", ".join(choices)))
     phase = next(event["phase"] for event in reversed(view) if event["kind"] == "phase")
+    if phase == "act" and choices:
+        phase = "instant"  # no event announces it, since each seat has it straight after its own action card
     if phase in _STEPS:
         lines.append(pick(("This step: {}", "今の段階：{}"), language).format(pick(_STEPS[phase], language)))
     return lines

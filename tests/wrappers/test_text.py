@@ -154,3 +154,13 @@ def test_only_a_seat_has_a_prompt_and_only_an_aec_env_is_wrapped():
         TextEnv(one_night_v0.parallel_env())
     with pytest.raises(ValueError, match="unknown language"):
         TextEnv(one_night_v0.env(), language="fr")
+
+
+def test_a_prompt_tells_the_action_card_from_the_instant():
+    env = TextEnv(module("mastermind").env(talk_rounds=0))
+    env.reset(seed=0)
+    while "act search" not in env.legal_moves():
+        env.step("pass")
+    for move, step in 2 * [("act search", "sealed actions"), ("pass", "one card face down, with your action")]:
+        assert f"This step: {step}" in env.observe(env.agent_selection)
+        env.step(move)
