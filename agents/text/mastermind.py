@@ -8,9 +8,10 @@ from hiddenroles.envs.phrases import Phrase, listing, pick
 GUIDE: tuple[Phrase, ...] = (
     (
         "An execution needs the consent of more than half the party, and cancels the round's actions and face-down "
-        "cards. The seat with most votes is bound. The party may then strike it with an offered weapon, which kills "
-        "unless it secretly uses a defence at least as high. A victim that is not freed is left behind.",
-        "処刑には一行の過半数の賛成が必要で、そのラウンドの行動と伏せ札は無効になる。最多得票者は縛られる。"
+        "cards. The seat with most votes is bound, or nobody on a tie. The party may then strike it with an offered "
+        "weapon, which kills unless it secretly uses a defence at least as high. A victim that is not freed is left "
+        "behind.",
+        "処刑には一行の過半数の賛成が必要で、そのラウンドの行動と伏せ札は無効になる。最多得票者は縛られる（同票なら誰も縛られない）。"
         "差し出された武器で攻撃すると、同じ値以上の防具を密かに使わない限り死ぬ。縄を解けなければ置き去りになる。",
     ),
     (
@@ -21,11 +22,18 @@ GUIDE: tuple[Phrase, ...] = (
         "死んだフリの黒幕は、死体を調べない限り死者と区別できない。",
     ),
     (
-        "In a chase the party advances one room a round. On arriving it wins, unless the mastermind's side has more "
-        "living seats, or a lone explorer must duel a healed mastermind. The mastermind's side wins if the monster "
-        "arrives, the mastermind escapes or only it is left. The dead still win. A used card is discarded.",
-        "追跡では毎ラウンド1部屋進む。追いつけば探索者の勝ち。ただし生存者が黒幕側の方が多ければ負け、探索者が1人で黒幕が回復済みならサシになる。"
-        "怪物が来るか、黒幕が逃げ切るか、黒幕だけが残れば黒幕側の勝ち。死者も勝者になれる。使ったカードは捨てる。",
+        "In a chase the party advances one room a round. Two or more seats that arrive catch the mastermind, unless it "
+        "and the convert outnumber the living explorers. In a duel each of the dead gives one side a weapon, and the "
+        "higher sum of best attack and best defence wins.",
+        "追跡では毎ラウンド1部屋進む。2人以上で追いつけば探索者の勝ち。ただし生存者が黒幕側の方が多ければ負け。"
+        "サシでは死者がそれぞれ片方に武器を1枚与え、最高の攻撃力と防御力の合計が高い方が勝つ。",
+    ),
+    (
+        "The mastermind's side wins if the monster arrives, the mastermind escapes or only it is left. A winner, dead "
+        "or alive, gets 1 point and a loser -1. A convert that wins alone gets 2, as does a winning explorer that "
+        "lives and holds Hero. A used card is discarded.",
+        "怪物が来るか、黒幕が逃げ切るか、黒幕だけが残れば黒幕側の勝ち。勝者は生死を問わず1点、敗者は-1点。"
+        "単独で勝った真の黒幕と、主人公のカードを持って生き残り勝った探索者は2点。使ったカードは捨てる。",
     ),
 )
 

@@ -6,15 +6,15 @@ from hiddenroles.envs.phrases import Phrase
 
 GUIDE: tuple[Phrase, ...] = (
     (
-        "Each seat is dealt one card, and the rest lie face down as spares. At night a seat acts for the card that it "
-        "was dealt. A swap moves the card and its side, and the other seat is not told.",
+        "Each seat is dealt one card, and the rest lie face down as spares. At night a seat has the ability of its "
+        "dealt card. A swap moves the card and its side, and the other seat is not told.",
         "各自にカードを1枚配り、残りは余り札として伏せる。夜は配られたカードの能力を使う。"
         "交換するとカードと陣営が入れ替わるが、相手には知らされない。",
     ),
     (
-        "The wolves win if a wolf is seated and the village does not win. If no wolf is seated and somebody is "
-        "executed, all lose. An executed seat still wins with its side.",
-        "狼がいて村が勝てなければ狼陣営の勝ち。狼がいないのに処刑すると全員の負け。処刑されても陣営が勝てば勝ち。",
+        "If no rule above settles the game, the wolves win when one of them is seated, and all lose when none is. "
+        "An executed seat still wins with its side.",
+        "以上のルールで決まらないときは、狼がいれば人狼陣営の勝ち、いなければ全員の負け。処刑されても陣営が勝てば勝ち。",
     ),
 )
 

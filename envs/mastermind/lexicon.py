@@ -1,5 +1,6 @@
 """The names of things, and the rules in brief, in English and Japanese."""
 
+from hiddenroles.envs.mastermind.cards import JOKER
 from hiddenroles.envs.phrases import Phrase
 
 TITLE: Phrase = ("Who Is the Mastermind?", "黒幕は誰だ")
@@ -27,7 +28,7 @@ CARDS: dict[str, tuple[Phrase, Phrase]] = {
     ),
     "mercy": (
         ("Mercy", "お前は悪い奴じゃないと思うんだ"),
-        ("stop a strike, or untie the victim", "確殺を止めるか、縄を解く"),
+        ("stop a strike and take its weapon, or untie the victim", "武器を奪って確殺を止めるか、縄を解く"),
     ),
     "true_mastermind": (
         ("True Mastermind", "真の黒幕は僕だ"),
@@ -67,7 +68,7 @@ CARDS: dict[str, tuple[Phrase, Phrase]] = {
     "bluff": (("Bluff", "最大の切り札"), ("does nothing; each seat takes this many", "効果なし。各自にこの枚数を配る")),
     "obstacles": (
         ("Obstacles", "障害の召喚"),
-        ("the party breaks two obstacles or loses an advance", "障害物を2つ壊せなければ前進を1回失う"),
+        ("the party breaks two obstacles or loses an advance", "2つの障害物を壊せなければ前進を1回失う"),
     ),
     "tentacles": (
         ("Tentacles", "怪物の触手"),
@@ -103,9 +104,19 @@ RULES: tuple[Phrase, ...] = (
         "1ラウンド：議論{talk_rounds}周、行動と伏せ札1枚、その解決、もう1枚の伏せ札、移動（障害物の確率{obstacle_chance:.0%}）。",
     ),
     (
-        "A mastermind that is found playing dead flees {chase_rooms} room(s), and must be caught in {chase_rounds} "
-        "round(s). If it and one other seat are left, they duel.",
-        "死んだフリがばれた黒幕は{chase_rooms}部屋先へ逃げ、追跡は{chase_rounds}ラウンド。残り2人になればサシで戦う。",
+        "If an explorer finds the mastermind playing dead, it flees {chase_rooms} room(s), wounded. The round limit "
+        "lapses, and the party has {chase_rounds} round(s) to reach it.",
+        "死んだフリを探索者に見破られた黒幕は、傷を負って{chase_rooms}部屋先へ逃げる。ラウンドの上限はなくなり、追跡は{chase_rounds}ラウンド。",
+    ),
+    (
+        "When one other seat is left to face the mastermind, a convert kills it and wins alone. An explorer duels it, "
+        "or simply wins by reaching it while it is wounded.",
+        "黒幕と2人きりになったのが真の黒幕なら、黒幕を倒して単独で勝つ。探索者ならサシで戦うが、傷を負ったままの黒幕に追いつけば戦わずに勝つ。",
+    ),
+    (
+        f"A joker serves once as attack {JOKER.attack} or defence {JOKER.defence}, to free, or to break. Played in "
+        "the open, it gives the mastermind away.",
+        f"万能札は、攻撃力{JOKER.attack}、防御力{JOKER.defence}、拘束解除、破壊のうち1つに1回だけ使える。人前で出せば黒幕だとばれる。",
     ),
 )
 MONSTER: dict[bool, Phrase] = {

@@ -33,11 +33,11 @@ def _cards_option(name: str, meaning: str) -> Option:
 OPTIONS = (
     whole_option("players", 5, 3, MAX_SEATS, "seats at the table"),
     choice_option("edition", tuple(EDITIONS), "sets the deck, and the names shown for roles"),
-    _cards_option("deck", "replaces the edition's deck; this is how boxes are mixed"),
+    _cards_option("deck", "replaces the edition's deck, and may mix boxes"),
     whole_option("talk_rounds", 2, 0, MAX_LAPS, "laps of talk"),
     choice_option("vocabulary", ("full", "roles"), "`roles` leaves only `pass` and `say role`"),
     choice_option("talk", ("free", "honest"), "`honest` makes every lie illegal"),
-    _cards_option("fixed_deal", "one deal for every game, shown to every seat; it sets the deck"),
+    _cards_option("fixed_deal", "the deck and its order in every game, known to all"),
     choice_option("scattered_vote", ("wolves", "draw"), "the ending when a wolf is seated and nobody dies"),
 )
 

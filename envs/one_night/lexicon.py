@@ -41,33 +41,36 @@ RENAMED: dict[str, dict[str, Phrase]] = {
 
 ABILITIES: dict[str, Phrase] = {
     "villager": ("village side; no ability", "村人陣営。能力なし"),
-    "werewolf": ("a wolf; sees who else wakes with the wolves", "狼。一緒に目を覚ます席がわかる"),
+    "werewolf": ("a wolf; wakes at night and sees who else is awake", "狼。一緒に目を覚ます席がわかる"),
     "seer": ("village side; may look at another seat or at the spares", "村人陣営。他の1人か余り札を見てもよい"),
-    "thief": ("village side; may swap with another seat", "村人陣営。他の1人とカードを交換してもよい"),
-    "tanner": ("wins alone if executed", "処刑されれば単独で勝つ"),
+    "thief": ("village side; may swap with another seat", "村人陣営。他の1人とカードを交換できる"),
+    "tanner": ("wins alone if executed, whoever else dies", "処刑されれば、他に誰が死んでも単独で勝つ"),
     "hunter": ("village side; if executed, may shoot one seat", "村人陣営。処刑されたら1人を撃ってもよい"),
     "cia": (
         "village side; wakes with the wolves; may not claim its role",
         "村人陣営。狼と一緒に起きる。役職は名乗れない",
     ),
     "madman": (
-        "wins with the wolves, but is not one and does not know them",
-        "狼陣営だが狼ではなく、狼が誰かも知らない",
+        "wins with the wolves, but is not one and does not know them; with none seated, it wins if nobody dies",
+        "人狼陣営だが狼ではなく、狼が誰かも知らない。狼がいなければ、処刑がないとき勝つ",
     ),
     "great_wolf": ("a wolf; wakes with the wolves and sees the spares", "狼。仲間と起き、余り札も見る"),
     "witch": ("village side; may look at another seat", "村人陣営。他の1人のカードを見てもよい"),
     "vampire": ("village side; may swap with a seat or a spare", "村人陣営。他の1人か余り札1枚と交換してもよい"),
     "gj_hunter": (
-        "village side; hides a spare, and the village wins if it is a wolf and the holder survives",
-        "村人陣営。余り札を1枚隠す。それが狼で、自分が処刑されなければ村の勝ち",
+        "village side; hides a spare, and if that is a wolf and this card's holder survives, the village beats the wolves",
+        "村人陣営。余り札を1枚隠す。それが狼で、このカードの持ち主が生き残れば村は狼に勝つ",
     ),
-    "zombie": ("village side; swaps with a spare and uses its ability", "村人陣営。余り札と交換し、その能力を使う"),
+    "zombie": (
+        "village side until it swaps with a spare, whose side and ability it takes",
+        "村人陣営。余り札と交換し、その陣営になって能力を使う",
+    ),
     "tengu": (
-        "a wolf; wakes with the wolves, then may look as a seer does",
+        "a wolf; after waking with the others, may look at a seat or at the spares",
         "狼。仲間と起きた後、1人か余り札を見てもよい",
     ),
     "nurarihyon": (
-        "a wolf; wakes with the wolves, later may swap with a seat",
+        "a wolf; after waking with the others, may swap with a seat",
         "狼。仲間と起きた後、1人と交換してもよい",
     ),
 }
@@ -79,7 +82,7 @@ ENDINGS: dict[str, Phrase] = {
     "village": ("The village wins", "村人陣営の勝ち"),
     "good_job": ("Good job: the hidden spare was a wolf", "グッジョブ。隠した札は狼だった"),
     "draw": ("A draw", "引き分け"),
-    "wolves": ("The wolves win", "狼陣営の勝ち"),
+    "wolves": ("The wolves win", "人狼陣営の勝ち"),
 }
 
 # The other hours are named after their roles.

@@ -9,9 +9,9 @@ from hiddenroles.envs.phrases import Phrase, listing, pick
 from hiddenroles.evaluation.tabletop.board import Json, phrase
 
 _ROLES: dict[str, tuple[str, Phrase, Phrase]] = {
-    "explorer": ("good", ("Explorers' side", "探索者陣営"), ("Kill or catch the mastermind before the monster arrives.", "怪物が来る前に、黒幕を倒すか捕らえよう。")),
-    "mastermind": ("evil", ("Mastermind's side", "黒幕陣営"), ("Blend in until the monster arrives, or be the last one left.", "怪物が来るまで正体を隠すか、最後の1人になろう。")),
-    "convert": ("lone", ("Mastermind's side", "黒幕陣営"), ("You win with the mastermind, or alone if just you two are left.", "黒幕が勝てば勝ち。黒幕と2人きりになれば単独で勝つ。")),
+    "explorer": ("good", ("Explorers' side", "探索者側"), ("Kill or catch the mastermind before the monster arrives.", "怪物が来る前に、黒幕を倒すか捕らえよう。")),
+    "mastermind": ("evil", ("Mastermind's side", "黒幕側"), ("Blend in until the monster arrives, or be the last one left.", "怪物が来るまで正体を隠すか、最後の1人になろう。")),
+    "convert": ("lone", ("Mastermind's side", "黒幕側"), ("You win with the mastermind, or alone if just you two are left.", "黒幕が勝てば勝ち。黒幕と2人きりになれば単独で勝つ。")),
 }  # fmt: skip
 _FAMILIES: dict[str, Phrase] = {
     "hint": ("Hint", "ヒント"),
@@ -36,26 +36,26 @@ _AIM: Phrase = (
 )
 _STEPS: dict[str, tuple[Phrase, Phrase]] = {
     "talk": (("Discuss", "議論"), (
-        "In turn, each of the party may show or give up to two weapons, then makes one statement or says nothing. Anyone may lie.",
-        "順番に、武器を2回まで見せるか渡し、1つ発言するか黙る。嘘をついてもよい。")),
+        "In turn, each of the party may show a weapon or give a shown one, twice at most, then makes one statement or says nothing. Anyone may lie.",
+        "順番に、武器を見せるか見せた武器を渡し（計2回まで）、1つ発言するか黙る。嘘をついてもよい。")),
     "plan": (("Plan", "行動"), (
         "Secretly choose to search, barricade or propose an execution, and put down a search card, Confiscate, Reshuffle, Close Door or a bluff if you like. Searchers draw 1, or 2 behind a barricade. If two or more barricade, each of them draws 1.",
-        "探索、バリケード、処刑の提案から密かに1つ選び、探索札、妨害札、白札を1枚伏せてもよい。探索は1枚、バリケードがあれば2枚引く。バリケード役が2人以上なら各自1枚引く。")),
+        "探索、バリケード、処刑の提案から密かに1つ選び、探索札、「障害物の破壊」以外の妨害札、白札のどれかを1枚伏せてもよい。探索は1枚、バリケードがあれば2枚引く。バリケード役が2人以上なら各自1枚引く。")),
     "execution": (("Execution", "処刑"), (
-        "If more than half consent, all plans are lost, and the party votes on whom to bind. It may also strike the victim with an offered weapon, which only as much defence can block. A victim that nobody frees is left behind.",
-        "過半数が賛成すれば全員の行動は流れ、縛る人を投票で決める。差し出された武器で確殺もでき、同じ値以上の防御力でしか防げない。縄が解けなければ置き去りになる。")),
+        "If more than half consent, all plans are lost, and the party votes on whom to bind; a tie binds nobody. It may also strike the victim with an offered weapon, which only as much defence can block. A victim that nobody frees is left behind.",
+        "過半数が賛成すれば全員の行動は流れ、縛る人を投票で決める（同票なら誰も縛らない）。差し出された武器で確殺もでき、同じ値以上の防御力でしか防げない。縄が解けなければ置き去りになる。")),
     "card": (("Card", "伏せ札"), (
-        "Put down one more card if you like. Hints are played now: Suspect, Check Body, Mercy and Hero.",
-        "もう1枚伏せてもよい。ヒントのカードはここで使う。")),
+        "Put down one more card if you like. Search cards are too late now, but you may play Suspect, Check Body, Mercy or Hero.",
+        "もう1枚伏せてもよい。探索札は出せないが、ヒントのカードはここで使える。")),
     "move": (("Move", "移動"), (
         "A closed door locks in the barricaders, rescuers and victim, unless one of them breaks it. An obstacle that nobody breaks costs the next round's search.",
         "ドアを閉められると、バリケード役、救助役、処刑対象は、誰かが壊さない限り閉じ込められる。障害物を誰も壊さなければ、次のラウンドは探索できない。")),
     "chase": (("Chase", "追跡"), (
-        "Check Body exposes a mastermind that is playing dead. It flees, playing up to two of its own cards a round, while the party gains one room a round.",
-        "死んだフリがばれた黒幕は逃げ、毎ラウンド黒幕カードを2枚まで使う。一行は毎ラウンド1部屋進む。")),
+        "An explorer's Check Body exposes a mastermind that is playing dead. It flees, playing up to two of its own cards a round, while the party gains one room a round. Two or more who reach it catch it, unless its side outnumbers the explorers.",
+        "死んだフリを探索者に見破られた黒幕は逃げ、毎ラウンド黒幕カードを2枚まで使う。一行は毎ラウンド1部屋進む。2人以上で追いつけば、黒幕側の方が多くない限り捕らえられる。")),
     "duel": (("Duel", "サシ"), (
-        "When only the mastermind and one explorer live, each of the dead lends one of them a weapon. The higher sum of best attack and best defence wins.",
-        "黒幕と探索者1人だけが残ったら、死者はどちらかに武器を1枚ずつ授ける。最高の攻撃力と防御力の合計が高い方が勝つ。")),
+        "When only the mastermind and one explorer live, each of the dead lends one of them a weapon, and a mastermind with no backer still gets one. The higher sum of best attack and best defence wins.",
+        "黒幕と探索者1人だけが残ったら、死者はどちらかに武器を1枚ずつ授ける（誰もつかなくても黒幕は1枚引く）。最高の攻撃力と防御力の合計が高い方が勝つ。")),
 }  # fmt: skip
 
 
@@ -89,10 +89,10 @@ def guide(game: Game) -> Json:
         cards[card]["most"] = most_copies(card)
         if card in weapons:
             cards[card] |= {"attack": weapons[card].attack, "defence": weapons[card].defence}
-    aim, _, chase = lexicon.RULES
+    aim, _, *beyond_the_round = lexicon.RULES
     rules = (
         aim,
-        chase,
+        *beyond_the_round,
         lexicon.MONSTER[options["monster_spares_mastermind"]],
         lexicon.SPIRITS[options["spirits_score"]],
     )

@@ -44,7 +44,7 @@ _BUTTONS: dict[str, tuple[Step, Phrase]] = {
     "act execute": (words("Propose an execution", "処刑を提案", "rope"), ("Draw nothing. If most consent, the party votes on whom to bind.", "何も引かない。過半数が賛成すれば、縛る人を投票で決める")),
     "consent yes": (words("Consent", "賛成", "vouch"), ("If most consent, all actions and face-down cards are lost.", "過半数が賛成すれば、全員の行動と伏せ札は流れる")),
     "consent no": (words("Object", "反対", "cross"), ("The round goes on as planned.", "予定どおりラウンドを進める")),
-    "bind": (words("Only bind", "縛るだけ", "rope"), ("A bound victim dies unless it is freed.", "縛られた人は、縄が解けなければ死ぬ")),
+    "bind": (words("Only bind", "縛るだけ", "rope"), ("A bound victim is left behind unless it is freed.", "縛られた人は、縄が解けなければ置き去りになる")),
     "return": (words("Return", "戻る", "explorer"), ("Rejoin the party.", "一行に合流する")),
     "lurk": (words("Play dead", "死んだフリ", "skull"), ("They will think you dead, unless one checks your body.", "死体を調べられない限り、死んだと思われる")),
     "back explorer": (words("The explorer", "探索者", "explorer"), ("The explorer draws a weapon.", "探索者が武器を1枚引く")),
