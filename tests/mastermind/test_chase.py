@@ -14,12 +14,13 @@ from dungeon import (
     outcome,
     party,
     phase,
+    record,
     skip_to,
     stage,
     told,
     witnesses,
 )
-from hiddenroles.envs.mastermind.cards import WEAPONS
+from hiddenroles.envs.mastermind.cards import CARDS, WEAPONS
 from support import play
 
 
@@ -155,3 +156,31 @@ def test_a_healed_mastermind_duels_a_lone_explorer():
 def test_a_lone_convert_that_arrives_usurps():
     env = lock_out(chase("| close_door true_mastermind"), 2, 1, 3, 4)
     assert outcome(env) == ("usurped", [-1, -1, 2, -1, -1])
+
+
+def test_a_chase_round_has_its_execution_and_its_obstacle_and_a_delay_does_not_skip_the_chase():
+    env = abandon(stage("| check_body brick hammer", obstacle_chance=1), 0)
+    ask(env, "obstacle", {1: "use brick"})
+    ask(env, "card", {1: "play check_body player_0"})
+    ask(env, "obstacle", {1: "use hammer"})
+    ask(abandon(env, 4), "obstacle")
+    assert (party(env), told(env, "public", "round")[-1]) == ([1, 2, 3], (4, "player_3", True))
+    assert rooms_after_round(env) == 1
+
+
+def test_the_masterminds_cards_run_out_and_never_reach_the_discards():
+    none = dict.fromkeys(("obstacles", "tentacles", "heal", "weight_limit", "redo"), 0)
+    env = summon(chase(cards=none), "nothing", "nothing")
+    assert choices(env, "summon", 0) == {"pass"}
+    assert [card for card, copies in zip(CARDS, record(env).discards, strict=False) if copies] == ["check_body"]
+
+
+def test_weight_limit_spares_those_outside_the_party():
+    env = summon(abandon(chase(powers="weight_limit"), 4), "weight_limit")
+    assert witnesses(env, "drop") == [1, 2, 3]
+
+
+def test_the_weapons_option_decides_what_stops_the_tentacles():
+    weapons = {"rope": {"defence": 3}, "pistol": {"attack": 2}}
+    env = summon(chase("rope pistol", "tentacles", weapons=weapons), "tentacles")
+    assert choices(env, "tentacles", 1) == {"pass", "use rope"}

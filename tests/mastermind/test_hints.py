@@ -2,7 +2,7 @@
 
 import pytest
 
-from dungeon import abandon, ask, bind, block, choices, hand, party, sentence, skip_to, stage, told, witnesses
+from dungeon import abandon, ask, bind, block, choices, hand, lock_out, party, sentence, skip_to, stage, told, witnesses
 
 
 def test_step_four_has_exactly_these_cards_and_targets():
@@ -89,3 +89,22 @@ def test_a_rescuer_learns_that_the_victim_is_dead():
     env = sentence(stage("knife | mercy"), 2, 0, "knife")
     ask(env, "card", {1: "play mercy"})
     assert (told(env, 1, "body"), choices(env, "return", 2)) == ([("player_1", "player_2", False)], {"pass"})
+
+
+def test_suspect_reads_a_victim_that_has_just_been_killed():
+    env = sentence(stage("knife | suspect | true_mastermind"), 2, 0, "knife")
+    ask(env, "card", {1: "play suspect player_2"})
+    assert told(env, 1, "suspect") == [("player_1", "player_2", True)]
+
+
+def test_check_body_exposes_a_mastermind_that_a_door_shut_out():
+    env = lock_out(stage("| close_door check_body"), 1, 0)
+    ask(env, "card", {1: "play check_body player_0"})
+    assert told(env, "public", "exposed") == [("player_0",)]
+
+
+@pytest.mark.parametrize(("hero", "exposed"), [(1, [("player_0",)]), (3, [])])
+def test_a_convert_exposes_the_lurker_only_if_it_has_been_cured_first(hero, exposed):
+    env = abandon(stage("| hero | check_body true_mastermind | hero", cards={"hero": 2}), 0)
+    ask(env, "card", {hero: "play hero player_2", 2: "play check_body player_0"})
+    assert told(env, "public", "exposed") == exposed

@@ -187,3 +187,29 @@ def test_the_default_die_shows_an_obstacle_about_one_move_in_six():
         env = stage(seed=seed, players=4, talk_rounds=0, max_rounds=26, obstacle_chance="1/6")
         obstacles += len(told(skip_to(env, "over"), "public", "obstacle"))
     assert 30 < obstacles < 70
+
+
+def test_a_mastermind_that_is_trapped_as_a_rescuer_lurks():
+    env = bind(stage("mercy | close_door"), 2)
+    ask(env, "card", {0: "play mercy", 1: "play close_door"})
+    ask(env, "return")
+    assert (party(env), witnesses(env, "lurks"), witnesses(env, "died")) == ([1, 3, 4], [0], [2])
+
+
+def test_a_victim_that_returns_shows_its_hand_size_and_weapons_again():
+    env = stage("| knife rope")
+    ask(env, "discuss", {1: "show rope"})
+    ask(bind(env, 1), "untie", {1: "use knife"})
+    assert (block(env, 0, "shown"), "+1" in block(env, 0, "hand_size")) == ({}, False)
+    ask(env, "return")
+    assert (block(env, 0, "shown"), block(env, 0, "hand_size")["+1"]) == ({"+1 rope": 1}, 4)
+
+
+def test_a_party_of_two_plays_on_while_the_mastermind_lurks():
+    env = lock_out(stage("| close_door"), 1, 0, 3, 4)
+    assert (phase(env), party(env)) == ("discuss", [1, 2])
+
+
+def test_hero_is_no_bonus_to_the_masterminds_side():
+    env = stage("hero | hero true_mastermind", cards={"hero": 2}, max_rounds=1)
+    assert outcome(env) == ("monster", [1, 1, -1, -1, -1])

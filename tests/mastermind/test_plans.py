@@ -200,3 +200,25 @@ def test_drawing_true_mastermind_converts_at_once_and_in_secret():
     assert (block(env, 1, "role"), block(env, 1, "dealt")) == ({"+0 convert": 1}, {"+0 explorer": 1})
     assert told(env, 1, "role")[-1] == ("player_1", "convert")
     assert told(env, 0, "role") == [("player_0", "mastermind")]
+
+
+def test_a_failed_proposal_leaves_the_instants_to_resolve():
+    env = stage("smart_search", weapons_on_top="rope")
+    ask(env, "act", {0: "act execute, play smart_search weapon"})
+    ask(env, "consent")
+    assert (told(env, "public", "execution"), hand(env, 0)) == ([(False,)], ["rope"])
+
+
+def test_a_face_down_card_escapes_a_reshuffle_and_sizes_are_announced_once_at_the_end():
+    env = stage("reshuffle | smart_search", weapons_on_top="rope", cards={"bluff": 0})
+    before = len(told(env, "public", "holding"))
+    ask(env, "act", {0: "play reshuffle", 1: "play smart_search weapon"})
+    assert [hand(env, 0), hand(env, 1)] == [[], ["rope"]]
+    assert told(env, "public", "holding")[before:] == [("player_0", 0, [])]
+
+
+def test_salvaging_a_spent_joker_converts():
+    env = stage("true_mastermind | desperate_search", obstacle_chance=1)
+    ask(env, "obstacle", {0: "use true_mastermind"})
+    ask(env, "act", {1: "play desperate_search"})
+    assert block(env, 1, "role +0") == {"convert": 1}

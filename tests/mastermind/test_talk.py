@@ -211,3 +211,47 @@ def test_the_mastermind_knows_that_a_victim_is_dead_as_soon_as_it_is_left_behind
     ask(bind(env, 2), "offer", {1: "offer rope"})
     ask(env, discussion, {0: "say body player_2 alive"})
     assert labels(env) == [expected]
+
+
+def test_the_discussions_of_a_strike_and_of_an_obstacle_have_talk_rounds_laps_too():
+    env = bind(stage("knife", talk_rounds=2, obstacle_chance=1), 4)
+    ask(env, "offer", {0: "offer knife"})
+    assert ask(env, "strike_debate") == ask(env, "obstacle_debate") == [0, 1, 2, 3] * 2
+
+
+def test_weapons_change_hands_in_the_discussions_of_a_victim_and_of_an_obstacle():
+    env = call_execution(stage("knife", obstacle_chance=1))
+    ask(env, "debate", {0: "show knife, give knife player_1"})
+    ask(env, "vote", {seat: f"vote player_{(seat + 1) % 5}" for seat in range(5)})
+    ask(env, "obstacle_debate", {1: "give knife player_2"})
+    assert hand(env, 2) == ["knife"]
+
+
+def test_a_rescuers_report_goes_stale_when_the_seat_is_left_behind_later():
+    env = bind(stage("| mercy", max_rounds=3), 2)
+    ask(env, "card", {1: "play mercy"})
+    ask(env, "discuss", {1: "say body player_2 alive"})
+    ask(abandon(env, 2), "discuss", {1: "say body player_2 alive"})
+    assert labels(env) == ["truth", "mistake"]
+
+
+@pytest.mark.parametrize(
+    ("statement", "expected"),
+    [("body player_0 alive", "truth"), ("accuse player_0", "truth"), ("vouch player_0", "lie")],
+)
+def test_a_convert_that_finds_the_lurker_knows_it_for_the_mastermind(statement, expected):
+    env = check(abandon(stage("| check_body true_mastermind", max_rounds=3), 0), 1, "check_body", 0)
+    assert label(env, 1, statement) == expected
+
+
+def test_a_hero_that_hits_cancels_its_players_evidence_of_guilt():
+    env = check(stage("| suspect hero | true_mastermind", max_rounds=3), 1, "suspect", 2)
+    assert label(check(env, 1, "hero", 2), 1, "vouch player_2") == "truth"
+
+
+def test_a_plan_is_judged_even_if_an_execution_throws_the_card_away():
+    env = stage(max_rounds=1)
+    ask(env, "discuss", {1: "say plan barricade", 2: "say plan barricade"})
+    call_execution(env, {1: "act barricade"})
+    ask(env, "vote", {seat: f"vote player_{(seat + 1) % 5}" for seat in range(5)})
+    assert labels(env) == ["truth", "lie"]

@@ -224,3 +224,33 @@ def test_a_zombie_that_draws_the_thief_swaps_before_the_dealt_thief():
     env = stage("thief zombie werewolf | thief", "swap spare_0", "swap player_2", "swap player_1")
     assert sights(env, 1, "swap") == [("spare_0", "thief"), ("player_2", "werewolf")]
     assert final_cards(env) == ["werewolf", "thief", "thief", "zombie"]
+
+
+def test_the_thief_swaps_before_the_nurarihyon_and_the_vampire_swaps_last():
+    env = stage("vampire nurarihyon thief tanner | villager", "swap player_3", "swap player_2", "swap player_1")
+    assert [sights(env, seat, "swap")[0][1] for seat in range(3)] == ["tanner"] * 3
+    assert final_cards(env) == ["tanner", "vampire", "nurarihyon", "thief", "villager"]
+
+
+def test_a_zombie_that_draws_the_vampire_may_take_its_own_card_back():
+    env = stage("zombie villager werewolf | vampire", "swap spare_0", "swap spare_0")
+    assert sights(env, 0, "swap") == [("spare_0", "vampire"), ("spare_0", "zombie")]
+    assert final_cards(env) == ["zombie", "villager", "werewolf", "vampire"]
+
+
+def test_a_spare_that_a_zombie_hides_is_missed_only_by_those_who_come_later():
+    env = stage("zombie seer vampire | gj_hunter werewolf", "look spares", "swap spare_0", "hide spare_0")
+    assert [move for move in skip_to(env, "vampire", 2).legal_moves() if "spare" in move] == ["swap spare_1"]
+    assert [len(events(env, agent, "missing")) for agent in env.possible_agents] == [0, 0, 1]
+    assert sights(env, 1) == [("spare_0", "gj_hunter"), ("spare_1", "werewolf")]
+
+
+def test_the_great_wolf_sees_the_spares_before_the_zombie_draws():
+    env = stage("zombie great_wolf villager | tanner madman", "swap spare_0")
+    assert sights(env, 1) == [("spare_0", "tanner"), ("spare_1", "madman")]
+
+
+def test_a_lone_wolf_wakes_alone_and_sees_no_spare():
+    env = stage("villager werewolf villager | werewolf tanner")
+    assert [event["agents"] for event in events(env, "player_1", "awake")] == [["player_1"]]
+    assert knows(env, 1, "dealt") == {"+0 werewolf"}

@@ -188,3 +188,22 @@ def test_the_ending_shows_every_final_card_to_every_seat():
     assert knows(env, 2, "card") == {"+0 thief", "+1 gj_hunter", "+2 werewolf", "spare_0 tanner"}
     assert knows(env, 2, "dealt") == {"+0 werewolf"}
     assert knows(env, 2, "ending") == {"wolves"}
+
+
+def test_a_shot_seat_shows_its_card_and_a_shot_gj_hunter_does_no_good_job():
+    night = ("gj_hunter hunter werewolf | werewolf", "hide spare_0")
+    spared, shot = (vote(stage(*night), 1, 0, 1) for _ in range(2))
+    play(spared, "pass")
+    play(shot, "shoot player_0")
+    assert (outcome(spared), outcome(shot)) == (("good_job", [0, 1]), ("wolves", [2]))
+    assert [event["role"] for event in events(shot, "public", "executed")] == ["hunter", "gj_hunter"]
+
+
+def test_a_wolf_that_a_swap_seats_ends_the_peace():
+    deal = "vampire villager villager | werewolf"
+    assert outcome(scatter(stage(deal))) == ("peace", [0, 1, 2])
+    assert outcome(scatter(stage(deal, "swap spare_0"))) == ("wolves", [0])
+
+
+def test_a_seated_cia_or_madman_is_no_wolf():
+    assert outcome(vote(stage("cia madman villager villager | werewolf"), 1, 0, 0, 1)) == ("all_lose", [])

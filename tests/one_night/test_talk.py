@@ -3,6 +3,7 @@
 import pytest
 from one_night.staging import knows, phase, scatter, skip_to, stage, vote
 
+from hiddenroles.envs import one_night_v0
 from support import events, play
 
 CLASSIC = "seer thief werewolf werewolf villager | villager tanner"
@@ -176,3 +177,20 @@ def test_the_roles_vocabulary_has_only_role_claims():
 def test_an_honest_cia_with_only_role_claims_must_stay_silent():
     env = stage("cia werewolf villager | villager", vocabulary="roles", talk="honest")
     assert list(env.legal_moves()) == ["pass"]
+
+
+@pytest.mark.parametrize(("move", "expected"), [("say vouch player_2", "mistake"), ("say accuse player_2", "lie")])
+def test_a_seat_that_was_robbed_believes_that_it_gave_away_its_dealt_card(move, expected):
+    night = ("nurarihyon vampire villager | villager", "swap player_1", "swap player_2")
+    assert label(night, 1, move) == expected
+
+
+def test_a_label_does_not_read_a_fixed_deal():
+    env = one_night_v0.raw_env(players=3, fixed_deal=["villager", "werewolf", "villager", "villager"])
+    env.reset(seed=0)
+    play(env, "say vouch player_1")
+    assert [statement.label for statement in scatter(env).result().statements] == ["mistake"]
+
+
+def test_without_laps_no_statement_is_a_move():
+    assert [name for name in stage(CLASSIC, talk_rounds=0).action_names if name.startswith("say")] == []
