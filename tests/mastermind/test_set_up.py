@@ -1,12 +1,14 @@
 """The opening deal, staged and random, and the options that shape it."""
 
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
 from dungeon import NO_SEARCH_DECK, ask, block, hand, outcome, record, skip_to, stage, told
 from hiddenroles.envs import mastermind_v0
-from hiddenroles.envs.mastermind.cards import CARDS, DECKS, FAMILIES, WEAPONS
+from hiddenroles.envs.mastermind import lexicon
+from hiddenroles.envs.mastermind.cards import CARDS, COUNTS, DECKS, FAMILIES, WEAPONS
 
 FAMILY_OF = {card: family for family, cards in FAMILIES.items() for card in cards}
 
@@ -118,3 +120,14 @@ def test_the_monster_arrives_after_max_rounds(rounds):
     assert told(env, "public", "end") == [("monster", ["player_0", "player_1"])]
     assert set(block(env, 4, "role")) == {"+0 explorer", "+1 mastermind", "+2 convert", "+3 explorer", "+4 explorer"}
     assert block(env, 4, "ending") == {"monster": 1}
+
+
+def test_the_manual_gives_every_card_its_japanese_name_and_its_count_or_value():
+    page = (Path(__file__).parents[2] / "docs" / "mastermind.md").read_text("utf-8")
+    for card, ((_, japanese), _) in lexicon.CARDS.items():
+        if weapon := WEAPONS.get(card):
+            value = f"attack {weapon.attack}" if weapon.attack else f"defence {weapon.defence}"
+            effect = "frees " * weapon.frees + "breaks " * weapon.breaks
+            assert f"`{card}` {japanese} | {value} | {effect}|" in page
+        else:
+            assert f"`{card}` {japanese} {COUNTS[card]}" in page
