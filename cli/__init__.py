@@ -1,13 +1,14 @@
 """The `hiddenroles` command. Each command imports what it needs when it runs, so that `--help` is quick."""
 
 import importlib
-import io
 import os
 import pkgutil
 import sys
 from collections.abc import Sequence
 
 import click
+
+from hiddenroles.cli.streams import Streams
 
 __all__ = ["main"]
 
@@ -41,11 +42,11 @@ def _complain(message: str) -> int:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a console that is not UTF-8 must not end a run
+    streams = Streams()
     try:
-        return int(_commands.main(arguments, "hiddenroles", standalone_mode=False) or 0)
+        status = int(_commands.main(arguments, "hiddenroles", standalone_mode=False) or 0)
+        streams.explain_loss()
+        return status
     except click.exceptions.NoArgsIsHelpError as error:
         print(error.format_message())
         return 0

@@ -48,7 +48,8 @@ def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
 def counter(what: str) -> Iterator[Callable[[int], None]]:
     """Yields `update(done)`, for work whose size is not known. It shows only on a terminal."""
     console = Console(stderr=True)
-    columns = (SpinnerColumn(), "{task.completed:,} {task.description}")
+    spinner = "line" if console.options.ascii_only else "dots"
+    columns = (SpinnerColumn(spinner), "{task.completed:,} {task.description}")
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bars:
         task = bars.add_task(what, total=None)
         yield lambda done: bars.update(task, completed=done)

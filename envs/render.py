@@ -5,6 +5,7 @@ import warnings
 
 import numpy as np
 
+from hiddenroles.envs.console import show
 from hiddenroles.envs.game import Game
 from hiddenroles.envs.log import Event
 from hiddenroles.envs.options import check_choice
@@ -50,7 +51,7 @@ class Renderer:
             return "\n".join(lines)
         if self._mode == "human":
             for line in lines[self._printed :]:
-                print(line)
+                show(line)
             self._printed = len(lines)
             return None
         from hiddenroles.envs.picture import paint

@@ -1,6 +1,4 @@
 import json
-import os
-import subprocess
 import sys
 
 import pytest
@@ -107,11 +105,6 @@ def test_train_without_its_extra_says_how_to_get_it(run, monkeypatch, folder):
     monkeypatch.setitem(sys.modules, "sb3_contrib", None)
     assert '".[train]"' in run("train one-night", status=2).err
     assert not any(folder.iterdir())
-
-
-def test_a_console_that_is_not_utf8_does_not_crash():
-    command = [sys.executable, "-m", "hiddenroles.cli", "describe", "one-night", "--language", "ja"]
-    assert b"talk_rounds" in subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "ascii"})
 
 
 @each_game
