@@ -1,0 +1,179 @@
+"""All that we promise to keep, as one text. After a deliberate change, run `pytest --rewrite` and read the diff."""
+
+import ast
+import csv
+import dataclasses
+import importlib
+import inspect
+import json
+import re
+import textwrap
+import typing
+from pathlib import Path
+
+import click
+
+from hiddenroles import cli
+
+ROOT = Path(__file__).parent.parent.parent
+SNAPSHOT = ROOT / "tests" / "data" / "api.txt"
+MANUAL = (ROOT / "docs" / "api.md").read_text("utf-8")
+MODULES = sorted(
+    ".".join(["hiddenroles", *source.relative_to(ROOT).with_suffix("").parts]).removesuffix(".__init__")
+    for folder in ("envs", "agents", "wrappers", "evaluation", "training", "cli")
+    for source in (ROOT / folder).rglob("*.py")
+    if re.search(r"^__all__", source.read_text("utf-8"), re.MULTILINE) and "scripted" not in source.parts
+)
+
+SMALL = "one-night --players 3 --set talk_rounds=1 --set vocabulary=roles"
+REPORTS = {
+    "describe": f"describe {SMALL}",
+    "watch": f"watch {SMALL} --record games.jsonl",
+    "replay": "replay games.jsonl --csv replay.csv",
+    "evaluate": f"evaluate {SMALL} random --games 2",
+    "playtest": f"playtest {SMALL} --games 2 --sweep talk=free,honest",
+    "tournament": f"tournament {SMALL} scripted random --games 6",
+    "deception": f"deception {SMALL} --games 8 --csv deception.csv",
+    "exploit --exact": f"exploit {SMALL} random --exact",
+    "solve": f"solve {SMALL} --iterations 1 --out solved",
+}
+# Objects whose keys are data, such as roles or seats; and those that are pinned as files or by the rules pages.
+KEYED = re.compile(
+    r"(.*\.)?(by_\w+|cards|difference|histogram|length|milestones|moves|shift|sweeps|rewards|dealt_roles|roles)"
+    r"|by_(players|role_and_kind)\.\*|cross_play(\.\*){0,2}"
+)
+OPAQUE = ("options", "record", "view")
+
+
+def ours(thing):
+    return getattr(thing, "__module__", "").startswith("hiddenroles.")
+
+
+def signature(function, keywords_only=False):
+    parameters = [
+        parameter.replace(annotation=parameter.empty)
+        for parameter in inspect.signature(function).parameters.values()
+        if parameter.name not in ("self", "cls") and (parameter.kind is parameter.KEYWORD_ONLY or not keywords_only)
+    ]
+    return str(inspect.Signature(parameters))
+
+
+def classes_in(annotation):
+    if inspect.isclass(annotation) and ours(annotation):
+        yield annotation
+    for part in typing.get_args(annotation):
+        yield from classes_in(part)
+
+
+def assigned(kind):
+    """The attributes that a class's own methods set."""
+    for node in ast.walk(ast.parse(textwrap.dedent(inspect.getsource(kind)))):
+        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store) and ast.unparse(node.value) == "self":
+            yield node.attr
+
+
+class Surface:
+    """Public modules, and then every class of ours that their functions and members hand out."""
+
+    def __init__(self):
+        self.lines, self._classes, self._exported = [], [], set()
+        for name in MODULES:
+            self._module(importlib.import_module(name))
+        self.lines += [
+            "",
+            "# What they return, without inherited members. Each takes its keywords through a game's functions.",
+        ]
+        for kind in self._classes:  # it grows
+            if kind not in self._exported:
+                self._class(kind)
+
+    def _meet(self, annotation):
+        self._classes += [kind for kind in dict.fromkeys(classes_in(annotation)) if kind not in self._classes]
+
+    def _module(self, module):
+        self.lines += ["", f"# {module.__name__}"]
+        for name in module.__all__:
+            thing = getattr(module, name)
+            if inspect.isclass(thing):
+                self._exported.add(thing)
+                self._class(thing)
+            else:
+                self.lines.append(self._member(name, thing))
+
+    def _member(self, name, thing):
+        function = thing.fget if isinstance(thing, property) else thing
+        if not inspect.isfunction(function):
+            return name
+        returned = inspect.signature(function).return_annotation
+        self._meet(returned)
+        arrow = (
+            " -> " + re.sub(r"[\w.]*\.", "", inspect.formatannotation(returned)) if any(classes_in(returned)) else ""
+        )
+        return name + (signature(function) if function is thing else "") + arrow
+
+    def _class(self, kind):
+        own = [each for each in reversed(kind.__mro__) if ours(each)]
+        bases = [base.__name__ for base in kind.__mro__ if not ours(base) and base is not object][:1]
+        members = {name: None for each in own for name in (*assigned(each), *inspect.get_annotations(each))}
+        members |= {name: thing for each in own for name, thing in vars(each).items()}
+        made = kind.__new__ if "__new__" in members else members.get("__init__")
+        self.lines.append(f"class {kind.__name__}" + "".join(f"({base})" for base in bases))
+        if dataclasses.is_dataclass(kind):
+            for field in dataclasses.fields(kind):
+                self._meet(field.type)
+        elif ours(made) and (taken := signature(made, kind not in self._exported)) != "()":
+            self.lines.append(f"    takes {taken}")
+        shown = sorted(name for name in members if not name.startswith("_") or name in ("__call__", "__len__"))
+        self.lines += [f"    {self._member(name, members[name])}" for name in shown]
+
+
+def flags():
+    group = cli._commands
+    for name in group.list_commands(click.Context(group)):
+        yield f"\n# hiddenroles {name}"
+        for parameter in group.get_command(click.Context(group), name).params:
+            if isinstance(parameter, click.Argument):
+                spelt = parameter.human_readable_name
+            else:
+                spelt = " ".join(parameter.opts) + ("" if parameter.is_flag else f" <{parameter.type.name}>")
+            default = parameter.default
+            yield spelt + " ..." * parameter.multiple + (f" = {default}" if type(default) in (str, int, float) else "")
+
+
+def keys_in(data, path=""):
+    """A path for each object, and the keys that it has."""
+    if isinstance(data, list):
+        for item in data:
+            yield from keys_in(item, f"{path}[]")
+    elif isinstance(data, dict) and list(data) != ["mean", "low", "high"]:
+        for key, value in data.items():
+            key = "*" if KEYED.fullmatch(path) else key
+            yield path, key
+            if key not in OPAQUE:
+                yield from keys_in(value, f"{path}.{key}".lstrip("."))
+
+
+def reports(run, folder):
+    for name, line in REPORTS.items():
+        run(f"{line} --json report.json")
+        objects = {}
+        for path, key in keys_in(json.loads((folder / "report.json").read_text("utf-8"))):
+            objects.setdefault(path, {})[key] = None
+        yield f"\n# The JSON of {name}"
+        yield from (f"{path or '.'}: {' '.join(keys)}" for path, keys in objects.items() if list(keys) != ["*"])
+    for sheet in ("replay.csv", "deception.csv", "solved/strategy.csv"):
+        with (folder / sheet).open(encoding="utf-8-sig") as file:
+            yield f"\n# The columns of {sheet}\n{' '.join(next(csv.reader(file)))}"
+
+
+def test_the_public_surface_is_as_committed(run, folder, rewrite, monkeypatch):
+    monkeypatch.setattr("hiddenroles.evaluation.tournaments.ratings.RESAMPLES", 2)
+    text = "\n".join([*Surface().lines, *flags(), *reports(run, folder)]).lstrip() + "\n"
+    if rewrite:
+        SNAPSHOT.write_text(text, "utf-8")
+    assert text == SNAPSHOT.read_text("utf-8"), "if the change is meant, run pytest --rewrite"
+
+
+def test_every_public_name_is_in_the_manual():
+    for module in map(importlib.import_module, MODULES):
+        assert [name for name in module.__all__ if f"`{name}`" not in MANUAL] == [], module.__name__
