@@ -30,7 +30,7 @@ def replay(
     if model is not None and html is None:
         raise click.UsageError("--model is for the page, so it needs --html")
     with counter("games") as count:
-        checked = audit(file, place, csv, count)
+        checked = audit(file, place, csv, count, viewer.lower())
     reviews = [review_of(checked.record, model, patient=model is not None)] if html else []
     print("\n".join(checked.lines(viewer.lower(), language)))
     for warning in checked.warnings:

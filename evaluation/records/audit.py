@@ -12,7 +12,7 @@ from hiddenroles.envs.game import Game
 from hiddenroles.envs.log import LABELS
 from hiddenroles.envs.options import check_whole
 from hiddenroles.envs.phrases import listing, pick
-from hiddenroles.envs.tables import check_viewer
+from hiddenroles.envs.tables import ALL_SEEING, check_viewer
 from hiddenroles.evaluation.records.replaying import GameRecord, read_records
 from hiddenroles.evaluation.reports.data import stamped
 from hiddenroles.evaluation.reports.spreadsheet import csv_rows
@@ -69,7 +69,9 @@ def _move_rows(place: int, record: GameRecord, tables: MinutedTables) -> Iterato
         yield place, turn, seat, *about, move, next(labels) if is_statement(move) else "", speech, int(replaced)
 
 
-def audit(path: Path, place: int | None, csv: Path | None, progress: Callable[[int], None]) -> Audit:
+def audit(
+    path: Path, place: int | None, csv: Path | None, progress: Callable[[int], None], viewer: str = ALL_SEEING
+) -> Audit:
     """Replay the game at `place` in the file or, if that is None, every game. `csv` gets a row for each move."""
     wanted = 1 if place is None else check_whole("game", place, 1, 2**40)
     warnings: list[str] = []
@@ -83,4 +85,5 @@ def audit(path: Path, place: int | None, csv: Path | None, progress: Callable[[i
         if picked is None:
             holds = f"only {seen:,} whole game(s), so there is no game {wanted:,}" if seen else "no whole game"
             raise InputError("; ".join([f"{path} holds {holds}", *warnings]))
+        check_viewer(picked.game, viewer)  # before the spreadsheet is put in place
     return Audit(picked, wanted, seen if place is None else 1, warnings)

@@ -141,7 +141,8 @@ def test_a_tampered_record_names_its_line(run, lines, tamper, message, folder):
 
 def test_mistakes_with_files(run, lines, monkeypatch):
     assert "only 3 whole game(s)" in run(f"replay {FILE} --game 4", status=2).err
-    assert "unknown viewer" in run(f"replay {FILE} --viewer player_5", status=2).err
+    assert "unknown viewer" in run(f"replay {FILE} --viewer player_5 --csv moves.csv", status=2).err
+    assert not Path("moves.csv").exists()
     assert "would destroy" in run(f"replay {FILE} --csv {FILE}", status=2).err
     assert "No such file" in run("replay none.jsonl", status=2).err
     for content, message in [("", "no whole game"), ("[1]", "not a game record"), ("{\n{}", "line 1: it is not one")]:
