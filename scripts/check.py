@@ -18,14 +18,21 @@ def link_sources() -> None:
         (package / folder).symlink_to(Path("..", "..", folder), target_is_directory=True)
 
 
+def run(*command: str) -> int:
+    print("$", *command, flush=True)
+    return subprocess.call([sys.executable, "-m", *command], cwd=ROOT)
+
+
 def main() -> int:
     link_sources()
     pytest = ["pytest", "--numprocesses=2", "--dist=loadgroup", *sys.argv[1:]]
-    for command in (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], pytest):
-        print("$", *command, flush=True)
-        if status := subprocess.call([sys.executable, "-m", *command], cwd=ROOT):
-            return status
-    return 0
+    # Each game is compiled once, beside the linters. Otherwise both of pytest's workers would compile both.
+    watch = [sys.executable, "-m", "hiddenroles.cli", "watch"]
+    compiling = [subprocess.Popen([*watch, game], stdout=subprocess.DEVNULL) for game in ("one-night", "mastermind")]
+    status = run("ruff", "check") or run("ruff", "format", "--check") or run("mypy")
+    for process in compiling:
+        process.wait()
+    return status or run(*pytest)
 
 
 if __name__ == "__main__":

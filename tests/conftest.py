@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from hiddenroles.cli import main
@@ -5,7 +7,13 @@ from mock_model import KEY, MockModel
 
 
 def pytest_addoption(parser):
-    parser.addoption("--rewrite", action="store_true", help="rewrite the playthroughs and the docs' generated tables")
+    parser.addoption("--rewrite", action="store_true", help="rewrite the pinned texts and the docs' generated tables")
+
+
+def pytest_configure():
+    """Idle BLAS and OpenMP threads spin, on the cores that the other workers need. Subprocesses inherit this."""
+    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+        os.environ.setdefault(name, "1")
 
 
 @pytest.fixture
@@ -34,6 +42,12 @@ def run(capsys):
 def no_real_model(monkeypatch):
     """A developer's own key must never be spent by a test."""
     monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+
+
+@pytest.fixture(autouse=True)
+def few_resamples(monkeypatch):
+    """They are most of a small tournament's time. The tests of the ratings' intervals name their own number."""
+    monkeypatch.setattr("hiddenroles.evaluation.tournaments.ratings.RESAMPLES", 20)
 
 
 @pytest.fixture

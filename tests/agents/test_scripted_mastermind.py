@@ -9,6 +9,8 @@ from hiddenroles.envs.catalog import game_of
 from hiddenroles.evaluation import playtest
 from hiddenroles.evaluation.exhibition import play_one
 
+pytestmark = pytest.mark.xdist_group("self-play")  # so that only one worker plays those games
+
 
 @functools.cache
 def self_play():

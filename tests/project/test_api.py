@@ -166,8 +166,7 @@ def reports(run, folder):
             yield f"\n# The columns of {sheet}\n{' '.join(next(csv.reader(file)))}"
 
 
-def test_the_public_surface_is_as_committed(run, folder, rewrite, monkeypatch):
-    monkeypatch.setattr("hiddenroles.evaluation.tournaments.ratings.RESAMPLES", 2)
+def test_the_public_surface_is_as_committed(run, folder, rewrite):
     text = "\n".join([*Surface().lines, *flags(), *reports(run, folder)]).lstrip() + "\n"
     if rewrite:
         SNAPSHOT.write_text(text, "utf-8")

@@ -18,6 +18,7 @@ from hiddenroles.evaluation.tournaments.suites import SUITES
 from mock_model import last_move
 from tables import each_game
 
+pytestmark = pytest.mark.usefixtures("folder")
 AGENTS = ["random", "scripted", "scripted-noisy"]
 each_seating = pytest.mark.parametrize("seats", ["one", "team"])
 

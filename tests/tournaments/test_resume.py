@@ -12,6 +12,7 @@ from hiddenroles.evaluation import tournament
 from hiddenroles.evaluation.tournaments import running
 from mock_model import Failure, last_move
 
+pytestmark = pytest.mark.usefixtures("folder")
 JOURNAL = Path("t/progress.jsonl")
 SAMPLE = Path(__file__).parent.parent / "data" / "tournament-v1"
 BOT = """

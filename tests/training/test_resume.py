@@ -12,6 +12,7 @@ from hiddenroles.evaluation import evaluate
 from hiddenroles.training import train
 from hiddenroles.training.job import Job
 
+pytestmark = pytest.mark.xdist_group("resume")  # so that only one worker trains the unbroken run
 OPTIONS = {"players": 3, "talk_rounds": 1}
 SETTINGS = {"recipe": "league", "steps": 30_000, "seed": 5}
 SAMPLE = Path(__file__).parent.parent / "data" / "checkpoint-v1"
