@@ -19,4 +19,4 @@ def observation_space(game: Game, with_observation_mask: bool) -> spaces.Dict:
     if with_observation_mask:
         parts["observation_mask"] = spaces.Box(0, 1, (len(game.layout.names),), np.int8)
     parts["action_mask"] = spaces.Box(0, 1, (len(game.action_names),), np.int8)
-    return spaces.Dict(parts, sort_keys=False)
+    return spaces.Dict(list(parts.items()))  # a dict would be sorted
