@@ -8,8 +8,14 @@ import gymnasium
 from hiddenroles.envs.catalog import GAMES as _GAMES
 from hiddenroles.wrappers.single_seat import SingleSeatEnv
 from hiddenroles.wrappers.text import TextEnv
+from hiddenroles.wrappers.vector import SingleSeatVectorEnv
 
-__all__ = ["SingleSeatEnv", "TextEnv"]
+__all__ = ["SingleSeatEnv", "SingleSeatVectorEnv", "TextEnv"]
 
 for _name, _folder in _GAMES.items():
-    gymnasium.register(f"hiddenroles/{_folder}-v0", f"{__name__}:SingleSeatEnv", kwargs={"game": _name})
+    gymnasium.register(
+        f"hiddenroles/{_folder}-v0",
+        f"{__name__}:SingleSeatEnv",
+        vector_entry_point=f"{__name__}:SingleSeatVectorEnv",
+        kwargs={"game": _name},
+    )

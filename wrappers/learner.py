@@ -8,7 +8,7 @@ from hiddenroles.envs.game import Game
 from hiddenroles.envs.layout import OBSERVATION
 from hiddenroles.envs.options import check_choice, check_whole
 from hiddenroles.envs.records import NONE, Array
-from hiddenroles.envs.streams import SEATING, draw_each
+from hiddenroles.envs.streams import FIRST_TRAINING_GAME, SEATING, check_seed, draw_each
 from hiddenroles.envs.tables import Tables
 
 
@@ -31,9 +31,11 @@ class LearnerTables:
         self._opponents = Seated(against, game)
         self.tables = Tables(game, size, logged=logged or self._opponents.reads_views, skip_forced=True)
         self.learner = np.zeros(size, np.int64)  # [row] its seat
+        self.seated = False  # whether any game has started
 
     def sit_down(self, rows: Array) -> None:
         """Call after new games have started in `rows`."""
+        self.seated = True
         self._opponents.forget(rows)
         if self._fixed_seat is None:
             self.learner[rows] = draw_each(self.tables.games["key"][rows], SEATING, self.tables.game.players)
@@ -41,12 +43,23 @@ class LearnerTables:
             self.learner[rows] = self._fixed_seat
         self._play_opponents(rows)
 
-    def move(self, actions: Array) -> None:
-        """Play the learners' legal `actions`, and the opponents' answers."""
-        if (self.tables.seats != self.learner).any():
-            raise RuntimeError("no game is waiting for the learner; call reset()")
-        self.tables.move(self.tables.rows, actions)
-        self._play_opponents(self.tables.rows)
+    def check_waiting(self, rows: Array) -> None:
+        """Call before judging actions. A row does not wait if it is new, is over, or its opponent has raised."""
+        if not self.seated or (self.tables.seats[rows] != self.learner[rows]).any():
+            raise RuntimeError("no game is waiting for the learner's move; call reset()")
+
+    def move(self, rows: Array, actions: Array) -> None:
+        """Play the learners' legal `actions[row]`, and the opponents' answers."""
+        self.tables.move(rows, actions[rows])
+        self._play_opponents(rows)
+
+    def over(self) -> Array:
+        """[row] whether its game has ended."""
+        over: Array = self.tables.seats == NONE
+        return over
+
+    def masks(self) -> Array:
+        return self.tables.legal.astype(bool)
 
     def observe(self, rows: Array) -> Array:
         return self.tables.features(rows, self.learner[rows], OBSERVATION)
@@ -62,3 +75,20 @@ class LearnerTables:
             if not len(rows):
                 return
             self.tables.move(rows, self._opponents.choose(self.tables, rows))
+
+
+class LearnerBatch(LearnerTables):
+    """Rows that take a seed's training games in turn, as they start."""
+
+    def __init__(self, game: Game, size: int, against: AgentSpec, seat: int | str | None, seed: int) -> None:
+        super().__init__(game, size, against, seat, logged=False)
+        self.reseed(seed)
+
+    def reseed(self, seed: int) -> None:
+        """Games in progress go on, and the next to start is the seed's first."""
+        self._seed, self._next_game = check_seed(seed), FIRST_TRAINING_GAME
+
+    def start(self, rows: Array) -> None:
+        self.tables.start(rows, self._seed, self._next_game + np.arange(len(rows)))
+        self._next_game += len(rows)
+        self.sit_down(rows)

@@ -59,8 +59,7 @@ class SingleSeatEnv(gymnasium.Env[Array, Any]):
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
         tables = self._learner.tables
-        if not tables.legal.any():
-            raise RuntimeError("no game is in progress; call reset()")
+        self._learner.check_waiting(tables.rows)
         try:
             actions = np.array([as_action(action)])
         except TypeError:
@@ -69,13 +68,13 @@ class SingleSeatEnv(gymnasium.Env[Array, Any]):
             self._illegal_moves += int(tables.replace_illegal(actions)[0])
         elif tables.first_illegal(tables.rows, actions) != NONE:
             raise tables.refusal(0, operator.index(action))
-        self._learner.move(actions)
+        self._learner.move(tables.rows, actions)
         observation, info = self._observe()
-        return observation, float(self._learner.rewards()[0]), bool(tables.seats[0] == NONE), False, info
+        return observation, float(self._learner.rewards()[0]), bool(self._learner.over()[0]), False, info
 
     def action_masks(self) -> Array:
         """The legal moves, under the name that MaskablePPO looks for."""
-        mask: Array = self._learner.tables.legal[0].astype(bool)
+        mask: Array = self._learner.masks()[0]
         return mask
 
     def legal_moves(self) -> dict[str, int]:

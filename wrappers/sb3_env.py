@@ -14,8 +14,8 @@ from hiddenroles.envs.constructors import game_beside
 from hiddenroles.envs.errors import InputError
 from hiddenroles.envs.options import check_whole
 from hiddenroles.envs.records import NONE, Array
-from hiddenroles.envs.streams import FIRST_TRAINING_GAME, check_seed
-from hiddenroles.wrappers.learner import LearnerTables
+from hiddenroles.envs.streams import check_seed
+from hiddenroles.wrappers.learner import LearnerBatch
 
 
 class BatchVecEnv(VecEnv):
@@ -33,19 +33,19 @@ class BatchVecEnv(VecEnv):
     ) -> None:
         self._game = game_beside(BatchVecEnv, game, options)
         size = check_whole("n_envs", n_envs, 1, largest_batch(self._game))
-        self._learner = LearnerTables(self._game, size, against, seat, logged=False)
+        self._learner = LearnerBatch(self._game, size, against, seat, seed)
         self._actions = np.full(size, NONE)
         self._lengths = np.zeros(size, np.int64)
+        self._next_seed: int | None = None
         self.render_mode = None
         self.feature_names = list(self._game.layout.names)
         self.action_names = list(self._game.action_names)
         super().__init__(size, spaces.feature_space(self._game), spaces.action_space(self._game))
-        self.seed(seed)
 
     def seed(self, seed: int | None = None) -> Sequence[int | None]:
         """The next reset starts again from the seed's first game."""
         if seed is not None:
-            self._next_seed: int | None = check_seed(seed)
+            self._next_seed = check_seed(seed)
         return [seed] * self.num_envs
 
     def set_options(self, options: Any = None) -> None:
@@ -54,22 +54,22 @@ class BatchVecEnv(VecEnv):
 
     def reset(self) -> Array:
         if self._next_seed is not None:
-            self._seed, self._next_seed, self._next_game = self._next_seed, None, FIRST_TRAINING_GAME
+            self._learner.reseed(self._next_seed)
+            self._next_seed = None
         rows = self._learner.tables.rows
         self._start(rows)
         return self._learner.observe(rows)
 
     def step_async(self, actions: Array) -> None:
         tables = self._learner.tables
-        if not tables.legal[0].any():
-            raise RuntimeError("no game is in progress; call reset()")
+        self._learner.check_waiting(tables.rows)
         self._actions = checked_actions(tables, tables.rows, actions)
 
     def step_wait(self) -> VecEnvStepReturn:
         learner = self._learner
-        learner.move(self._actions)
+        learner.move(learner.tables.rows, self._actions)
         self._lengths += 1
-        rewards, done = learner.rewards(), learner.tables.seats == NONE
+        rewards, done = learner.rewards(), learner.over()
         rows = np.flatnonzero(done)
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
         ended = zip(rows.tolist(), learner.observe(rows), rewards[rows].tolist(), strict=True)
@@ -80,7 +80,7 @@ class BatchVecEnv(VecEnv):
         return learner.observe(learner.tables.rows), rewards, done, infos
 
     def action_masks(self) -> Array:
-        return self._learner.tables.legal.astype(bool)
+        return self._learner.masks()
 
     def env_method(self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any) -> list[Any]:
         if method_name != "action_masks":
@@ -102,7 +102,5 @@ class BatchVecEnv(VecEnv):
         """There is no process to stop."""
 
     def _start(self, rows: Array) -> None:
-        self._learner.tables.start(rows, self._seed, self._next_game + np.arange(len(rows)))
-        self._next_game += len(rows)
+        self._learner.start(rows)
         self._lengths[rows] = 0
-        self._learner.sit_down(rows)
