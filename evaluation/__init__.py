@@ -1,8 +1,9 @@
 """Measuring agents. Every figure comes with a 95% interval."""
 
 from hiddenroles.evaluation.intervals import Estimate
+from hiddenroles.evaluation.leaks.check import LeakError, check_leaks
 from hiddenroles.evaluation.lift import Report, evaluate
 from hiddenroles.evaluation.playtests.running import playtest
 from hiddenroles.evaluation.tournaments.running import tournament
 
-__all__ = ["Estimate", "Report", "evaluate", "playtest", "tournament"]
+__all__ = ["Estimate", "LeakError", "Report", "check_leaks", "evaluate", "playtest", "tournament"]

@@ -3,17 +3,14 @@
 import itertools
 from collections import Counter
 
-import numpy as np
 import pytest
 
-from hiddenroles.agents import load
 from hiddenroles.envs import mastermind_v0
-from hiddenroles.envs.mastermind.cards import FAMILIES
 from hiddenroles.envs.tables import Tables
-from leaks import Leaky, assert_alike, channels, each_channel
+from hiddenroles.evaluation.leaks.check import Checker, twin_games
+from leaks import Worded, assert_caught, each_channel
 from support import random_moves
 
-CARDS = [card for family in FAMILIES.values() for card, copies in family.items() for _ in range(copies)]
 OWN = {"role", "gain", "drop", "secret_move", "suspect", "body", "lurks", "died"}
 
 # The events by which the rules tell a secret. No others may be the first to differ between twins:
@@ -39,58 +36,12 @@ def knowledge(whole, agent):
     return [{k: v for k, v in event.items() if k != "label"} if "label" in event else event for event in witnessed]
 
 
-def twin_deals(players, generator):
-    cards = generator.permutation(CARDS).tolist()
-    other = list(cards)
-    masterminds = generator.choice(players, 2, replace=False).tolist()
-    if generator.random() < 0.4:  # the same mastermind, but a convert in one game only
-        masterminds[1] = masterminds[0]
-        cards.append(cards.pop(cards.index("true_mastermind")))
-        other, place = list(cards), generator.integers(4 * players)
-        other[place], other[-1] = other[-1], other[place]
-    for mastermind, order in zip(masterminds, (cards, other), strict=True):
-        hands = [order[4 * seat : 4 * seat + 4] for seat in range(players)]
-        yield {"mastermind": mastermind, "hands": hands, "search_deck": order[4 * players :]}
-
-
-def step_twins(twins, policy, generator):
-    """The same move in both, but perhaps another secret one. Returns False if no open move suits both."""
-    legal = [env.legal_moves() for env in twins]
-    seen = twins[0].unwrapped.observe(twins[0].unwrapped.agent_selection)
-    weights = policy(seen["observation"][None], seen["action_mask"][None])[0]
-    phase = next(event["phase"] for event in reversed(twins[0].unwrapped.view("public")) if event["kind"] == "phase")
-
-    def choose(moves):
-        odds = np.array([weights[legal[0].get(move, 0)] + 0.1 / len(moves) for move in moves])
-        return moves[generator.choice(len(moves), p=odds / odds.sum())]
-
-    common = [move for move in legal[0] if move in legal[1]]
-    quiet = [[move for move in moves if move in ("pass", "lurk")] for moves in legal]
-    if phase == "return" and all(quiet):
-        chosen = [quiet[0][0], quiet[1][0]]
-    elif not common:
-        return False
-    else:
-        chosen = [choose(common)] * 2
-    if phase == "card" and "play bluff" in common and generator.random() < 0.6:
-        covers = [move for move in legal[1] if move == "play close_door" and generator.random() < 0.5]
-        chosen = ["play close_door" if "play close_door" in legal[0] else "play bluff", (covers or ["play bluff"])[0]]
-    steered = {"vote": f"vote player_{twins[0].unwrapped._tables.games[0].mastermind}", "strike_vote": "bind"}
-    if steered.get(phase) in common and generator.random() < 0.7:  # toward a mastermind that plays dead
-        chosen = [steered[phase]] * 2
-    if phase in ("armour", "untie"):
-        chosen[1] = choose(list(legal[1]))
-    for env, moves, move in zip(twins, legal, chosen, strict=True):
-        env.step(moves[move])
-    return True
-
-
 def lurks(game):
     return game.mastermind != game.victim and not game.party >> game.mastermind & 1
 
 
 def hidden_differences(twins):
-    first, second = (env.unwrapped._tables.games[0] for env in twins)
+    first, second = (twin.tables.games[0] for twin in twins.games)
     return {
         "dead or lurking": first.alive != second.alive and (lurks(first) or lurks(second)),
         "dead or alive": first.alive != second.alive,
@@ -99,43 +50,56 @@ def hidden_differences(twins):
     }
 
 
-def check_secrecy(make_env, games):
-    generator, twins, kept = np.random.default_rng(0), [make_env(), make_env()], Counter()
-    policy = load("scripted", twins[0])
-    for seed in range(games):
-        for env, deal in zip(twins, twin_deals(twins[0].max_num_agents, generator), strict=True):
-            env.reset(seed=seed, options={"deal": deal})
-        blind, moves = list(twins[0].possible_agents), 0
-        while blind:
-            wholes = [env.unwrapped.view("all") for env in twins]
-            for agent in list(blind):
-                first, second = (knowledge(whole, agent) for whole in wholes)
-                if first != second or wholes[0][-1]["kind"] == "end":
-                    blind.remove(agent)
-                    differing = next(((a, b) for a, b in zip(first, second, strict=False) if a != b), None)
-                    assert not differing or {event["kind"] for event in differing} & TELLING, f"told by {differing}"
-            assert not blind or twins[0].unwrapped.agent_selection == twins[1].unwrapped.agent_selection
-            if blind:
-                agent, moves = blind[moves % len(blind)], moves + 1
-                secrets = [name for name, differs in hidden_differences(twins).items() if differs]
-                if moves % 7 == 0 or set(secrets) - {"convert or explorer"}:  # every move would be slow
-                    assert_alike(*(channels(env, agent) for env in twins))
-                    kept.update(secrets)
-            if blind and not step_twins(twins, policy, generator):
-                break
+def choices_told(first, second, wholes):
+    """Whether two events differ because the secret moves that they announce did."""
+    chosen = [[event for event in whole if event["kind"] == "secret_move"] for whole in wholes]
+    if first["kind"] == second["kind"] == "unsealed" and first["agent"] == second["agent"]:
+        return all(event | {"kind": "secret_move"} in own for event, own in zip((first, second), chosen, strict=True))
+    passes = [[event["move"] == "pass" for event in own if event["phase"] in ("instant", "card")] for own in chosen]
+    return first["kind"] == second["kind"] == "face_down" and passes[0] != passes[1]
+
+
+def check_secrecy(make_env, pairs):
+    """The leak check, which also counts the secrets that were kept, and asks what told each seat in the end."""
+    checker, kept = Checker(make_env), Counter()
+    for twins in itertools.islice(twin_games(make_env, 0), pairs):
+        for _ in checker.compare(twins):
+            kept.update(name for name, differs in hidden_differences(twins).items() if differs)
+        wholes = [twin.tables.view(0, "all") for twin in twins.games]
+        for agent in twins.games[0].tables.game.agents:
+            events = zip(*(knowledge(whole, agent) for whole in wholes), strict=False)
+            told = next(((first, second) for first, second in events if first != second), None)
+            by_rule = not told or {event["kind"] for event in told} & TELLING or choices_told(*told, wholes)
+            assert by_rule, f"told by {told}"
     return kept
 
 
 def table(**options):
-    return mastermind_v0.env(search_deck=dict.fromkeys(FAMILIES, 0), max_rounds=5, **options)
+    """Short games, in which doors are often shut."""
+    deck = {"hint": 5, "interference": 10, "search": 0, "weapon": 4}
+    cards = {
+        "close_door": 9,
+        "break_obstacle": 1,
+        "confiscate": 0,
+        "reshuffle": 0,
+        "suspect": 1,
+        "check_body": 1,
+        "mercy": 1,
+    }
+    return mastermind_v0.env(max_rounds=5, cards=cards, search_deck=deck, **options)
 
 
 @pytest.mark.parametrize(
-    ("options", "games"), [({}, 110), ({"players": 6, "talk_rounds": 0, "obstacle_chance": 0.5}, 40)], ids=str
+    ("options", "pairs"), [({}, 70), ({"players": 6, "talk_rounds": 0, "obstacle_chance": 0.5}, 100)], ids=str
 )
-def test_a_seat_cannot_tell_twin_games_apart(options, games):
-    kept = check_secrecy(lambda: table(**options), games)
-    assert min(kept[name] for name in hidden_differences([table(), table()])) >= 10
+def test_a_seat_cannot_tell_twin_games_apart(options, pairs):
+    kept = check_secrecy(lambda: Worded(table(**options)), pairs)
+    assert len(kept) == 4
+    assert min(kept.values()) >= 10
+
+
+def test_nor_with_every_card_in_play():
+    assert check_secrecy(lambda: Worded(mastermind_v0.env(max_rounds=5)), 40)
 
 
 @pytest.mark.parametrize(
@@ -159,8 +123,7 @@ def test_a_planted_leak_is_caught(channel):
         game = env._tables.games[0]
         return game.alive != game.party
 
-    with pytest.raises(AssertionError, match=f"leaks through: {channel}"):
-        check_secrecy(lambda: Leaky(table(), channel, someone_lurks), 60)
+    assert_caught(lambda: table(talk_rounds=0), channel, someone_lurks)
 
 
 def test_a_public_event_that_depends_on_a_secret_is_caught(monkeypatch):
@@ -171,5 +134,5 @@ def test_a_public_event_that_depends_on_a_secret_is_caught(monkeypatch):
         return [e for e in honest(tables, row, viewer) if e != {"kind": "left_behind", "agents": lurker}]
 
     monkeypatch.setattr(Tables, "view", only_the_dead_are_left_behind)
-    with pytest.raises(AssertionError, match=r"told by .*left_behind"):
-        check_secrecy(table, 60)
+    with pytest.raises(AssertionError, match="left_behind"):
+        check_secrecy(lambda: table(talk_rounds=0), 60)

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from hiddenroles.envs import one_night_v0
-from hiddenroles.envs.one_night.game import OneNight
 from hiddenroles.envs.tables import Tables
+from hiddenroles.evaluation import LeakError, check_leaks
 from hiddenroles.wrappers import TextEnv
-from leaks import Leaky, assert_alike, channels, each_channel
+from leaks import Worded, assert_caught, each_channel
 from support import play
 
 WAKERS = {"werewolf", "great_wolf", "tengu", "nurarihyon", "cia"}
@@ -104,7 +104,8 @@ class Witness:
         yield
 
 
-def check_secrecy(env, deck, games):
+def check_knowledge(env, deck, games):
+    """What a seat has learned and what the engine gives it must each follow from the other."""
     generator = np.random.default_rng(0)
     given, known, twins = {}, {}, 0
     for _ in range(games):
@@ -114,9 +115,11 @@ def check_secrecy(env, deck, games):
         moments = (None for part in (witness.night, witness.day) for _ in part())
         for moment, _ in enumerate(moments):
             for seat, notes in enumerate(witness.notes):
-                knowledge, seen = (moment, seat, *notes), channels(env, f"player_{seat}")
+                knowledge, agent = (moment, seat, *notes), f"player_{seat}"
+                seen = {name: array.tobytes() for name, array in env.observe(agent).items()}
+                seen |= {"view": repr(env.view(agent)), "turn": env.agent_selection, "info": repr(env.infos[agent])}
                 first_deal, first_seen = given.setdefault(knowledge, (deal, seen))
-                assert_alike(first_seen, seen)
+                assert seen == first_seen, "the seat is given more than it has learned"
                 twins += first_deal != deal
                 for channel in ("observation", "view"):
                     assert known.setdefault(seen[channel], knowledge) == knowledge, f"the {channel} forgets something"
@@ -126,7 +129,9 @@ def check_secrecy(env, deck, games):
 @pytest.mark.parametrize("deck", DECKS, ids="-".join)
 @pytest.mark.parametrize("talk", ["free", "honest"])
 def test_a_seat_is_given_what_it_learns_and_nothing_else(deck, talk):
-    check_secrecy(one_night_v0.env(players=3, deck=deck, talk_rounds=1, talk=talk), deck, 120)
+    options = {"players": 3, "deck": deck, "talk_rounds": 1, "talk": talk}
+    check_knowledge(one_night_v0.env(**options), deck, 120)
+    check_leaks(lambda: Worded(one_night_v0.env(**options)), 9)
 
 
 @each_channel
@@ -134,28 +139,37 @@ def test_a_planted_leak_is_caught(channel):
     def secret(env):
         return env.view("all")[4]["role"] == "werewolf"  # the first spare
 
-    with pytest.raises(AssertionError, match=f"leaks through: {channel}$"):
-        check_secrecy(Leaky(one_night_v0.env(players=3, talk_rounds=1), channel, secret), DECKS[0], 30)
+    assert_caught(lambda: one_night_v0.env(players=3, talk_rounds=1), channel, secret)
 
 
-def test_a_planted_leak_in_the_rendering_is_caught(monkeypatch):
-    env = one_night_v0.env(players=3, talk_rounds=1)
-    monkeypatch.setattr(OneNight, "narrate", lambda *_: env.view("all")[4]["role"])
-    with pytest.raises(AssertionError, match="leaks through: rendering"):
-        check_secrecy(env, DECKS[0], 30)
+def test_a_planted_leak_in_the_rendering_is_caught():
+    def make_env():
+        env = one_night_v0.env(players=3, render_mode="ansi")
+        env._game.narrate = lambda *_: env.view("all")[4]["role"]
+        return env
+
+    with pytest.raises(LeakError, match=r"through: rendering\n"):
+        check_leaks(make_env)
 
 
 def test_a_planted_leak_in_the_prompt_is_caught(monkeypatch):
     monkeypatch.setattr(TextEnv, "view", lambda text, agent: text.env.view(agent) + text.env.view("all")[4:5])
-    with pytest.raises(AssertionError, match=r"leaks through: prompt$"):
-        check_secrecy(one_night_v0.env(players=3, talk_rounds=1), DECKS[0], 30)
+    with pytest.raises(LeakError, match=r"through: view\n"):
+        check_leaks(lambda: Worded(one_night_v0.env(players=3)))
+
+
+def test_a_view_that_gains_an_event_is_caught(monkeypatch):
+    honest = Tables.witnessed
+    monkeypatch.setattr(Tables, "witnessed", lambda *given: honest(*given) | (np.arange(len(honest(*given))) == 3))
+    with pytest.raises(AssertionError, match="more than it has learned"):
+        check_knowledge(one_night_v0.env(players=3, talk_rounds=1), DECKS[0], 30)
 
 
 def test_a_view_that_drops_an_event_is_caught(monkeypatch):
     whole = Tables.view
     monkeypatch.setattr(Tables, "view", lambda *given: [event for event in whole(*given) if event["kind"] != "awake"])
     with pytest.raises(AssertionError, match="the view forgets something"):
-        check_secrecy(one_night_v0.env(players=3, talk_rounds=1), DECKS[0], 60)
+        check_knowledge(one_night_v0.env(players=3, talk_rounds=1), DECKS[0], 60)
 
 
 @pytest.mark.parametrize("mode", ["ansi", "rgb_array"])
