@@ -1,10 +1,10 @@
 """Pairs of staged deals in which one seat starts with the same cards."""
 
-from collections.abc import Callable
 from typing import Any
 
 from numpy.random import Generator
 
+from hiddenroles.envs.errors import InputError
 from hiddenroles.envs.game import Game
 
 _SWAPS = (0, 1, 1, 2, 4, 100)  # near twins stay alike for longest, and far ones differ in most
@@ -61,7 +61,8 @@ def _mastermind(game: Game, seat: int, generator: Generator) -> tuple[Any, Any]:
     return piles | {"mastermind": masterminds[0]}, twin | {"mastermind": masterminds[1]}
 
 
-TWIN_DEALS: dict[str, Callable[[Game, int, Generator], tuple[Any, Any]]] = {
-    "one-night": _one_night,
-    "mastermind": _mastermind,
-}
+def twin_deals(game: Game, seat: int, generator: Generator) -> tuple[Any, Any]:
+    dealers = {"one-night": _one_night, "mastermind": _mastermind}
+    if game.name not in dealers:
+        raise InputError(f"the leak check cannot deal twin games of {game.name}")
+    return dealers[game.name](game, seat, generator)

@@ -52,7 +52,7 @@ class Door(ABC):
 
     @property
     def mover(self) -> str:
-        return self.tables.game.agents[self.tables.seats[0]]
+        return self.tables.game.agents[int(self.tables.seats[0])]
 
     def mask(self) -> Any:
         """The mover's action mask, if it is in a usual place. A variant may forbid moves by it."""
@@ -103,7 +103,7 @@ class _Aec(Door):
 class _Parallel(Door):
     def reset(self, seed: int, options: dict[str, Any]) -> None:
         observations, infos = self.env.reset(seed=seed, options=options)
-        self._last = (observations, {}, {}, {}, infos)
+        self._last: tuple[dict[str, Any], ...] = (observations, {}, {}, {}, infos)
 
     def step(self, action: Any) -> None:
         self._last = self.env.step(dict.fromkeys(self.env.agents, 0) | {self.mover: action})

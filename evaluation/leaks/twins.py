@@ -12,7 +12,7 @@ from numpy.random import Generator
 from hiddenroles.envs.errors import IllegalMoveError, InputError
 from hiddenroles.envs.records import NONE
 from hiddenroles.envs.tables import ALL_SEEING, Tables
-from hiddenroles.evaluation.leaks.deals import TWIN_DEALS
+from hiddenroles.evaluation.leaks.deals import twin_deals
 from hiddenroles.evaluation.leaks.doors import Door, ToAction
 
 _FIRST_STRAYS, _STRAYS_A_PAIR = 2, 0.04  # in each phase: few, since most are soon revealed, which ends the pair
@@ -133,7 +133,7 @@ class Twins:
         to_action: ToAction | None,
     ) -> None:
         game = doors[0].tables.game
-        deals = TWIN_DEALS[game.name](game, game.agents.index(agent), generator)
+        deals = twin_deals(game, game.agents.index(agent), generator)
         self.games = [Twin(door, agent, seed, deal, to_action) for door, deal in zip(doors, deals, strict=True)]
         self._agent, self._generator, self._strays = agent, generator, strays
         strays.pairs += 1
