@@ -85,4 +85,5 @@ def weigh_talk(mind: Record, config: Record, action: int) -> float:
         asked = mind.phase == (state.OBSTACLE_DEBATE if subject == moves.HAVE_BREAKER else state.DEBATE)
         group = only(cards.BREAK_OBSTACLE) if subject == moves.HAVE_BREAKER else config.attackers
         return 0.6 if asked and mind.held & group else 0.0
-    return _report(mind, subject, seat)
+    # A caller's mask may offer any move here, whose subject is then no claim.
+    return _report(mind, subject, seat) if kind <= moves.SAY_DOOR else 0.0
