@@ -16,6 +16,7 @@ from hiddenroles.envs.agent import Player, Policy
 from hiddenroles.envs.errors import InputError, quote
 from hiddenroles.envs.game import Game
 from hiddenroles.envs.layout import OBSERVATION
+from hiddenroles.envs.options import as_array
 from hiddenroles.envs.records import NONE, Array
 from hiddenroles.envs.tables import Tables
 
@@ -67,16 +68,14 @@ class Seated:
         """A policy's answer, as floats of the right shape. Their values are still to be checked."""
         with self._blamed():
             answer = cast(Policy, self.agent)(observation, legal.copy())
-        try:
-            probabilities = np.require(answer, np.float64, ["C", "W"])
-        except (TypeError, ValueError, RuntimeError):
-            raise AgentError(f"the agent {self.name} returned {quote(answer)}, not probabilities") from None
+        if (probabilities := as_array(answer)).dtype.kind not in "biuf":
+            raise AgentError(f"the agent {self.name} returned {quote(answer)}, not probabilities")
         if probabilities.shape != legal.shape:
             raise AgentError(
                 f"the agent {self.name} returned shape {list(probabilities.shape)}, "
                 f"not {list(legal.shape)}: a probability for each action of each row"
             )
-        return probabilities
+        return np.require(probabilities, np.float64, ["C", "W"])
 
     def _ask_policy(self, tables: Tables, rows: Array) -> Array:
         seats, legal = tables.seats[rows], tables.legal[rows]

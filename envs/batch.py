@@ -12,11 +12,11 @@ from hiddenroles.envs.errors import InputError, quote
 from hiddenroles.envs.game import Game
 from hiddenroles.envs.layout import MASK, STATE
 from hiddenroles.envs.log import LABELS, STATEMENT
-from hiddenroles.envs.options import check_choice, check_flag, check_whole
+from hiddenroles.envs.options import as_array, check_choice, check_flag, check_whole
 from hiddenroles.envs.records import NONE, OUTCOME, Array
 from hiddenroles.envs.result import Finished
 from hiddenroles.envs.streams import MAX_GAME_NUMBER, seed_key
-from hiddenroles.envs.tables import Tables
+from hiddenroles.envs.tables import Tables, writable
 from hiddenroles.envs.threads import MAX_THREADS, run_slices
 
 MAX_BATCH_BYTES = 8 * 2**30
@@ -29,16 +29,17 @@ def largest_batch(game: Game) -> int:
 
 
 def _game_numbers(games: int | Sequence[int] | Array, limit: int) -> Array:
-    if isinstance(games, np.ndarray):
-        games = games.tolist()
-    if isinstance(games, str) or not isinstance(games, Sequence):
+    if isinstance(games, np.ndarray) and games.ndim == 0:
+        games = games.item()
+    if isinstance(games, str | bytes) or not isinstance(games, Sequence | np.ndarray):
         return np.arange(check_whole("the batch size", games, 1, limit))
-    check_whole("the length of the list of games", len(games), 1, limit)
+    if not 1 <= len(games[: limit + 1]) <= limit:  # a range may be too long even for `len`
+        raise InputError(f"the length of the list of games must be from 1 to {limit:,}")
     return np.array([check_whole("a game number", number, 0, MAX_GAME_NUMBER) for number in games])
 
 
 def _as_actions(actions: ArrayLike, size: int) -> Array:
-    given = np.asarray(actions)
+    given = as_array(actions)
     if given.shape != (size,) or given.dtype.kind not in "iu":
         raise InputError(
             f"actions must be {size} integers, one for each game, "
@@ -97,7 +98,7 @@ class Batch:
         return len(self._seat)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state)
+        self.__dict__.update(writable(state))
         self._outcomes = self._outcomes.view(OUTCOME)
         self._statements = self._statements.view(STATEMENT)
 
@@ -112,7 +113,8 @@ class Batch:
 
     def observe(self) -> tuple[Array, Array, Array]:
         """Each mover's observation, action mask and seat. The next step overwrites these arrays."""
-        return self._observation, self._action_mask, self._seat
+        # Views, so that a caller who reshapes or resizes one cannot change what compiled code writes to.
+        return self._observation.view(), self._action_mask.view(), self._seat.view()
 
     def state(self) -> Array:
         """[n, features] the whole truth, laid out from each seat to move."""

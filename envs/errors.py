@@ -13,16 +13,37 @@ class IllegalMoveError(InputError):
     """A seat was given a move that the rules do not allow. The game is unchanged."""
 
 
-_SHORT = reprlib.Repr()
+class _Short(reprlib.Repr):
+    def repr_int(self, x: int, level: int) -> str:
+        return "a huge number" if x.bit_length() > 128 else repr(x)
+
+
+_SHORT = _Short()
 _SHORT.maxstring = _SHORT.maxother = 60
-_SHORT.maxlist = 14
+_SHORT.maxlist, _SHORT.maxlevel = 14, 3
+_LONGEST = 240  # characters
+
+
+def brief(text: object) -> str:
+    """Someone else's words, such as a library's error, as a part of a one-line message."""
+    whole = str(text)
+    line = " ".join("".join(letter if letter.isprintable() else " " for letter in whole[:_LONGEST]).split())
+    return line + "..." * (len(whole) > _LONGEST)
 
 
 def quote(value: object) -> str:
     """A user's value, short enough for a one-line message."""
-    if isinstance(value, int) and value.bit_length() > 128:
-        return "a huge number"
-    return " ".join(_SHORT.repr(value).split())
+    return brief(_SHORT.repr(value))
+
+
+def check_version(found: object, newest: int) -> None:
+    """For a file's `format_version`. Check it first, since nothing else in a newer file need make sense."""
+    if type(found) is not int or found < 1:
+        raise InputError(f"it is damaged: its format version is {quote(found)}")
+    if found > newest:
+        raise InputError(
+            f"it has format version {quote(found)}, and this release reads up to {newest}; upgrade hiddenroles"
+        )
 
 
 def unknown(what: str, value: object, allowed: Iterable[str]) -> InputError:

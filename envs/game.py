@@ -9,6 +9,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol, Self
 import numpy as np
 
 from hiddenroles.envs.actions import ACTION_FIELDS, Action, absolute_name, store_actions
+from hiddenroles.envs.errors import InputError
 from hiddenroles.envs.kernels import Kernels, Rules
 from hiddenroles.envs.layout import Block, Layout, spans_type
 from hiddenroles.envs.log import Event, EventKinds, agent_name
@@ -108,7 +109,16 @@ class Game(ABC):
         return Kernels(cls.title, cls.rules)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._options,)
+        return type(self), (self._options,), self._sizes()
+
+    def __setstate__(self, sizes: tuple[Any, ...]) -> None:
+        """Games in progress are pickled beside this one, and compiled code trusts their buffers."""
+        if sizes != self._sizes():
+            raise InputError("this pickle is from a release whose games are stored differently; use a game record")
+
+    def _sizes(self) -> tuple[Any, ...]:
+        limits = self.max_moves, self.max_events, self.max_statements
+        return self.rules.state, len(self.layout.names), len(self.action_names), *limits
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self

@@ -17,9 +17,23 @@ class Option(NamedTuple):
 
 
 def check_whole(name: str, value: object, low: int, high: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or not low <= value <= high:
+    if isinstance(value, bool | np.timedelta64) or not isinstance(value, int | np.integer) or not low <= value <= high:
         raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {quote(value)}")
     return int(value)
+
+
+def check_number(name: str, value: object, low: float, high: float) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not low <= value <= high:
+        raise InputError(f"{name} must be a number from {low} to {high}, not {quote(value)}")
+    return float(value)
+
+
+def as_array(value: object) -> np.ndarray[Any, Any]:
+    """What cannot be an array becomes one of objects, for the caller to refuse by its type."""
+    try:
+        return np.asarray(value)
+    except (TypeError, ValueError, OverflowError, MemoryError, RuntimeError):  # the last is torch's
+        return np.asarray(None)
 
 
 def check_flag(name: str, value: object) -> bool:
@@ -37,9 +51,7 @@ def check_choice(name: str, value: object, allowed: Iterable[str]) -> str:
 
 def check_names(name: str, value: object, noun: str, allowed: Sequence[str], longest: int) -> list[str]:
     """A list of roles or cards."""
-    if isinstance(value, np.ndarray):
-        value = value.tolist()
-    if not isinstance(value, list | tuple):
+    if not (isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim == 1)):
         raise InputError(f"{name} must be a list of {noun} names, not {quote(value)}")
     if len(value) > longest:
         raise InputError(f"{name} has {len(value)} {noun}s; the most is {longest}")

@@ -20,6 +20,12 @@ def check_viewer(game: Game, viewer: object) -> str:
     return check_choice("viewer", viewer, (PUBLIC, ALL_SEEING, *game.agents))
 
 
+def writable(state: dict[str, Any]) -> dict[str, Any]:
+    """An unpickled object's attributes. Ray hands arrays over read-only."""
+    frozen = [name for name, value in state.items() if isinstance(value, np.ndarray) and not value.flags.writeable]
+    return state | {name: state[name].copy() for name in frozen}
+
+
 class Tables:
     """`rows`, `numbers`, `seats` and `actions` are int64 arrays, and are trusted."""
 
@@ -34,7 +40,7 @@ class Tables:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Numba dispatches twenty times slower on an equal copy of a dtype than on the shared object.
-        self.__dict__.update(state)
+        self.__dict__.update(writable(state))
         self.games = self.games.view(self.game.rules.state)
         self.events = self.events.view(EVENT)
         self.statements = self.statements.view(STATEMENT)

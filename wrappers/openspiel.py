@@ -11,6 +11,7 @@ from hiddenroles.envs.errors import InputError, quote
 from hiddenroles.envs.layout import OBSERVATION
 from hiddenroles.envs.log import agent_name
 from hiddenroles.envs.one_night.game import OneNight
+from hiddenroles.envs.options import check_whole
 from hiddenroles.envs.records import NONE
 from hiddenroles.envs.tables import ALL_SEEING
 from hiddenroles.wrappers.extras import require_openspiel
@@ -119,7 +120,7 @@ class _Observer:
         self.dict = {"observation": self.tensor}
 
     def set_from(self, state: _State, player: int) -> None:
-        tables = state.position.tables
+        tables, player = state.position.tables, check_whole("player", player, 0, state.position.game.players - 1)
         self.tensor[:] = tables.features(tables.rows, np.array([player]), OBSERVATION)[0] if tables else 0
 
     def string_from(self, state: _State, player: int) -> str:

@@ -64,7 +64,7 @@ def _check_chance(value: Any) -> float:
     chance = value
     if isinstance(value, str) and (parts := re.fullmatch(r"(\d{1,9}) ?/ ?([1-9]\d{0,8})", value)):
         chance = int(parts[1]) / int(parts[2])
-    if isinstance(chance, bool) or not isinstance(chance, Real) or not 0 <= cast(float, chance) <= 1:
+    if isinstance(chance, bool | np.timedelta64) or not isinstance(chance, Real) or not 0 <= cast(float, chance) <= 1:
         raise InputError(f"obstacle_chance must be a number from 0 to 1, or a fraction like 1/6, not {quote(value)}")
     return float(chance)
 

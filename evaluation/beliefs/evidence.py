@@ -64,6 +64,8 @@ class Evidence:
         for seat, (outlooks, dawns) in enumerate(self._examples):
             tables = copy_rows(dawns, np.tile(dawns.rows, games))
             for move in range(np.flatnonzero(movers == seat).max(initial=-1) + 1):
+                if (tables.seats != movers[move]).any():  # the rules trust `impose`, even once a game is over
+                    raise InputError("the view has turns missing or out of order")
                 made = actions[:, move].repeat(len(outlooks))
                 if movers[move] == seat:
                     chances = self._model.probabilities(tables, tables.rows)[tables.rows, made]

@@ -1,5 +1,6 @@
 """Beliefs and possible worlds from one view of a One Night game. They never see the game itself."""
 
+import json
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from hiddenroles.agents.lookup import AgentSpec
 from hiddenroles.envs.aec import GameEnv
 from hiddenroles.envs.errors import InputError, quote
+from hiddenroles.envs.json_text import parse_json
 from hiddenroles.envs.log import Event
 from hiddenroles.envs.one_night.game import OneNight
 from hiddenroles.envs.one_night.roles import WOLVES
@@ -39,10 +41,20 @@ class Posterior:
         return {place: dict(zip(self.roles, row, strict=True)) for place, row in zip(self.places, rows, strict=True)}
 
 
+def _plain_view(view: object) -> list[Event]:
+    try:
+        events = parse_json(json.dumps(view))
+    except (TypeError, ValueError, RecursionError):
+        events = None
+    listed = isinstance(events, list) and all(isinstance(event, dict) for event in events)
+    if not (listed and events and all(isinstance(event.get("kind"), str) for event in events)):
+        raise InputError(f"expected a view, such as env.view('player_0'), not {quote(view)}")
+    return list(events)
+
+
 class _Reading:
     def __init__(self, view: list[Event], model: AgentSpec, noise: float) -> None:
-        if not (isinstance(view, list) and view and all(isinstance(event, dict) for event in view)):
-            raise InputError(f"expected a view, such as env.view('player_0'), not {quote(view)}")
+        view = _plain_view(view)
         start = view[0]
         if start.get("game") != OneNight.id or not isinstance(start.get("options"), dict):
             raise InputError("this needs the whole of a One Night view; for Mastermind, use SideBeliefs")
@@ -71,6 +83,10 @@ class _Reading:
         due = np.arange(len(found)) % game.players
         if (movers != due)[: game.max_statements + game.players].any() or len(found) > game.max_moves:
             raise InputError("the view has turns missing or out of order")
+        verbs = [("pass", "say")] * game.max_statements + [("vote",)] * game.players
+        for action, allowed in zip(actions, verbs + [("pass", "shoot")] * len(actions), strict=False):
+            if game.action_names[action].split()[0] not in allowed:
+                raise InputError(f"the view has the move {game.action_names[action]!r} in the wrong phase")
         return movers, actions
 
     def heed_shown_cards(self) -> None:
@@ -100,8 +116,6 @@ def posterior(view: list[Event], *, model: AgentSpec = "scripted", noise: float 
     """
     reading = _Reading(view, model, noise)
     game, (movers, actions) = reading.game, reading.moves(_TALK)
-    if len(movers) > game.max_statements:
-        raise InputError("the view has more turns of talk than the game")
     evidence, likelihoods, weights = reading.weigh(movers, actions)
     cards = evidence.marginals(movers, likelihoods)
     roles = np.unique(evidence.cards[0])
@@ -122,7 +136,7 @@ def _world(reading: _Reading, night: int, shown: Array, generator: np.random.Gen
     deal = [game.roles[role] for role in nights.dealt[night]]
     env.reset(int(generator.integers(2**63)), {"deal": deal} if game.config.shuffled else None)
     tables, path, day = env._tables, iter(nights.paths[night]), iter(shown)
-    ballots = [event["target"] for event in reading.view if event.get("kind") == "ballot"]
+    ballots = [event.get("target") for event in reading.view if event.get("kind") == "ballot"]
     while len(env.view(reading.viewer)) < len(reading.view) and (legal := env.legal_moves()):
         if game.phases[tables.games[0].phase] not in ("talk", "vote", "shoot"):
             action = next(path) if len(legal) > 1 else next(iter(legal.values()))
