@@ -8,7 +8,14 @@ import numpy as np
 
 from hiddenroles.agents.inputs import policy_inputs
 from hiddenroles.agents.keys import observation_keys
-from hiddenroles.agents.weights import WEIGHTS_NAME, check_purpose, checksum, load_weights, read_tensors, write_tensors
+from hiddenroles.agents.weights import (
+    WEIGHTS_NAME,
+    check_intact,
+    check_purpose,
+    load_weights,
+    read_tensors,
+    write_tensors,
+)
 from hiddenroles.envs.agent import Policy
 from hiddenroles.envs.errors import InputError
 from hiddenroles.envs.game import Game
@@ -65,14 +72,12 @@ def load_saved(path: Path, game: Game) -> Policy:
     file = path / WEIGHTS_NAME if path.is_dir() else path
     about: dict[str, Any] = {}
     with contextlib.suppress(InputError, OSError):  # `load_weights` will say what is wrong
-        if file.is_file():
-            about, tensors = read_tensors(file)
+        about, tensors = read_tensors(file)
     if about.get("kind") != _KIND:
         return load_weights(path, game)
     try:
         check_purpose(about, game)
-        if about.get("checksum") != checksum(tensors):
-            raise InputError("it is damaged: its checksum does not match")
+        check_intact(about, tensors)
         return _table(tensors, game)
     except InputError as error:
         raise InputError(f"cannot use the table {file}: {error}") from None

@@ -10,15 +10,19 @@ import safetensors
 import safetensors.numpy
 
 from hiddenroles.agents.neural import ACTIVATIONS, NeuralPolicy
-from hiddenroles.envs.errors import InputError, quote
+from hiddenroles.envs.errors import InputError, brief, check_version, quote
 from hiddenroles.envs.files import write_atomically
 from hiddenroles.envs.game import Game
+from hiddenroles.envs.json_text import parse_json
 from hiddenroles.envs.options import check_choice
 from hiddenroles.envs.records import Array
 
 FORMAT_VERSION = 1
 WEIGHTS_NAME = "weights.safetensors"  # in a run folder
 MAX_WEIGHTS_BYTES = 256 * 2**20
+MAX_METADATA = 2**20  # characters
+MAX_LAYERS, MAX_UNITS = 64, 16_384  # a small file could otherwise ask for any amount of memory
+MAX_MAGNITUDE = 1e6  # of one weight
 _METADATA_KEY = "hiddenroles"
 
 
@@ -52,26 +56,37 @@ def save_weights(policy: NeuralPolicy, path: Path) -> None:
     write_tensors(path, tensors, policy.game, {"activation": policy.activation})
 
 
+def _metadata(text: str) -> dict[str, Any]:
+    if len(text) > MAX_METADATA:
+        raise InputError(f"its metadata is longer than the limit of {MAX_METADATA // 2**20} MB")
+    about = parse_json(text)
+    if not isinstance(about, dict) or "format_version" not in about:
+        raise InputError("it has no hiddenroles metadata")
+    check_version(about["format_version"], FORMAT_VERSION)
+    return about
+
+
 def read_tensors(path: Path) -> tuple[dict[str, Any], dict[str, Array]]:
+    if not path.is_file():
+        raise InputError("there is no such file")
     if path.stat().st_size > MAX_WEIGHTS_BYTES:
         raise InputError(f"it is larger than the limit of {MAX_WEIGHTS_BYTES // 2**20} MB")
     try:
         with safetensors.safe_open(path, "numpy") as file:
-            about = json.loads((file.metadata() or {}).get(_METADATA_KEY, "null"))
-            tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-    except (safetensors.SafetensorError, ValueError, TypeError, AttributeError, RecursionError) as error:
-        raise InputError(f"it is damaged, or not a safetensors file ({error})") from None
-    if not isinstance(about, dict) or type(about.get("format_version")) is not int:
-        raise InputError("it has no hiddenroles metadata")
-    return about, tensors
+            about = _metadata((file.metadata() or {}).get(_METADATA_KEY, "null"))
+            return about, {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+    except InputError:
+        raise
+    except (safetensors.SafetensorError, ValueError, TypeError, AttributeError) as error:
+        raise InputError(f"it is damaged, or not a safetensors file ({brief(error)})") from None
+
+
+def check_intact(about: dict[str, Any], tensors: dict[str, Array]) -> None:
+    if about.get("checksum") != checksum(tensors):
+        raise InputError("it is damaged: its checksum does not match")
 
 
 def check_purpose(about: dict[str, Any], game: Game) -> None:
-    if about["format_version"] > FORMAT_VERSION:
-        raise InputError(
-            f"it has format version {quote(about['format_version'])}, and this release reads up to "
-            f"{FORMAT_VERSION}; upgrade hiddenroles"
-        )
     if about.get("game") != game.id:
         raise InputError(f"it is for the game {quote(about.get('game'))}, not {game.id!r}")
     saved = about.get("options")
@@ -92,16 +107,21 @@ def check_purpose(about: dict[str, Any], game: Game) -> None:
 
 def _network(tensors: dict[str, Array], activation: object, game: Game) -> NeuralPolicy:
     inputs = tensors.get("inputs", np.zeros(0))
-    in_range = (inputs >= 0) & (inputs < len(game.layout.names))
-    if inputs.dtype != np.int32 or inputs.ndim != 1 or not in_range.all():
+    features = len(game.layout.names)
+    listed = inputs.dtype == np.int32 and inputs.ndim == 1 and len(inputs) <= features
+    if not listed or not ((inputs >= 0) & (inputs < features)).all():
         raise InputError("it is damaged: `inputs` is not a list of feature numbers")
     layers, width = [], len(inputs)
     for index in range(max(1, len(tensors) // 2)):
         weight, bias = tensors.get(f"layers.{index}.weight"), tensors.get(f"layers.{index}.bias")
         if weight is None or bias is None or bias.ndim != 1 or weight.shape != (len(bias), width):
             raise InputError(f"it is damaged: layer {index} is missing or has the wrong shape")
-        if not (np.isfinite(weight).all() and np.isfinite(bias).all()):
-            raise InputError(f"layer {index} holds NaN or infinity")
+        if index >= MAX_LAYERS or len(bias) > MAX_UNITS:
+            raise InputError(f"its network is larger than the limit of {MAX_LAYERS} layers of {MAX_UNITS:,} units")
+        if weight.dtype.kind != "f" or bias.dtype.kind != "f":
+            raise InputError(f"it is damaged: layer {index} does not hold floating-point numbers")
+        if not all(float(np.abs(part).max(initial=0)) <= MAX_MAGNITUDE for part in (weight, bias)):
+            raise InputError(f"layer {index} holds NaN, or a number beyond {MAX_MAGNITUDE:,.0f}")
         layers.append((weight.astype(np.float32), bias.astype(np.float32)))
         width = len(bias)
     if width != len(game.action_names):
@@ -114,13 +134,10 @@ def load_weights(path: Path, game: Game) -> NeuralPolicy:
     if path.is_dir():
         path = path / WEIGHTS_NAME
     try:
-        if not path.is_file():
-            raise InputError("there is no such file")
         about, tensors = read_tensors(path)
         check_purpose(about, game)
         policy = _network(tensors, about.get("activation"), game)
-        if about.get("checksum") != checksum(tensors):
-            raise InputError("it is damaged: its checksum does not match")
+        check_intact(about, tensors)
     except (InputError, OSError) as error:
         raise InputError(f"cannot use the weights {path}: {error}") from None
     return policy

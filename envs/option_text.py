@@ -1,7 +1,7 @@
 """Options as people write them: in a TOML file, or as `key=value`. Letter case never matters."""
 
 import codecs
-import json
+import contextlib
 import re
 import tomllib
 import unicodedata
@@ -9,14 +9,36 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from hiddenroles.envs.errors import InputError, quote
+from hiddenroles.envs.errors import InputError, brief, quote
+from hiddenroles.envs.json_text import check_depth, parse_json
 
 MAX_CONFIG_BYTES = 64 * 1024
+MAX_SETTING = 4096  # characters
+_MOST_DOTS = 200  # in a line; tomllib's time and memory grow with the square of a dotted key's parts
 
 
 def _plain(text: str) -> str:
     """Every name that an option takes is lower-case ASCII, so nothing is lost."""
-    return re.sub(r"\r\n?", "\n", unicodedata.normalize("NFKC", text)).lower()
+    # One at a time, because normalising a run of accents takes quadratic time.
+    narrow = "".join(unicodedata.normalize("NFKC", character) for character in text)
+    return re.sub(r"\r\n?", "\n", narrow).lower()
+
+
+def _check_length(text: str) -> None:
+    if len(text) > MAX_SETTING:
+        raise InputError(f"{quote(text)} is longer than the limit of {MAX_SETTING:,} characters")
+
+
+def _parse_toml(text: str) -> dict[str, Any]:
+    """Raises `ValueError`."""
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.count(".") > _MOST_DOTS:
+            raise ValueError(f"line {number} has more than the limit of {_MOST_DOTS} dots")
+    try:
+        tables: dict[str, Any] = check_depth(tomllib.loads(text))
+    except RecursionError:
+        raise ValueError("it is nested too deep") from None
+    return tables
 
 
 def read_config(path: Path) -> dict[str, Any]:
@@ -31,19 +53,24 @@ def read_config(path: Path) -> dict[str, Any]:
     # Bytes from a legacy code page are harmless in a comment, and an error anywhere else.
     text = content.decode("utf-16" if wide else "utf-8-sig", errors="replace")
     try:
-        return tomllib.loads(_plain(text))
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"the config {path} is not valid TOML: {error}") from None
+        return _parse_toml(_plain(text))
+    except ValueError as error:
+        raise InputError(f"the config {path} is not valid TOML: {brief(error)}") from None
 
 
 def parse_value(text: str) -> Any:
     """JSON, TOML, a list such as `a,b,c` or `[a,b,c]`, or a bare word."""
+    _check_length(text)
     text = _plain(text).strip()
-    for parse in (json.loads, lambda value: tomllib.loads(f"value = {value}")["value"]):
-        try:
-            return parse(text)
-        except (ValueError, RecursionError):
-            continue
+    try:
+        return parse_json(text)
+    except ValueError as error:
+        fault = error
+    if "#" not in text and "\n" not in text:  # TOML would drop whatever follows them
+        with contextlib.suppress(ValueError):
+            return _parse_toml(f"value = {text}")["value"]
+    if text.startswith("{"):
+        raise InputError(f"{quote(text)} is neither TOML nor JSON: {brief(fault)}")
     if "," in text:
         return [word.strip() for word in text.strip("[]").split(",")]
     return text
@@ -64,6 +91,7 @@ def with_value(options: Mapping[str, Any], key: str, value: Any) -> dict[str, An
 def with_settings(options: dict[str, Any], settings: Iterable[str]) -> dict[str, Any]:
     """`options` with each `key=value` applied."""
     for setting in settings:
+        _check_length(setting)
         key, equals, value = setting.partition("=")
         if not equals or not key.strip():
             raise InputError(f"an option is set as key=value, not {quote(setting)}")
@@ -73,6 +101,7 @@ def with_settings(options: dict[str, Any], settings: Iterable[str]) -> dict[str,
 
 def parse_sweep(text: str) -> tuple[str, list[Any]]:
     """`key=a,b,c` as the key and its values. Commas inside brackets belong to a value."""
+    _check_length(text)
     key, equals, rest = text.partition("=")
     values, depth = [""], 0
     for character in rest:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hiddenroles.agents.weights import WEIGHTS_NAME
 from hiddenroles.envs.errors import InputError
+from hiddenroles.envs.files import is_empty
 
 RUN, CURVE, EVALUATION, TENSORBOARD = "run.json", "curve.png", "evaluation.json", "tensorboard"
 CHECKPOINT = "checkpoint.safetensors"
@@ -47,7 +48,7 @@ class RunFolder:
     def check_free(self, overwrite: bool) -> None:
         if self.path.exists() and not self.path.is_dir():
             raise InputError(f"{self.shown} is a file, not a folder")
-        if self.path.exists() and not overwrite and any(self.path.iterdir()):
+        if self.path.exists() and not overwrite and not is_empty(self.path):
             raise InputError(f"{self.shown} is not empty; choose another folder, or pass --resume or --overwrite")
 
     def claim(self) -> Path:
@@ -78,5 +79,7 @@ class RunFolder:
         self._tidy(work)
 
     def _tidy(self, folder: Path) -> None:
-        if not any(folder.iterdir()) and folder != Path.cwd():
+        if is_empty(folder) and folder != Path.cwd():
+            for litter in folder.iterdir():
+                litter.unlink()
             folder.rmdir()

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from hiddenroles.agents.lookup import AgentSpec, name_of
-from hiddenroles.envs.errors import InputError, quote
-from hiddenroles.envs.options import check_choice, check_whole
+from hiddenroles.envs.options import check_choice, check_flag, check_number, check_whole
 from hiddenroles.training.recipes import RECIPES
 from hiddenroles.training.tuning import tuning_for
 
@@ -41,12 +40,18 @@ class Settings:
         return plain | {"against": name_of(self.against), "network": self.network._asdict()}
 
 
-def _check_entropy(entropy: object) -> float | None:
-    if entropy is None:
-        return None
-    if isinstance(entropy, bool) or not isinstance(entropy, int | float) or not 0 <= entropy <= 10:
-        raise InputError(f"entropy must be a number from 0 to 10, not {quote(entropy)}")
-    return float(entropy)
+def _check_network(given: Mapping[str, Any]) -> Network:
+    """A checkpoint gives these, so they must not be able to ask for any amount of memory."""
+    network = Network(**given)
+    return Network(
+        check_whole("seat_units", network.seat_units, 1, 128),
+        check_whole("table_units", network.table_units, 1, 256),
+        check_whole("minibatch", network.minibatch, 16, 2**20),
+        check_number("gae_lambda", network.gae_lambda, 0, 1),
+        check_flag("shared_seats", network.shared_seats),
+        check_flag("state_critic", network.state_critic),
+        check_number("role_loss", network.role_loss, 0, 100),
+    )
 
 
 def check_settings(game: str, given: Mapping[str, Any]) -> Settings:
@@ -58,6 +63,6 @@ def check_settings(game: str, given: Mapping[str, Any]) -> Settings:
         given.get("against", "scripted"),
         check_whole("steps", given.get("steps", tuning_for(game).steps[recipe]), 1, 10**11),
         check_whole("seed", given.get("seed", 0), 0, 2**32 - 1),  # SB3's limit
-        _check_entropy(given.get("entropy")),
-        Network(**given.get("network", {})),
+        check_number("entropy", given["entropy"], 0, 10) if "entropy" in given else None,
+        _check_network(given.get("network", {})),
     )

@@ -107,7 +107,11 @@ class Trainer:
         for index, (name, parameter) in enumerate(self.model.policy.named_parameters()):
             parameter.data.copy_(torch.tensor(tensors[f"policy/{name}"].reshape(parameter.shape)))
             if self.steps_done:
-                moments[index] = {part: torch.tensor(tensors[f"{part}/{name}"]) for part in _ADAM_STATE}
+                # Fused Adam trusts these shapes, and would write beyond a tensor that is too small.
+                moments[index] = {
+                    part: torch.tensor(tensors[f"{part}/{name}"].reshape(() if part == "step" else parameter.shape))
+                    for part in _ADAM_STATE
+                }
         optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
         self._pool = [self.policy() for _ in range(min(counters["pool"], _SNAPSHOTS_KEPT))]
         for number, snapshot in enumerate(self._pool):

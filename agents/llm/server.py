@@ -1,10 +1,10 @@
 """Calls to an OpenAI-compatible server: the cap, back-off, constrained output and the count of tokens."""
 
-import json
 import os
 import random
 import threading
-from time import sleep
+from collections.abc import Iterator
+from time import monotonic, sleep
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -12,10 +12,14 @@ import openai
 
 from hiddenroles.agents.llm.settings import Settings
 from hiddenroles.agents.llm.usage import ModelError, Usage
-from hiddenroles.agents.speech import plain_line
+from hiddenroles.envs.errors import brief
+from hiddenroles.envs.json_text import parse_json
+from hiddenroles.envs.options import check_whole
 
 FIRST_WAIT, LONGEST_WAIT = 1.0, 60.0  # seconds; each wait is twice the last
 TRIES = 8
+MAX_RESPONSE_BYTES = 16 * 2**20
+_MOST_TOKENS = 10**9
 _TRIES_IF_NEVER_REACHED = 2  # a wrong address should be reported at once
 _SHORTEST_SECRET = 8  # a shorter key is a placeholder for a local server, and may well occur in a move
 _REFUSED = (400, 422, 501)  # the server may not know a part of the request
@@ -55,13 +59,36 @@ class Server:
         self.settings = settings
         self.usage = Usage()
         self._key, url = _credentials(settings.server)
+        http = openai.DefaultHttpxClient(event_hooks={"response": [self._limit]})
         # We retry ourselves, so that every request counts against the cap.
-        self._client = openai.OpenAI(api_key=self._key, base_url=url, timeout=settings.timeout, max_retries=0)
+        self._client = openai.OpenAI(
+            api_key=self._key, base_url=url, timeout=settings.timeout, max_retries=0, http_client=http
+        )
         self._place = f"the server at {urlsplit(str(self._client.base_url)).netloc.rpartition('@')[2]}"
         self._lock = threading.Lock()
         self._reached = False
         self._constrains = settings.constrain
         self._token_limit = "max_tokens"  # OpenAI's newer models insist on another name, which other servers ignore
+
+    def __del__(self) -> None:
+        if hasattr(self, "_client"):  # it closes only a connection pool of its own making
+            self._client.close()
+
+    def _limit(self, response: Any) -> None:
+        """The client would read a body of any size, and its time-out starts again with each piece."""
+        pieces, deadline = response.iter_bytes(), monotonic() + self.settings.timeout
+
+        def limited() -> Iterator[bytes]:
+            size = 0
+            for piece in pieces:
+                if (size := size + len(piece)) > MAX_RESPONSE_BYTES:
+                    self.count(failed_calls=1)
+                    raise ModelError(f"{self._place} sent more than the limit of {MAX_RESPONSE_BYTES // 2**20} MB")
+                if monotonic() > deadline:
+                    raise openai.APITimeoutError(response.request)
+                yield piece
+
+        response.iter_bytes = limited
 
     def count(self, **amounts: int) -> None:
         with self._lock:
@@ -113,7 +140,7 @@ class Server:
         tries = TRIES
         if isinstance(error, openai.APIStatusError):
             self._reached = True
-            fault = f"answered {error.status_code}: {plain_line(self._redacted(error.message))[:300]}"
+            fault = f"answered {error.status_code}: {brief(self._redacted(error.message))}"
             if error.status_code in (401, 403):  # its words may quote a part of the key
                 fault = f"refused the key in {self.settings.server.upper()}_API_KEY ({error.status_code})"
             if (error.status_code < 500 and error.status_code not in _PASSING) or error.code == "insufficient_quota":
@@ -131,12 +158,15 @@ class Server:
 
     def _content(self, body: str, constrained: bool) -> str:
         try:
-            completion = json.loads(body)
+            completion = parse_json(body)
             content, usage = completion["choices"][0]["message"].get("content"), completion.get("usage") or {}
-            tokens = {name: int(usage.get(name) or 0) for name in ("prompt_tokens", "completion_tokens")}
-        except (ValueError, LookupError, TypeError, AttributeError, OverflowError):
+            tokens = {
+                name: check_whole(name, int(usage.get(name) or 0), 0, _MOST_TOKENS)
+                for name in ("prompt_tokens", "completion_tokens")
+            }
+        except (ValueError, LookupError, TypeError, AttributeError):
             self.count(failed_calls=1)
-            shown = plain_line(self._redacted(body))[:200]
+            shown = brief(self._redacted(body))
             raise ModelError(f"{self._place} did not send a chat completion, but: {shown}") from None
         self.count(constrained_calls=constrained, **tokens)
         return self._redacted(content) if isinstance(content, str) else ""

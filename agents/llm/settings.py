@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from hiddenroles.envs.errors import InputError, quote
+from hiddenroles.envs.errors import InputError
 from hiddenroles.envs.option_text import parse_value
-from hiddenroles.envs.options import check_choice, check_flag, check_whole
+from hiddenroles.envs.options import check_choice, check_flag, check_number, check_whole
 from hiddenroles.envs.phrases import LANGUAGES
 
 PREFIX = "llm:"
+_LONGEST_MODEL = 500  # characters; a local server's may be a path
 
 
 class Settings(NamedTuple):
@@ -32,12 +33,6 @@ class Settings(NamedTuple):
         return ",".join([PREFIX + self.model, *(f"{key}={getattr(self, key)}".lower() for key in changed)])
 
 
-def _number(name: str, value: object, low: float, high: float) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not low <= value <= high:
-        raise InputError(f"{name} must be a number from {low} to {high}, not {quote(value)}")
-    return float(value)
-
-
 def _server(name: str, value: object) -> str:
     if not isinstance(value, str) or not re.fullmatch(r"[a-z]\w{0,19}", value, re.ASCII):
         raise InputError(f"{name} must be a short word: with server=local, LOCAL_BASE_URL and LOCAL_API_KEY are read")
@@ -46,14 +41,14 @@ def _server(name: str, value: object) -> str:
 
 _CHECKS: dict[str, Callable[[str, Any], Any]] = {
     "language": lambda name, value: check_choice(name, value, LANGUAGES),
-    "temperature": lambda name, value: _number(name, value, 0, 2),
+    "temperature": lambda name, value: check_number(name, value, 0, 2),
     "max_tokens": lambda name, value: check_whole(name, value, 1, 10**6),
     "constrain": check_flag,
     "retries": lambda name, value: check_whole(name, value, 0, 10),
     "server": _server,
     "concurrency": lambda name, value: check_whole(name, value, 1, 256),
     "max_calls": lambda name, value: check_whole(name, value, 1, 10**9),
-    "timeout": lambda name, value: _number(name, value, 0.01, 3600),
+    "timeout": lambda name, value: check_number(name, value, 0.01, 3600),
 }
 
 
@@ -63,7 +58,7 @@ def names_a_model(agent: str) -> bool:
 
 def parse_settings(agent: str) -> Settings:
     model, *pairs = (part.strip() for part in agent[len(PREFIX) :].split(","))
-    if not model or not model.isprintable():
+    if not 0 < len(model) <= _LONGEST_MODEL or not model.isprintable():
         raise InputError("give a model's name after llm:, as in llm:gpt-4o-mini")
     given = {}
     for key, _, value in (pair.lower().partition("=") for pair in pairs):

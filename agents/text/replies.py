@@ -1,6 +1,5 @@
 """Reading a reply. The whole of it must be one move: a move that it merely mentions is never played."""
 
-import json
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -8,9 +7,11 @@ from typing import Any
 
 from hiddenroles.agents.speech import MAX_SPEECH, Reply, is_statement
 from hiddenroles.envs.errors import IllegalMoveError, quote
+from hiddenroles.envs.json_text import parse_json
 from hiddenroles.envs.phrases import Phrase, pick
 
 MAX_REPLY = 2**20  # characters
+_LONGEST_MOVE = 200
 
 _FAULTS: dict[str, Phrase] = {
     "empty": ("the reply is empty", "返答が空です"),
@@ -42,13 +43,9 @@ def _unwrapped(text: str) -> str:
     return text
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(fields := dict(pairs)) < len(pairs):
-        raise ValueError("a key is repeated")
-    return fields
-
-
 def _spelling(move: str) -> str:
+    if len(move := " ".join(move.split())) > _LONGEST_MOVE:  # normalising a run of accents takes quadratic time
+        return ""
     return " ".join(unicodedata.normalize("NFKC", move).lower().split()).strip("\"'`*.。「」 ")
 
 
@@ -66,8 +63,8 @@ def read_reply(text: str, moves: Sequence[str], language: str) -> Reply:
     if _spelling(text) in moves:
         return Reply(_spelling(text))
     try:
-        fields = json.loads(text, object_pairs_hook=_without_repeats, strict=False)
-    except (ValueError, RecursionError):
+        fields = parse_json(text)
+    except ValueError:
         raise refusal("unreadable") from None
     if not isinstance(fields, dict) or not isinstance(move := fields.get("move"), str):
         raise refusal("unreadable")

@@ -16,7 +16,7 @@ from hiddenroles.agents.weights import WEIGHTS_NAME
 from hiddenroles.envs.agent import Policy
 from hiddenroles.envs.constructors import game_beside
 from hiddenroles.envs.errors import InputError, quote
-from hiddenroles.envs.files import write_atomically, write_json
+from hiddenroles.envs.files import is_empty, write_atomically, write_json
 from hiddenroles.envs.game import Game
 from hiddenroles.envs.layout import OBSERVATION
 from hiddenroles.envs.options import check_whole
@@ -86,7 +86,7 @@ class Solving:
         self._limit, self._seed = check_whole("iterations", iterations, 1, MAX_ITERATIONS), check_seed(seed)
         if isinstance(target, bool) or not isinstance(target, int | float) or not 0 <= target <= 1:
             raise InputError(f"target must be a NashConv from 0 to 1, not {quote(target)}")
-        if out is not None and out.exists() and (not out.is_dir() or any(out.iterdir())):
+        if out is not None and out.exists() and (not out.is_dir() or not is_empty(out)):
             raise InputError(f"{out} is in use; give a new or empty folder")
         self._target, self._out = target, out
         self._tree = Tree(game)

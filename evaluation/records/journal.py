@@ -9,22 +9,34 @@ from pathlib import Path
 from typing import Any
 
 from hiddenroles.envs.errors import InputError
+from hiddenroles.envs.files import writing
+from hiddenroles.envs.json_text import OddJsonError, parse_json
 from hiddenroles.evaluation.interrupts import uninterrupted
 
 MAX_LINE = 16 * 2**20  # characters
+_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _BLANK = " \t\r\n\ufeff\0"  # joined files have marks in the middle, and a crash can leave zeros at the end
 
 
 def json_line(data: Any) -> str:
-    return json.dumps(data, ensure_ascii=False, separators=(",", ":")) + "\n"
+    line = json.dumps(data, ensure_ascii=False, separators=(",", ":")) + "\n"
+    return line.encode(errors="backslashreplace").decode()  # a lone surrogate becomes its JSON escape
 
 
 def append_lines(path: Path, lines: Iterable[str]) -> None:
+    """All of them or, if the disk is full, none: a later line must not be joined to half of one."""
     with uninterrupted():
-        content = "".join(lines).encode()
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("ab") as file:
-            file.write(content)
+        content, done = memoryview("".join(lines).encode()), 0
+        with writing(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("ab", buffering=0) as file:
+                try:
+                    while done < len(content):
+                        done += file.write(content[done:])
+                except OSError:
+                    if done and file.seekable():
+                        file.truncate(file.tell() - done)
+                    raise
 
 
 def first_line(path: Path) -> str:
@@ -36,14 +48,18 @@ def first_line(path: Path) -> str:
 
 def mend_end(path: Path) -> None:
     """Make a file ready for more lines: end its last line if that is whole, and remove it if it was cut off."""
-    with path.open("r+b") as file:
+    with writing(path), path.open("r+b") as file:
+        if file.read(2) in _WIDE_MARKS:
+            raise InputError(f"cannot add to {path}: it was saved as UTF-16; save it as UTF-8")
         start = file.seek(max(0, file.seek(0, os.SEEK_END) - MAX_LINE))
         tail = file.read()
         written = tail.rstrip(b" \t\r\n\0")
         last = max(written.rfind(b"\n"), written.rfind(b"\r")) + 1
         try:
-            json.loads(written[last:])
-        except (ValueError, RecursionError):
+            parse_json(written[last:].decode(errors="replace").strip(_BLANK))
+        except OddJsonError:
+            pass
+        except ValueError:
             if written[last:].removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{"):
                 file.truncate(start + last)
                 return
@@ -56,7 +72,7 @@ def _numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
         binary = path.open("rb")
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-    wide = binary.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    wide = binary.peek(2).startswith(_WIDE_MARKS)
     with io.TextIOWrapper(binary, "utf-16" if wide else "utf-8", errors="replace") as file:
         for number, line in enumerate(iter(lambda: file.readline(MAX_LINE), ""), 1):
             if len(line) == MAX_LINE:
@@ -70,8 +86,10 @@ def read_lines(path: Path, warn: Callable[[str], None]) -> Iterator[tuple[int, A
     lines = _numbered_lines(path)
     for number, line in lines:
         try:
-            data = json.loads(line)
-        except (ValueError, RecursionError):
+            data = parse_json(line)
+        except OddJsonError as error:
+            raise InputError(f"{path}, line {number}: {error}") from None
+        except ValueError:
             if line.startswith("{") and next(lines, None) is None:
                 warn(f"{path} is cut off in line {number}: that line's {len(line):,} characters were dropped")
                 return

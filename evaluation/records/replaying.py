@@ -11,7 +11,7 @@ import numpy as np
 from hiddenroles.agents.minutes import Decision, MinutedTables
 from hiddenroles.agents.speech import MAX_SPEECH, Reply
 from hiddenroles.agents.text.games import game_by_id
-from hiddenroles.envs.errors import InputError, quote
+from hiddenroles.envs.errors import InputError, check_version, quote
 from hiddenroles.envs.game import Game
 from hiddenroles.envs.options import check_whole
 from hiddenroles.envs.records import NONE
@@ -96,10 +96,9 @@ def _decision(index: int, data: Any) -> Decision:
 def parse_record(data: Any, source: str, line: int) -> GameRecord:
     """`data` is a line's JSON. Errors name the `source` and `line`."""
     try:
-        if not isinstance(data, dict) or type(version := data.get("format_version")) is not int:
+        if not isinstance(data, dict) or "format_version" not in data:
             raise InputError("it is not a game record")
-        if version != FORMAT_VERSION:
-            raise InputError(f"its format is version {quote(version)}; this hiddenroles reads version {FORMAT_VERSION}")
+        check_version(data["format_version"], FORMAT_VERSION)
         for key, kind in _FIELDS.items():
             if not isinstance(data.get(key), kind):
                 raise InputError(f"it is not a game record: {key!r} is missing or of the wrong type")

@@ -1,12 +1,13 @@
 """CSV files in which text stays text."""
 
+import codecs
 import csv
-import secrets
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from hiddenroles.agents.speech import plain_line
+from hiddenroles.envs.files import replacing
 
 _FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 
@@ -24,17 +25,8 @@ def csv_rows(path: Path | None, header: Sequence[str]) -> Iterator[Callable[[Ite
     if path is None:
         yield lambda rows: None
         return
-    stream = path.exists() and not path.is_file()  # a pipe or device must be written to, not replaced
-    path = path if stream else path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path if stream else path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
-    try:
-        with partial.open("w", encoding="utf-8-sig", newline="") as file:  # Excel needs the mark to read Japanese
-            writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-            writer.writerow(header)
-            yield lambda rows: writer.writerows(map(_cell, row) for row in rows)
-        if not stream:
-            partial.replace(path)
-    finally:
-        if not stream:
-            partial.unlink(missing_ok=True)
+    with replacing(path) as file:
+        # Excel needs the mark to read Japanese.
+        writer = csv.writer(codecs.getwriter("utf-8-sig")(file), quoting=csv.QUOTE_NONNUMERIC)
+        writer.writerow(header)
+        yield lambda rows: writer.writerows(map(_cell, row) for row in rows)

@@ -1,11 +1,12 @@
 """A tournament's folder, and the journal in it from which the tournament resumes.
 
-The journal's first line is the set-up. Each later line may have `games` (runs of indices) with their `outcomes`,
-the language models' `usage` so far, or the new fingerprints of agents that have `changed`.
+The journal's first line is the set-up. Each later line may have `games` (runs of indices) with their `outcomes`
+and a `checksum` of both, the language models' `usage` so far, or the new fingerprints of agents that have `changed`.
 """
 
 import base64
 import os
+import zlib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,9 @@ from typing import Any
 import numpy as np
 
 from hiddenroles.agents.llm.usage import Usage
-from hiddenroles.envs.errors import InputError, quote
+from hiddenroles.envs.errors import InputError, check_version, quote
+from hiddenroles.envs.files import replacing
+from hiddenroles.envs.options import check_whole
 from hiddenroles.envs.records import Array
 from hiddenroles.evaluation.records.journal import append_lines, json_line, mend_end, read_lines
 from hiddenroles.evaluation.tournaments.ledger import OUTCOME
@@ -23,6 +26,7 @@ REPORT, RESULTS, JOURNAL, KEPT, TELLING = "report.html", "results.json", "progre
 REPLAYS = "replays.html"
 _FILES = (REPORT, RESULTS, KEPT, TELLING, REPLAYS, JOURNAL)
 _GAMES_AT_ONCE = 4096
+_MOST = 2**53  # of any index or count
 
 Costs = dict[str, dict[str, int]]  # by language model
 
@@ -34,12 +38,28 @@ def _runs(indices: Array) -> list[list[int]]:
     return runs
 
 
+def _checksum(runs: list[list[int]], outcomes: Array) -> str:
+    return f"{zlib.crc32(str(runs).encode() + outcomes.tobytes()):08x}"
+
+
 def _games_in(line: Mapping[str, Any]) -> tuple[Array, Array]:
     outcomes = np.frombuffer(base64.b64decode(line.get("outcomes", ""), validate=True), OUTCOME)
-    firsts, counts = np.array(line.get("games", []), np.int64).reshape(-1, 2).T
-    if counts.sum() != len(outcomes) or (firsts < 0).any() or (counts < 1).any() or (outcomes < 0).any():
+    runs = [
+        [check_whole("first", first, 0, _MOST), check_whole("count", count, 1, len(outcomes))]
+        for first, count in line.get("games", [])
+    ]
+    firsts, counts = np.array(runs, np.int64).reshape(-1, 2).T
+    expected = _checksum(runs, outcomes)
+    if counts.sum() != len(outcomes) or (outcomes < 0).any() or line.get("checksum", expected) != expected:
         raise ValueError
     return np.repeat(firsts - np.cumsum(counts) + counts, counts) + np.arange(len(outcomes)), outcomes
+
+
+def _usage_in(line: Mapping[str, Any]) -> Costs:
+    return {
+        model: Usage(**{name: check_whole(name, count, 0, _MOST) for name, count in counts.items()}).to_dict()
+        for model, counts in line.get("usage", {}).items()
+    }
 
 
 class Folder:
@@ -75,10 +95,17 @@ class Folder:
         return read_lines(self._journal, lambda warning: None)  # the games of a line that was cut off are played again
 
     def _check_set_up(self, first: Any) -> None:
-        if not isinstance(first, dict) or not isinstance(first.get("fingerprints"), dict):
+        if isinstance(first, dict) and "format_version" in first:
+            try:
+                check_version(first["format_version"], FORMAT_VERSION)
+            except InputError as error:
+                raise InputError(f"cannot go on from {self._journal}: {error}") from None
+        if (
+            not isinstance(first, dict)
+            or "format_version" not in first
+            or not isinstance(first.get("fingerprints"), dict)
+        ):
             raise self._refusal(f"holds a {JOURNAL} that is not a tournament's")
-        if first.get("format_version") != FORMAT_VERSION:
-            raise self._refusal(f"holds a tournament in format {quote(first.get('format_version'))}, not in ours")
         for key, value in self._set_up.items():
             if first.get(key) != value:
                 raise self._refusal(f"holds another tournament, with the {key} {quote(first.get(key))}")
@@ -93,10 +120,12 @@ class Folder:
         for number, line in lines:
             try:
                 batch.append(_games_in(line))
-                self.usage |= {name: Usage(**counts).to_dict() for name, counts in line.get("usage", {}).items()}
-                known |= line.get("changed", {})
-                self._note_changes(line.get("changed", {}))
-            except (ValueError, TypeError, AttributeError, OverflowError):
+                self.usage |= _usage_in(line)
+                if not (changed := line.get("changed", {})).keys() <= self._fingerprints.keys():
+                    raise ValueError
+                known |= changed
+                self._note_changes(changed)
+            except (ValueError, TypeError, AttributeError):
                 raise InputError(f"{self._journal}, line {number}: it is damaged; delete it to play it again") from None
             if (size := size + len(batch[-1][0])) >= _GAMES_AT_ONCE:
                 yield _joined(batch)
@@ -126,17 +155,25 @@ class Folder:
         self._open()
         if kept:
             append_lines(self.path / KEPT, kept)
-        line = {"games": _runs(indices), "outcomes": base64.b64encode(outcomes.tobytes()).decode(), "usage": usage}
-        append_lines(self._journal, map(json_line, [*self._opening, {key: part for key, part in line.items() if part}]))
+        runs = _runs(indices)
+        games = {"games": runs, "outcomes": base64.b64encode(outcomes.tobytes()).decode()}
+        line = (games | {"checksum": _checksum(runs, outcomes)} if runs else {}) | ({"usage": usage} if usage else {})
+        append_lines(self._journal, map(json_line, [*self._opening, line]))
         self._opening, self.usage = [], usage
 
     def _open(self) -> None:
         if self._opened:
             return
-        for name in _FILES:
-            if self._fresh:
-                (self.path / name).unlink(missing_ok=True)
-            elif name in (JOURNAL, KEPT) and (self.path / name).exists():
+        if self._fresh:
+            # The set-up comes before any other file, and an earlier tournament goes only once there is room for it.
+            with replacing(self._journal) as journal:
+                journal.write(json_line(self._opening[0]).encode())
+                journal.flush()
+                for name in set(_FILES) - {JOURNAL}:
+                    (self.path / name).unlink(missing_ok=True)
+            self._opening = []
+        for name in (JOURNAL, KEPT):
+            if (self.path / name).exists():
                 mend_end(self.path / name)
         self._opened, self._fresh = True, False
 

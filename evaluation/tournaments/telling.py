@@ -10,7 +10,7 @@ from hiddenroles.envs.files import write_atomically
 from hiddenroles.envs.game import Game
 from hiddenroles.envs.records import Array
 from hiddenroles.evaluation.records.journal import json_line, read_lines
-from hiddenroles.evaluation.records.replaying import read_records
+from hiddenroles.evaluation.records.replaying import parse_record, read_records
 from hiddenroles.evaluation.tabletop.review import replay_page, review_of
 from hiddenroles.evaluation.tournaments.folder import KEPT, REPLAYS, TELLING
 from hiddenroles.evaluation.tournaments.ledger import visits_of
@@ -58,8 +58,10 @@ def _picks(game: Game, seed: int, schedule: Schedule, names: list[str], sample: 
 
 def _records(path: Path, wanted: set[_Key]) -> dict[_Key, Any]:
     found = {}
-    for _, data in read_lines(path, lambda warning: None) if path.exists() else ():
-        if isinstance(data, dict) and (key := (data.get("number", -1), tuple(data.get("agents", ())))) in wanted:
+    for line, data in read_lines(path, lambda warning: None) if path.exists() else ():
+        record = parse_record(data, str(path), line)
+        if (key := (record.number, tuple(record.agents))) in wanted:
+            record.replayed()
             found[key] = data
     return found
 

@@ -120,7 +120,7 @@ def first_statement(data):
         (lambda data: data["moves"].append(data["moves"][0]), "comes after the end"),
         (lambda data: data["moves"].append("pass"), "must be like"),
         (lambda data: data["result"]["rewards"].update(player_0=2), "do not replay to the recorded result"),
-        (lambda data: data.update(format_version=2), "its format is version 2"),
+        (lambda data: data.update(format_version=2), "it has format version 2"),
         (lambda data: data.update(game="one_night-v9"), "unknown game"),
         (lambda data: data.update(seed=-1), "seed must be"),
         (lambda data: data.update(agents=[1]), "must be 5 names"),
