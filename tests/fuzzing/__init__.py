@@ -1,0 +1,6 @@
+"""One fuzzer for every parser and every route into compiled code. `scripts/fuzz.py` gives it a long run."""
+
+from fuzzing import kernel_input, saved_files, typed_input
+from fuzzing.harness import TARGETS, is_accepted
+
+__all__ = ["TARGETS", "is_accepted", "kernel_input", "saved_files", "typed_input"]

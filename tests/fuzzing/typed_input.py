@@ -1,0 +1,196 @@
+"""Targets for what people and models type: options, deals, replies and requests."""
+
+import json
+import os
+from pathlib import Path
+from unittest import mock
+
+from fuzzing.games import accepted_env, any_deal, any_game, play_to_the_end
+from fuzzing.harness import check_message, command, target
+from fuzzing.mutator import encoded
+from hiddenroles.agents import load
+from hiddenroles.agents.llm.settings import parse_settings
+from hiddenroles.agents.speech import MAX_SPEECH
+from hiddenroles.agents.text.replies import read_reply
+from hiddenroles.cli.web.server import make_app
+from hiddenroles.envs import one_night_v0
+from hiddenroles.envs.catalog import make_game
+from hiddenroles.envs.errors import InputError
+from hiddenroles.envs.option_text import parse_sweep, read_config, with_settings
+from hiddenroles.evaluation.records.recording import Recorder
+from hiddenroles.evaluation.tabletop.lobby import Lobby
+from mock_model import KEY, Failure, MockModel
+from tables import module
+
+
+def _flat(options, prefix=""):
+    """As `key=value`, which is also TOML."""
+    for key, value in options.items():
+        yield from (
+            _flat(value, f"{prefix}{key}.") if isinstance(value, dict) else [f"{prefix}{key}={json.dumps(value)}"]
+        )
+
+
+@target
+def keywords():
+    def case(mutator):
+        name, options = any_game(mutator)
+        env = accepted_env(name, mutator.data(options | {"viewer": "all", "language": "ja", "render_mode": "ansi"}))
+        env.reset(seed=0)
+        play_to_the_end(env, mutator, 20)
+        assert env.render_mode is None or env.render()
+
+    yield case
+
+
+@target
+def settings():
+    def case(mutator):
+        name, options = any_game(mutator)
+        texts = list(_flat(options))
+        assert with_settings({}, texts) == options
+        texts.append(mutator.text(mutator.choice(texts)))
+        if mutator.chance(0.2):
+            key, values = parse_sweep(texts.pop() + ",1")
+            accepted_env(name, options | {key: values[0]})
+        elif mutator.chance(0.1):
+            command("describe", name, *(f"--set={text}" for text in texts))
+        else:
+            accepted_env(name, with_settings({}, texts))
+
+    yield case
+
+
+@target
+def config():
+    def case(mutator):
+        name, options = any_game(mutator)
+        text, path = "\n".join(_flat(options)), Path("game.toml")
+        path.write_text(text)
+        assert read_config(path) == options
+        path.write_bytes(mutator.choice([encoded(mutator.text(text)), mutator.bytes(text.encode())]))
+        accepted_env(name, read_config(path))
+
+    yield case
+
+
+@target
+def deals():
+    def case(mutator):
+        name, options = any_game(mutator)
+        env = module(name).env(**options)
+        env.reset(seed=0)
+        before, deal = env.view("all"), any_deal(mutator, name, env.options)
+        given = mutator.data({"seed": 1, "game": 2, "deal": deal}) if mutator.chance(0.8) else {"deal": deal}
+        try:
+            env.reset(given.get("seed"), {key: given[key] for key in ("game", "deal") if key in given})
+        except InputError:
+            assert env.view("all") == before
+            raise
+        if isinstance(deal := given.get("deal"), list):
+            assert [event["role"] for event in env.view("all") if event["kind"] == "dealt"] == deal
+        elif deal is not None and deal.get("hands"):
+            gains = [(event["agent"], event["card"]) for event in env.view("all") if event["kind"] == "gain"]
+            for agent, hand in zip(env.agents, deal["hands"], strict=True):
+                assert all(gains.count((agent, card)) >= list(hand).count(card) for card in hand or ())
+        play_to_the_end(env, mutator, 300)
+
+    yield case
+
+
+@target
+def replies():
+    moves = ["pass", "say role seer", "say accuse player_1"]
+
+    def case(mutator):
+        meant = {"move": mutator.choice(moves), "speech": "Trust me."}
+        text = mutator.choice([mutator.json(meant), mutator.text(json.dumps(meant)), mutator.text(meant["move"])])
+        wrapped = mutator.choice(["{}", "```json\n{}\n```", "<think>say role seer</think>{}"]).format(text)
+        reply = read_reply(wrapped, moves, mutator.choice(["en", "ja"]))
+        assert reply == meant["move"] or reply in text
+        assert reply.speech.isprintable()
+        assert len(reply.speech) <= MAX_SPEECH
+
+    yield case
+
+
+@target
+def model_names():
+    def case(mutator):
+        found = parse_settings("llm:" + mutator.text("qwen3:8b,language=ja,temperature=0.5,max_calls=9,server=local"))
+        assert parse_settings(found.name).name == found.name
+
+    yield case
+
+
+@target
+def model_server():
+    """What our own mock server sends back."""
+    server, env = MockModel(), one_night_v0.env(players=3)
+    env.reset(seed=0)
+    usage = {"prompt_tokens": 100, "completion_tokens": 7}
+    completion = {"choices": [{"message": {"role": "assistant", "content": "pass"}}], "usage": usage}
+
+    def case(mutator):
+        body = mutator.choice([mutator.json(completion).encode(), mutator.bytes(json.dumps(completion).encode())])
+        wait = mutator.choice([None, "nan", "inf", "-1", "1e999", "soon"])
+        failure = Failure(mutator.choice([400, 401, 404, 429, 500]), mutator.text(f"no {KEY}"), mutator.word(), wait)
+        answer = mutator.choice([body] * 4 + [failure])
+        server.answer = lambda request: answer
+        server.requests.clear()
+        try:
+            assert player().choose(env.view("player_0"), ["pass", "say peace"]) == "pass"
+        except InputError as error:
+            if KEY in str(error):
+                raise AssertionError("the key is in the message") from error
+            raise
+        finally:
+            assert all(0 <= count < 2**53 for count in player.server.usage.to_dict().values())
+
+    def check_wait(seconds):
+        assert 0 <= seconds <= 60
+
+    variables = {"OPENAI_BASE_URL": server.url, "OPENAI_API_KEY": KEY, "no_proxy": "127.0.0.1"}
+    with mock.patch.dict(os.environ, variables), mock.patch("hiddenroles.agents.llm.server.sleep", check_wait):
+        player = load("llm:m,retries=1,max_calls=1000000000", env)
+        yield case
+    server.stop()
+
+
+@target
+def play_page():
+    app = make_app(Lobby(make_game("one-night", {}), ["random"], 0, Recorder(None), print), {})
+    app.testing = True  # so that an exception is raised, not turned into a 500
+    client = app.test_client()
+
+    def answer(response):
+        if response.status_code >= 400:
+            assert response.status_code < 500
+            raise InputError(response.json["error"])
+        return response.json
+
+    def case(mutator):
+        name, options = any_game(mutator)
+        damaged = mutator.choice(["/set-up", "/games", "/advance", "/move", "/move"])
+
+        def post(place, path, body):
+            content = json.dumps(body).encode()
+            if path == damaged:
+                content = mutator.choice([mutator.json(body).encode()] * 3 + [mutator.bytes(content)])
+            return answer(client.post(place + path, data=content, content_type="application/json"))
+
+        options = options if damaged == "/set-up" else {"players": 4}
+        opponents = post("", "/set-up", {"game": name, "options": options})["opponents"]
+        asked = {"game": name, "options": options, "opponents": opponents, "seat": 0, "name": "A"}
+        place = f"/games/{post('', '/games', asked)['id']}"
+        try:
+            while not (position := post(place, "/advance", {"seen": 0}))["question"] and not position["over"]:
+                pass
+            for path in ("/record", "/review", "/replay"):
+                check_message(client.get(place + path).json["error"])
+            move = mutator.choice(position["question"][1])[0]
+            assert post(place, "/move", {"turn": 0, "move": move, "speech": "Hello", "seen": 0})["turn"] == 1
+        finally:
+            answer(client.delete(place))
+
+    yield case
