@@ -23,6 +23,7 @@ from typing import NamedTuple
 from hiddenroles.agents.weights import check_intact, read_tensors
 from hiddenroles.cli import main as hiddenroles
 from hiddenroles.evaluation.records.journal import read_lines
+from hiddenroles.evaluation.tournaments import ratings
 
 SMALL = "one-night --players 3 --set talk_rounds=0"
 _CHANGES = ("os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.truncate")
@@ -207,6 +208,7 @@ def main():
     arguments = parser.parse_args()
     if arguments.disk and shutil.disk_usage(arguments.disk).total > 2**26:
         parser.error("--disk is filled up, so it must be on a file system of at most 64 MB")
+    ratings.RESAMPLES = 10  # they would take most of the time
     with tempfile.TemporaryDirectory(dir=arguments.disk) as folder:
         Path(folder, "work").mkdir()
         with contextlib.chdir(Path(folder, "work")):

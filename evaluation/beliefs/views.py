@@ -116,6 +116,8 @@ def posterior(view: list[Event], *, model: AgentSpec = "scripted", noise: float 
     """
     reading = _Reading(view, model, noise)
     game, (movers, actions) = reading.game, reading.moves(_TALK)
+    if len(movers) > game.max_statements:
+        raise InputError("the view has more turns of talk than the game")
     evidence, likelihoods, weights = reading.weigh(movers, actions)
     cards = evidence.marginals(movers, likelihoods)
     roles = np.unique(evidence.cards[0])

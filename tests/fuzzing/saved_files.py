@@ -13,6 +13,7 @@ from hiddenroles.agents import load
 from hiddenroles.agents.weights import checksum, read_tensors
 from hiddenroles.envs import one_night_v0
 from hiddenroles.evaluation import evaluate, tournament
+from hiddenroles.evaluation.tournaments import ratings, running
 
 DATA = Path(__file__).parent.parent / "data"
 
@@ -112,7 +113,8 @@ def records():
 def tournament_folders():
     def play(deals, out):
         options = {"players": 3, "talk_rounds": 0}
-        with mock.patch("hiddenroles.evaluation.tournaments.running.write_replays"):  # slow; `records` covers it
+        # Slow, and no part of reading the folder.
+        with mock.patch.object(running, "write_replays"), mock.patch.object(ratings, "RESAMPLES", 10):
             return tournament("one-night", ["scripted", "random"], games=deals, out=out, resume=True, **options)
 
     expected = play(4, "whole")["cross_play"]

@@ -159,7 +159,8 @@ def test_a_record_holds_only_plain_json(run, old, new, message):
         ("kept", lambda text: text.replace('"dealt_roles"', '"dealt"'), "do not replay"),
     ],
 )
-def test_a_tournaments_files_are_checked(run, name, change, message):
+def test_a_tournaments_files_are_checked(run, monkeypatch, name, change, message):
+    monkeypatch.setattr("hiddenroles.evaluation.tournaments.ratings.RESAMPLES", 20)
     path = Path(shutil.copytree(SAMPLES / "tournament", "t"), f"{name}.jsonl")
     path.write_text(change(path.read_text("utf-8")))
     command = f"tournament one-night scripted random --config {shutil.copy(SAMPLES / 'game.toml', '.')} --out t"
@@ -210,7 +211,7 @@ def test_a_view_cannot_impose_moves_that_the_rules_have_no_room_for():
     view = env.view("public")
     late = [{"kind": "hold_fire", "agent": "player_0"}] * 2
     assert "out of order" in refusal(sample_worlds, view + late, 1)
-    assert "wrong phase" in refusal(posterior, [*view, {"kind": "pass", "agent": "player_0"}])
+    assert "wrong phase" in refusal(sample_worlds, [view[0], {"kind": "pass", "agent": "player_0"}], 1)
     assert "expected a view" in refusal(posterior, [*view, {"kind": []}])
 
 

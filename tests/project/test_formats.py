@@ -6,6 +6,7 @@ import io
 import json
 import shutil
 from pathlib import Path
+from unittest import mock
 
 import pytest
 import safetensors.numpy
@@ -13,6 +14,7 @@ import safetensors.numpy
 from hiddenroles.agents.weights import read_tensors
 from hiddenroles.cli import main
 from hiddenroles.envs.option_text import read_config
+from hiddenroles.evaluation.tournaments import ratings
 from hiddenroles.training.job import Job
 
 SAMPLES = Path(__file__).parent.parent / "data" / "formats"
@@ -65,7 +67,7 @@ def fields(data, place=""):
 @pytest.fixture(scope="module")
 def today(tmp_path_factory):
     folder = tmp_path_factory.mktemp("formats")
-    with contextlib.chdir(folder):
+    with contextlib.chdir(folder), mock.patch.object(ratings, "RESAMPLES", 20):
         shutil.copy(SAMPLES / "game.toml", folder)
         assert [main(command.split()) for command in COMMANDS] == [0] * len(COMMANDS)
         small = {"recipe": "league", "steps": 1, "network": {"seat_units": 1, "table_units": 1}}
@@ -74,7 +76,8 @@ def today(tmp_path_factory):
 
 
 @pytest.fixture
-def copies(folder):
+def copies(folder, monkeypatch):
+    monkeypatch.setattr(ratings, "RESAMPLES", 20)
     shutil.copytree(SAMPLES, folder, dirs_exist_ok=True)
 
 
