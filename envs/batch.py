@@ -34,7 +34,7 @@ def _game_numbers(games: int | Sequence[int] | Array, limit: int) -> Array:
     if isinstance(games, str | bytes) or not isinstance(games, Sequence | np.ndarray):
         return np.arange(check_whole("the batch size", games, 1, limit))
     if not 1 <= len(games[: limit + 1]) <= limit:  # a range may be too long even for `len`
-        raise InputError(f"the length of the list of games must be from 1 to {limit:,}")
+        raise InputError(f"the length of the list of games must be a whole number from 1 to {limit:,}")
     return np.array([check_whole("a game number", number, 0, MAX_GAME_NUMBER) for number in games])
 
 
