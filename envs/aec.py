@@ -1,7 +1,9 @@
 """Any of our games as a PettingZoo AEC environment."""
 
+import itertools
 import operator
-from collections.abc import Mapping
+import sys
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -19,6 +21,7 @@ from hiddenroles.envs.records import NONE, Array
 from hiddenroles.envs.render import RENDER_MODES, Renderer
 from hiddenroles.envs.result import Result
 from hiddenroles.envs.sequence import GameSequence
+from hiddenroles.envs.single import SingleTable
 from hiddenroles.envs.tables import PUBLIC, Tables, check_viewer
 
 ON_ILLEGAL = ("raise", "random")
@@ -28,7 +31,7 @@ _NOT_RESET = "call reset() before using the environment"
 
 def as_action(action: Any) -> int:
     """An integer of any kind as an action id; anything else raises TypeError."""
-    if isinstance(action, bool):
+    if action is True or action is False:
         raise TypeError
     number = operator.index(action)
     return number if 0 <= number < _NO_SUCH_ACTION else _NO_SUCH_ACTION
@@ -83,10 +86,14 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
-        self._sequence.start(self._tables, seed, options)
+        deal = self._sequence.choose(self._game, seed, options)
+        if not hasattr(self, "_table"):  # not before now, because binding a kernel compiles it
+            self._table = SingleTable(self._tables, self._with_mask)
+        self._table.deal(*deal)
+        self._table.action[0] = NONE
         self._over = False
         self.agents = agents = list(self._game.agents)
-        self.agent_selection = agents[self._tables.seats[0]]
+        self.agent_selection = agents[self._table.move()]
         self.rewards = dict.fromkeys(agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(agents, 0.0)
         self.terminations = dict.fromkeys(agents, False)
@@ -97,32 +104,34 @@ class GameEnv(AECEnv):  # type: ignore[misc]
             self.render()
 
     def observe(self, agent: str) -> dict[str, Array]:
-        game, tables = self._game, self._tables
-        public = game.layout.public
-        features = len(public)
-        out = np.empty(2 * features + len(game.action_names), np.int8)
-        game.kernels().observe_one(tables.games, game.configs, tables.legal, public, self._seat(agent), out)
-        if not self._with_mask:
-            return {"observation": out[:features], "action_mask": out[2 * features :]}
-        return {
-            "observation": out[:features],
-            "observation_mask": out[features : 2 * features],
-            "action_mask": out[2 * features :],
-        }
+        try:
+            return next(self._table.observations[agent])
+        except (AttributeError, KeyError, TypeError, StopIteration):
+            self._seat(agent)  # which explains what is wrong, unless an interrupt had ended the generator
+            self._table = SingleTable(self._tables, self._with_mask)
+            return next(self._table.observations[agent])
+
+    def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:
+        for _ in itertools.repeat(None, min(max_iter, sys.maxsize)):  # a range this long counts slowly
+            if not self.agents:
+                return
+            yield self.agent_selection
 
     def step(self, action: Any) -> None:
         if self._over:
             self._retire(action)
             return
+        table = self._table
         try:
-            number = action if type(action) is int and 0 <= action < _NO_SUCH_ACTION else as_action(action)
+            table.action[0] = as_action(action)
         except TypeError:
             raise self._tables.refusal(0, action) from None
-        seat = self._move(number)
+        seat = table.move()
         if seat == REFUSED:
             if not self._replace_illegal:
                 raise self._tables.refusal(0, operator.index(action))
-            seat = self._move(self._replacement())
+            table.action[0] = self._replacement()
+            seat = table.move()
         if seat == NONE:
             self._finish()
         else:
@@ -167,9 +176,6 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         except (KeyError, TypeError):
             raise unknown("agent", agent, self._seats) from None
 
-    def _move(self, action: int) -> int:
-        return self._tables.move(self._tables.rows, np.array([action]))
-
     def _replacement(self) -> int:
         actions = np.array([NONE])
         self._tables.replace_illegal(actions)
@@ -179,16 +185,20 @@ class GameEnv(AECEnv):  # type: ignore[misc]
 
     def _finish(self) -> None:
         self._over = True
-        rewards = self._tables.games["reward"][0].astype(float).tolist()
+        rewards = map(float, self._table.rewards.tolist())
         self.rewards = dict(zip(self.agents, rewards, strict=False))
         self._cumulative_rewards = dict(self.rewards)
         self.terminations = dict.fromkeys(self.agents, True)
         self.agent_selection = self.agents[0]
 
     def _retire(self, action: Any) -> None:
-        self._started()
         if not self.agents:
+            self._started()
             raise RuntimeError("the game is over and every seat has left; call reset()")
         if action is not None:
             raise IllegalMoveError(f"the game is over, so {self.agent_selection}'s only legal move is None")
-        self._was_dead_step(None)
+        agent = self.agents.pop(0)  # all end together, so this does what `_was_dead_step` would
+        del self.terminations[agent], self.truncations[agent], self._cumulative_rewards[agent], self.infos[agent]
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        if self.agents:
+            self.agent_selection = self.agents[0]

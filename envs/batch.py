@@ -1,13 +1,14 @@
 """Many games stepped by one call."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from hiddenroles.envs.aec import ON_ILLEGAL
+from hiddenroles.envs.compiled import bind
 from hiddenroles.envs.errors import InputError, quote
 from hiddenroles.envs.game import Game
 from hiddenroles.envs.layout import MASK, STATE
@@ -17,7 +18,7 @@ from hiddenroles.envs.records import NONE, OUTCOME, Array
 from hiddenroles.envs.result import Finished
 from hiddenroles.envs.streams import MAX_GAME_NUMBER, seed_key
 from hiddenroles.envs.tables import Tables, writable
-from hiddenroles.envs.threads import MAX_THREADS, run_slices
+from hiddenroles.envs.threads import MAX_THREADS, Crew
 
 MAX_BATCH_BYTES = 8 * 2**30
 
@@ -45,7 +46,7 @@ def _as_actions(actions: ArrayLike, size: int) -> Array:
             f"actions must be {size} integers, one for each game, "
             f"not an array of {given.dtype} with shape {quote(given.shape)}"
         )
-    return given.astype(np.int64)
+    return given.astype(np.int64, order="C")
 
 
 def checked_actions(tables: Tables, playing: Array, actions: ArrayLike) -> Array:
@@ -79,7 +80,7 @@ class Batch:
         self._game = game
         self._key = seed_key(seed)
         self._restart = np.ndim(games) == 0
-        self._threads = min(check_whole("threads", threads, 1, MAX_THREADS), size)
+        self._crew = Crew(size, min(check_whole("threads", threads, 1, MAX_THREADS), size))
         self._replace_illegal = check_choice("on_illegal", on_illegal, ON_ILLEGAL) == "random"
         self._tables = Tables(game, size, logged=False, skip_forced=check_flag("skip_forced", skip_forced))
         self._observation = np.zeros((size, len(game.layout.names)), np.int8)
@@ -96,6 +97,9 @@ class Batch:
 
     def __len__(self) -> int:
         return len(self._seat)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in self.__dict__.items() if name != "_kernel"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(writable(state))
@@ -155,14 +159,18 @@ class Batch:
         )
 
     def _advance(self, actions: Array) -> Array:
-        tables = self._tables
-        rewards = np.empty((len(self), self._game.players), np.float32)
-        work = functools.partial(
-            self._game.kernels().advance,
-            tables.games, self._game.configs, tables.legal, tables.events, tables.statements,
-            self._key, self._restart, tables.skip_forced, actions,
-            self._observation, self._action_mask, self._seat, rewards, self._done,
-            self._outcomes, self._statements,
-        )  # fmt: skip
-        run_slices(work, len(self), self._threads)
+        rewards = np.zeros((len(self), self._game.players), np.float32)
+        self._done.fill(False)
+        self._crew.run(functools.partial(self._kernel, actions, rewards))
         return rewards
+
+    @functools.cached_property
+    def _kernel(self) -> Callable[[Array, Array, Array, int], None]:
+        tables = self._tables
+        fixed = (
+            tables.games, self._game.configs, tables.legal, tables.events, tables.statements,
+            self._key, self._restart, tables.skip_forced,
+            self._observation, self._action_mask, self._seat, self._done, self._outcomes, self._statements,
+        )  # fmt: skip
+        like = np.empty(0, np.int64), np.empty((0, 0), np.float32), np.empty((0, 0), np.int64), 0
+        return bind(self._game.kernels().advance, fixed, like)

@@ -16,6 +16,7 @@ from hiddenroles.envs.cache import KernelCache, can_save
 from hiddenroles.envs.linking import KernelCompiler, link
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Result = TypeVar("Result")
 
 
 def _interpreted(function: Function) -> Function:
@@ -75,6 +76,16 @@ def kernel(function: Function, subject: str, folders: Iterable[Path] = ()) -> Fu
     compiled = numba.njit(**options)(copy)
     compiled._cache = KernelCache(f"{function.__module__}.{copy.__qualname__}")
     return cast(Function, compiled)
+
+
+def bind(compiled: Callable[..., Result], fixed: tuple[Any, ...], like: tuple[Any, ...] = ()) -> Callable[..., Result]:
+    """A kernel with its first arguments given. The rest must have exactly the types of those in `like`.
+
+    That spares the check of each argument's type, which takes longer than a move.
+    """
+    if not numba.config.DISABLE_JIT:
+        compiled = cast(Any, compiled).compile(tuple(map(numba.typeof, (*fixed, *like))))
+    return functools.partial(compiled, *fixed)
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]

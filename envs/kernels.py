@@ -1,6 +1,6 @@
 """The compiled loops that run any game's rules over rows of games.
 
-They are serial and release the GIL, so callers may run slices on threads. `prange` would load OpenMP,
+They are serial and release the GIL, so callers may share the rows among threads. `prange` would load OpenMP,
 which does not survive a fork.
 """
 
@@ -13,14 +13,16 @@ import numba
 import numpy as np
 
 from hiddenroles.envs.compiled import inlined, kernel
+from hiddenroles.envs.intrinsics import copy_bytes, prefetch, prefetch_row
 from hiddenroles.envs.layout import MASK, OBSERVATION, Sheet
 from hiddenroles.envs.linking import link
 from hiddenroles.envs.log import Log
-from hiddenroles.envs.prefetch import prefetch
 from hiddenroles.envs.records import MAX_PLACES, MAX_SEATS, NONE, Array, Record, fill
 from hiddenroles.envs.streams import ILLEGAL, branch, uniform
+from hiddenroles.envs.threads import next_rows
 
 REFUSED = -2  # from `move`, in place of the next seat
+_CACHED_BYTES = 8 * 2**20  # a larger batch waits for memory, unless each row is asked for ahead
 
 
 class Rules(NamedTuple):
@@ -42,7 +44,7 @@ def _chosen_by_state(name: str) -> Callable[..., None]:
     def interpreted(game: Record, *arguments: Any) -> None:
         getattr(_RULES[game.dtype], name)(game, *arguments)
 
-    link(interpreted, lambda state: getattr(_RULES[state], name), inline=False)
+    link(interpreted, lambda state: getattr(_RULES[state], name), inline=False, apart=True)
     return interpreted
 
 
@@ -51,10 +53,7 @@ _start, _legal_moves, _play, _write_features = map(_chosen_by_state, Rules._fiel
 
 @inlined
 def _count_legal(legal: Array) -> int:
-    total = 0
-    for action in range(len(legal)):
-        total += legal[action] != 0
-    return total
+    return int(legal.sum())
 
 
 @inlined
@@ -111,7 +110,9 @@ def _write(game: Record, config: Record, seat: int, mode: int, out: Array) -> No
 
 
 @inlined
-def _keep_outcome(game: Record, statements: Array, outcome: Record, kept_statements: Array) -> None:
+def _keep_outcome(game: Record, statements: Array, rewards: Array, outcome: Record, kept_statements: Array) -> None:
+    for seat in range(len(rewards)):
+        rewards[seat] = game.reward[seat]
     outcome.number = game.number
     outcome.ending = game.ending
     outcome.statements = game.statements
@@ -152,49 +153,53 @@ def write(games: Array, configs: Array, rows: Array, seats: Array, mode: int, ou
         _write(games[row], configs[0], seats[index], mode, out[index])
 
 
-def observe_one(games: Array, configs: Array, legal: Array, public: Array, seat: int, out: Array) -> None:
-    """Fill `out` with row 0's observation, observation mask and action mask, end to end."""
-    features = len(public)
-    _write(games[0], configs[0], seat, OBSERVATION, out[:features])
-    mask = out[features : 2 * features]
-    _write(games[0], configs[0], seat, MASK, mask)
+def observe_one(games: Array, configs: Array, legal: Array, public: Array, seat: int, rows: Array, row: int) -> None:
+    """Fill a zeroed row with the first game's observation, observation mask and action mask, end to end."""
+    features, out = len(public), rows[row]
+    mask = out[features:]
+    _write_features(games[0], configs[0], seat, Sheet(out[:features], OBSERVATION))
+    _write_features(games[0], configs[0], seat, Sheet(mask[:features], MASK))
     for index in range(features):
-        mask[index] = 1 if public[index] else mask[index]
-    to_move = games[0].seat == seat
-    for action in range(legal.shape[1]):
-        out[2 * features + action] = legal[0, action] if to_move else 0
+        mask[index] = public[index] | (mask[index] != 0)
+    if games[0].seat == seat:
+        copy_bytes(mask, features, legal[0], 0, legal.shape[1])
 
 
 def advance(
     games: Array, configs: Array, legal: Array, events: Array, statements: Array,
-    key: np.uint64, restart: bool, skip_forced: bool, actions: Array,
-    observation: Array, action_mask: Array, seats: Array, rewards: Array, done: Array,
-    outcomes: Array, kept_statements: Array, low: int, high: int,
+    key: np.uint64, restart: bool, skip_forced: bool,
+    observation: Array, action_mask: Array, seats: Array, done: Array, outcomes: Array, kept_statements: Array,
+    actions: Array, rewards: Array, slices: Array, thread: int,
 ) -> None:  # fmt: skip
-    """A batch's whole step in one pass, while each game is in the cache. An action of NONE only observes."""
-    config = configs[0]
-    for row in range(low, high):
-        prefetch(games, row + 1)
-        game, log, mask = games[row], Log(events[row], statements[row]), legal[row]
-        fill(rewards[row], 0, config.players, 0)
-        done[row] = False
-        action = actions[row]
-        while game.seat != NONE:
-            _proceed(game, config, log, mask, action, skip_forced)
-            if game.seat != NONE:
-                break
-            done[row] = True
-            for seat in range(config.players):
-                rewards[row, seat] = game.reward[seat]
-            _keep_outcome(game, log.statements, outcomes[row], kept_statements[row])
-            if restart:
-                _deal(games, row, config, log, key, game.number + len(games))
-                action = NONE
-        seats[row] = game.seat
-        _write(game, config, game.seat, OBSERVATION, observation[row])
-        shown = action_mask[row]
-        for index in range(len(mask)):
-            shown[index] = mask[index]
+    """A batch's whole step in one pass, while each game is in the cache. An action of NONE only observes.
+
+    `rewards` and `done` come zeroed. `slices` and `thread` come from a `Crew`.
+    """
+    config, large = configs[0], games.nbytes + observation.nbytes > _CACHED_BYTES
+    while True:
+        low, high = next_rows(slices, thread)
+        if low == high:
+            return
+        for row in range(low, high):
+            prefetch(games, row + 1)
+            game, log, mask, action = games[row], Log(events[row], statements[row]), legal[row], actions[row]
+            while game.seat != NONE:
+                _proceed(game, config, log, mask, action, skip_forced)
+                if game.seat != NONE:
+                    break
+                done[row] = True
+                _keep_outcome(game, log.statements, rewards[row], outcomes[row], kept_statements[row])
+                if restart:
+                    _deal(games, row, config, log, key, game.number + len(games))
+                    action = NONE
+            seats[row] = game.seat
+            if large and row + 1 < high:
+                prefetch(statements, (row + 1) * statements.shape[1] + games[row + 1].statements)
+                prefetch_row(observation, row + 1)
+                prefetch_row(legal, row + 1)
+                prefetch_row(action_mask, row + 1)
+            _write(game, config, game.seat, OBSERVATION, observation[row])
+            copy_bytes(action_mask[row], 0, mask, 0, len(mask))
 
 
 def first_illegal(legal: Array, rows: Array, actions: Array) -> int:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hiddenroles.envs.compiled import inlined
+from hiddenroles.envs.intrinsics import copy_bytes
 from hiddenroles.envs.records import Array, Record, fill, lowest, numbers, record
 
 OBSERVATION, STATE, MASK = range(3)
@@ -85,52 +86,56 @@ def position(block: Record, row: int, column: int) -> int:
 
 @inlined
 def show(sheet: Sheet, block: Record, row: int, column: int, value: int) -> None:
-    """Write a fact of a `Seen.ALWAYS` block."""
-    if block.width:
-        sheet.out[np.uint64(position(block, row, column))] = value
+    """Write a fact of a `Seen.ALWAYS` block. The caller must skip a block that the options leave empty."""
+    sheet.out[position(block, row, column)] = value
 
 
 @inlined
 def show_set(sheet: Sheet, block: Record, row: int, columns: int) -> None:
     """Set the columns whose bits are set."""
     while columns:
-        sheet.out[np.uint64(position(block, row, lowest(columns)))] = 1
+        sheet.out[position(block, row, lowest(columns))] = 1
         columns &= columns - 1
 
 
 @inlined
 def show_all(sheet: Sheet, block: Record, row: int, values: Array) -> None:
-    first = np.uint64(position(block, row, 0))
-    for column in range(np.uint64(len(values))):
-        sheet.out[first + np.uint64(column)] = values[column]
+    copy_bytes(sheet.out, position(block, row, 0), values, 0, len(values))
 
 
 @inlined
-def _disclose(sheet: Sheet, block: Record, row: int, known: bool) -> bool:
-    """Whether a row that the observer may not know is to be written. In a mask, mark it if it is known."""
+def show_few(sheet: Sheet, block: Record, row: int, values: Array) -> None:
+    """Fill a row of 4 to 8 columns from the start of `values`, in two copies that may overlap."""
+    first, rest = position(block, row, 0), block.width - 4
+    copy_bytes(sheet.out, first, values, 0, 4)
+    copy_bytes(sheet.out, first + rest, values, rest, 4)
+
+
+@inlined
+def show_rows(sheet: Sheet, block: Record, row: int, table: Array, keys: Array) -> None:
+    """`show_few` for `table[key]` of each key, from `row` on. Each copy spills only into the row that comes next."""
+    last = len(keys) - 1
+    for index in range(last):
+        copy_bytes(sheet.out, position(block, row + index, 0), table[keys[index]], 0, 8)
+    show_few(sheet, block, row + last, table[keys[last]])
+
+
+@inlined
+def disclose(sheet: Sheet, block: Record, row: int, known: bool, rows: int = 1) -> bool:
+    """Whether rows that the observer may not know are to be written. In a mask, mark them if they are known."""
     if sheet.mode != MASK:
-        return known or sheet.mode == STATE
+        return known | (sheet.mode == STATE)
     if known:
-        fill(sheet.out, position(block, row, 0), position(block, row + 1, 0), 1)
+        fill(sheet.out, position(block, row, 0), position(block, row + rows, 0), 1)
     return False
 
 
 @inlined
 def secret(sheet: Sheet, block: Record, row: int, column: int, value: int, known: bool) -> None:
-    if _disclose(sheet, block, row, known):
-        show(sheet, block, row, column, value)
-
-
-@inlined
-def secret_set(sheet: Sheet, block: Record, row: int, columns: int, known: bool) -> None:
-    if _disclose(sheet, block, row, known):
-        show_set(sheet, block, row, columns)
-
-
-@inlined
-def secret_all(sheet: Sheet, block: Record, row: int, values: Array, known: bool) -> None:
-    if _disclose(sheet, block, row, known):
-        show_all(sheet, block, row, values)
+    """Write a fact that the observer may not know. Writing a zero costs less than a branch that cannot be guessed."""
+    written = disclose(sheet, block, row, known)
+    if sheet.mode != MASK:
+        show(sheet, block, row, column, value * written)
 
 
 @inlined

@@ -19,10 +19,24 @@ from numba.core.imputils import lower_builtin
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 
+from hiddenroles.envs.tuning import TunedCompiler, in_engine, keep_loops_plain
+
 _SCALARS = {int: types.int64, bool: types.boolean, float: types.float64}
 
 
 class _UnoptimisedLibrary(JITCodeLibrary):  # type: ignore[misc]
+    def __init__(self, codegen: Any, function: Callable[..., Any], apart: bool) -> None:
+        super().__init__(codegen, function.__name__)
+        self._in_engine, self._apart = in_engine(function.__module__), apart
+
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:
+            if self._in_engine:
+                keep_loops_plain(module, function)
+            if self._apart and not function.is_declaration:
+                function.attributes.add("noinline")
+        super().add_ir_module(module)
+
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
 
@@ -43,7 +57,7 @@ class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
         super()._optimize_final_module()
 
 
-class KernelCompiler(compiler.Compiler):  # type: ignore[misc]
+class KernelCompiler(TunedCompiler):
     def __init__(self, typing: Any, target: Any, library: Any, *rest: Any) -> None:
         library = _KernelLibrary(target.codegen(), "kernel")
         library.enable_object_caching()
@@ -51,22 +65,30 @@ class KernelCompiler(compiler.Compiler):  # type: ignore[misc]
 
 
 @functools.cache
-def _translate(function: Callable[..., Any], arguments: tuple[Any, ...], inline: bool) -> Any:
+def _translate(function: Callable[..., Any], arguments: tuple[Any, ...], inline: bool, apart: bool) -> Any:
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.no_rewrites = True
     flags.nrt = False
     flags.error_model = "numpy"
     flags.forceinline = inline
+    flags.noalias = apart
     target = cpu_target.target_context
-    library = _UnoptimisedLibrary(target.codegen(), function.__name__)
+    library = _UnoptimisedLibrary(target.codegen(), function, apart)
     returns = _SCALARS.get(function.__annotations__["return"])
     return compiler.compile_extra(
-        cpu_target.typing_context, target, function, arguments, returns, flags, {}, library=library
-    )
+        cpu_target.typing_context, target, function, arguments, returns, flags, {}, library=library,
+        pipeline_class=TunedCompiler,
+    )  # fmt: skip
 
 
-def link(name: Callable[..., Any], choose: Callable[[Any], Callable[..., Any]], inline: bool) -> None:
-    """Compile calls to `name` as calls to `choose(type of the first argument)`. Defaults must be integers."""
+def link(
+    name: Callable[..., Any], choose: Callable[[Any], Callable[..., Any]], inline: bool, apart: bool = False
+) -> None:
+    """Compile calls to `name` as calls to `choose(type of the first argument)`. Defaults must be integers.
+
+    `apart` is for a large function whose arguments share no memory. Told so, the compiler need not load everything
+    again after each byte written; and it stays out of its caller, whose registers it would crowd.
+    """
 
     def translate(given: tuple[Any, ...]) -> tuple[Any, list[int]]:
         function = choose(given[0] if given else None)
@@ -74,7 +96,7 @@ def link(name: Callable[..., Any], choose: Callable[[Any], Callable[..., Any]], 
         defaults = [parameter.default for parameter in parameters[len(given) :]]
         typed = zip(parameters, (*given, *[types.int64] * len(defaults)), strict=True)
         arguments = tuple(_SCALARS.get(parameter.annotation, found) for parameter, found in typed)
-        return _translate(function, arguments, inline), defaults
+        return _translate(function, arguments, inline, apart), defaults
 
     class Template(AbstractTemplate):  # type: ignore[misc]
         key = staticmethod(name)

@@ -94,6 +94,6 @@ def offset_of(seat: int, other: int, players: int) -> int:
 
 @inlined
 def fill(array: Array, start: int, stop: int, value: int) -> None:
-    """`array[start:stop] = value`, in a form that compiles quickly and vectorises."""
-    for index in range(np.uint64(start), np.uint64(stop)):
+    """`array[start:stop] = value`, in a form that compiles quickly."""
+    for index in range(start, stop):
         array[index] = value

@@ -1,5 +1,6 @@
 """Counter-based random numbers (SplitMix64): each draw is a function of its key, stream and position."""
 
+import functools
 import hashlib
 from typing import Any
 
@@ -21,8 +22,12 @@ def check_seed(seed: object) -> int:
 
 
 def seed_key(seed: int) -> np.uint64:
-    text = str(check_seed(seed)).encode()
-    return np.uint64(int.from_bytes(hashlib.blake2b(text, digest_size=8).digest(), "little"))
+    return _hashed(check_seed(seed))
+
+
+@functools.lru_cache(64)
+def _hashed(seed: int) -> np.uint64:
+    return np.uint64(int.from_bytes(hashlib.blake2b(str(seed).encode(), digest_size=8).digest(), "little"))
 
 
 @inlined

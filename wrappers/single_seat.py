@@ -50,7 +50,8 @@ class SingleSeatEnv(gymnasium.Env[Array, Any]):
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Array, dict[str, Any]]:
         tables = self._learner.tables
-        self._sequence.start(tables, seed, options)
+        chosen, number, configs = self._sequence.choose(tables.game, seed, options)
+        tables.start(tables.rows, chosen, np.array([number]), configs)
         super().reset(seed=None if seed is None else int(seed))
         self._illegal_moves = 0
         self._renderer.restart()

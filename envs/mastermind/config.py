@@ -121,6 +121,7 @@ CONFIG = config_type(
     ("share", np.int8, len(FAMILIES)),  # [family]
     ("attack", np.int8, CARD_COUNT),  # [card] jokers included
     ("defence", np.int8, CARD_COUNT),
+    ("seat_row", np.int8, (state.SEATS, state.ALL_SEATS + 1, state.SEATS)),  # [observer, set of seats, offset]
     ("staged_hand", np.int8, (state.SEATS, cards.HAND_CARDS)),  # [seat, card] copies
     ("staged_top", np.int8, (len(DECKS), state.MAX_DECK)),  # [deck, position] the top card is last
     ("staged_top_size", np.int8, len(DECKS)),

@@ -24,7 +24,9 @@ def count_votes(game: Record, config: Record, log: Log) -> None:
     most = 0
     for seat in range(config.players):
         if has(game.party, seat):
-            game.votes[seat, turns.target_of(config, seat, game.choice[state.VICTIM_BALLOT, seat])] += 1
+            target = turns.target_of(config, seat, game.choice[state.VICTIM_BALLOT, seat])
+            game.votes[seat, target] += 1
+            game.votes[seat, target + config.players] += 1
         votes = _votes_for(game, config, state.VICTIM_BALLOT, seat)
         if votes >= most:
             game.victim = seat if votes > most else NONE

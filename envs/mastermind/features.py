@@ -3,27 +3,32 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from hiddenroles.envs.compiled import inlined, rule
 from hiddenroles.envs.layout import (
+    MASK,
     STATE,
     Block,
     Layout,
     Seen,
     Sheet,
+    disclose,
     position,
     seat_rows,
     secret,
-    secret_all,
-    secret_set,
     show,
     show_all,
+    show_few,
+    show_rows,
     show_set,
 )
 from hiddenroles.envs.mastermind import cards, moves, roles, showdown, state, turns
 from hiddenroles.envs.records import NONE, Record, has, only, seat_at
 
 _MANY = state.MAX_TALLY
-_CLAIMS, _LESSONS = len(state.CLAIMS), len(state.LESSONS)
+_BOASTS, _CLAIMS, _LESSONS = len(moves.BOASTS), len(state.CLAIMS), len(state.LESSONS)
+_POWERS = len(cards.MASTERMIND_CARDS)
 _ROUNDS = state.MAX_ROUNDS + state.MAX_CHASE
 
 MARKS = (
@@ -114,10 +119,11 @@ def layout(options: Mapping[str, Any]) -> Layout:
     return Layout(BLOCKS, axes)
 
 
-@inlined
-def _from(observer: int, seats: int, players: int) -> int:
-    """A set of seats, counted from the observer."""
-    return (seats >> observer | seats << (players - observer)) & (only(players) - 1)
+def store_seat_rows(config: Record) -> None:
+    """Work out once how each observer sees each set of seats: most features are such rows."""
+    seats = (np.arange(config.players)[:, None] + np.arange(config.players)) % config.players
+    sets = np.arange(state.ALL_SEATS + 1)
+    config.seat_row[: config.players, :, : config.players] = sets[:, None] >> seats[:, None, :] & 1
 
 
 @inlined
@@ -138,13 +144,13 @@ def _write_table(game: Record, config: Record, observer: int, sheet: Sheet) -> N
         game.barricaders, game.rescuers, game.locked, game.laid_instant, game.laid_card,
     )  # fmt: skip
     for mark, seats in enumerate(marks):
-        show_set(sheet, at.mark, mark, _from(observer, seats, config.players))
+        show_few(sheet, at.mark, mark, config.seat_row[observer, seats])
     for deck in range(cards.MASTERMIND_DECK):
         show(sheet, at.deck_size, 0, deck, game.public_deck_size[deck])
     pursuit = (game.exposed, game.rooms, game.wounded, game.setbacks, game.summoned, game.barriers)
     for column, value in enumerate(pursuit):
         show(sheet, at.chase, 0, column, value)
-    for power in range(at.powers.width):
+    for power in range(_POWERS if game.exposed or sheet.mode == MASK else 0):  # none is drawn before the chase
         show(sheet, at.summoned, 0, power, game.used[cards.OBSTACLES + power])
         secret(sheet, at.powers, 0, power, game.powers[cards.OBSTACLES + power], observer == game.mastermind)
     secret(sheet, at.bound, 0, game.bound, 1, game.victim == NONE or observer == game.victim)
@@ -180,34 +186,34 @@ def _write_choices(game: Record, config: Record, row: int, seat: int, sheet: She
 
 @inlined
 def _write_seat(game: Record, config: Record, observer: int, row: int, seat: int, sheet: Sheet) -> None:
-    at, players = config.at, config.players
+    at = config.at
     in_party, open_book = has(game.party, seat), row == 0 or game.phase == state.OVER
     unmasked = game.unmasked and seat == game.mastermind
     secret(sheet, at.role, row, game.role[seat], 1, open_book or unmasked or seat == game.rival)
     seen = has(game.party | game.seen_dead, seat) or (unmasked and (game.exposed or game.rival != NONE))
     secret(sheet, at.alive, row, has(game.alive, seat), 1, open_book or seen)
     show(sheet, at.hand_size, 0, row, min(game.public_size[seat], _MANY) if in_party else 0)
-    secret_set(sheet, at.shown, row, game.shown[seat] >> cards.FIRST_WEAPON, in_party or row == 0)
+    if disclose(sheet, at.shown, row, in_party or row == 0):
+        show_set(sheet, at.shown, row, game.shown[seat] >> cards.FIRST_WEAPON)
     show(sheet, at.plan, row, game.plan[seat] + 1, 1)
-    show_set(sheet, at.boast, row, game.boasts[seat])
-    for claim in range(_CLAIMS):
-        show_set(sheet, at.claim, row * _CLAIMS + claim, _from(observer, game.claims[seat, claim], players))
+    for boast in range(_BOASTS):
+        show(sheet, at.boast, row, boast, has(game.boasts[seat], boast))
+    show_rows(sheet, at.claim, row * _CLAIMS, config.seat_row[observer], game.claims[seat])
     show_all(sheet, at.deed, row, game.deeds[seat])
-    for column in range(players):
-        show(sheet, at.votes, row, column, game.votes[seat, seat_at(observer, column, players)])
+    show_few(sheet, at.votes, row, game.votes[seat, observer:])
 
 
 @inlined
 def _write_private(game: Record, config: Record, observer: int, row: int, seat: int, sheet: Sheet) -> None:
     at, own = config.at, row == 0
     secret(sheet, at.dealt, row, game.dealt[seat], 1, own)
-    secret_all(sheet, at.hand, row, game.hand[seat], own)
+    if disclose(sheet, at.hand, row, own):
+        show_all(sheet, at.hand, row, game.hand[seat])
     action = game.choice[state.FACE_DOWN, seat]
     secret(sheet, at.face_down, row, action - config.first[moves.PLAY] + 1 if action else 0, 1, own)
     secret(sheet, at.closing, row, has(game.closers, seat), 1, own)
-    for lesson in range(_LESSONS):
-        seats = _from(observer, game.lessons[seat, lesson], config.players)
-        secret_set(sheet, at.learned, row * _LESSONS + lesson, seats, own)
+    if disclose(sheet, at.learned, row * _LESSONS, own, _LESSONS):
+        show_rows(sheet, at.learned, row * _LESSONS, config.seat_row[observer], game.lessons[seat])
 
 
 @rule
@@ -215,7 +221,7 @@ def _write_piles(game: Record, config: Record, sheet: Sheet) -> None:
     for deck in range(cards.MASTERMIND_DECK):
         for place in range(game.deck_size[deck]):
             sheet.out[position(config.at.pile, deck, game.deck[deck, place])] += 1
-    secret_all(sheet, config.at.pile, cards.MASTERMIND_DECK, game.discards, False)
+    show_all(sheet, config.at.pile, cards.MASTERMIND_DECK, game.discards)
 
 
 @rule

@@ -36,6 +36,7 @@ class Mastermind(Game):
         options = check_options(config.OPTIONS, given)
         self._set_up(options, action_table(options), features.layout(options), config.CONFIG)
         config.store_options(options, self.config)
+        features.store_seat_rows(self.config)
         players, laps = self.players, options["talk_rounds"]
         rounds = options["max_rounds"] + options["chase_rounds"]
         self.max_statements = rounds * _DISCUSSIONS * laps * players

@@ -87,15 +87,11 @@ STATE = record(
         # for playtests
         "executions", "converts",
     ),
-    ("hand", np.int8, (SEATS, HAND_CARDS)),  # [seat, card] copies
     ("held", np.int32, SEATS),  # [seat] set of cards
     ("shown", np.int32, SEATS),  # [seat] set of weapons
     ("hand_size", np.int16, SEATS),
     ("public_size", np.int16, SEATS),  # [seat] as last announced
     ("public_shown", np.int32, SEATS),
-    ("powers", np.int8, CARD_COUNT),  # [card] the mastermind's own cards in hand
-    ("discards", np.int8, HAND_CARDS),  # [card] copies
-    ("deck", np.int8, (len(DECKS), MAX_DECK)),  # [deck, position] the top card is last
     ("deck_size", np.int8, len(DECKS)),
     ("public_deck_size", np.int8, len(DECKS)),
     ("choice", np.int16, (len(CHOICES), SEATS)),  # [choice, seat] an action; 0 (`pass`) for none
@@ -103,13 +99,18 @@ STATE = record(
     ("lessons", np.uint8, (SEATS, len(LESSONS))),  # [seat, lesson] set of seats, by its latest information
     ("sights", np.uint8, (SEATS, len(FACTS))),  # [seat, fact] set of seats of which it ever saw that
     ("plan", np.int8, SEATS),  # [seat] the action card that it has announced, or NONE
-    ("plans_from", np.int16, SEATS),  # [seat] the first statement that may be an unjudged plan
     ("boasts", np.int8, SEATS),  # [seat] set of `say have` statements in this round
     ("deeds", np.int8, (SEATS, len(DEEDS))),  # [seat, deed] times
-    ("votes", np.int8, (SEATS, SEATS)),  # [voter, target] times
+    ("votes", np.int8, (SEATS, 2 * SEATS)),  # [voter, target] times; twice round the table, to start at any seat
+    ("hand", np.int8, (SEATS, HAND_CARDS)),  # [seat, card] copies
+    # Few moves touch the rest, so it is not prefetched.
+    ("plans_from", np.int16, SEATS),  # [seat] the first statement that may be an unjudged plan
+    ("discards", np.int8, HAND_CARDS),  # [card] copies
+    ("used", np.int16, CARD_COUNT),  # [card] times played or used
+    ("drawn", np.int16, CARD_COUNT),  # [card] times taken from a deck or the discards
+    ("powers", np.int8, CARD_COUNT),  # [card] the mastermind's own cards in hand
+    ("deck", np.int8, (len(DECKS), MAX_DECK)),  # [deck, position] the top card is last
     ("pool", np.int16, HAND_CARDS),  # [card] copies; scratch space for shuffling, empty between moves
     ("owed", np.int16, SEATS),  # [seat] likewise: cards still to be dealt back
     ("opening", np.int32, SEATS),  # [seat] set of cards held at the start
-    ("drawn", np.int16, CARD_COUNT),  # [card] times taken from a deck or the discards
-    ("used", np.int16, CARD_COUNT),  # [card] times played or used
 )  # fmt: skip

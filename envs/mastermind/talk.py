@@ -1,10 +1,9 @@
 """Discussions: showing, giving and statements, and how a statement is labelled."""
 
-from hiddenroles.envs.actions import actions_of
 from hiddenroles.envs.compiled import rule
 from hiddenroles.envs.log import LIE, MISTAKE, TRUTH, Log, emit, note_statement
 from hiddenroles.envs.mastermind import cards, events, hands, moves, roles, state, turns
-from hiddenroles.envs.records import EVERYONE, NONE, Array, Record, fill, has, only
+from hiddenroles.envs.records import EVERYONE, NONE, Array, Record, fill, has, lowest, only
 
 MAX_HANDLED = 2
 
@@ -16,16 +15,25 @@ def begin(game: Record, config: Record, log: Log, phase: int) -> None:
 
 
 @rule
+def _allow_gifts(game: Record, config: Record, legal: Array) -> None:
+    """Any shown weapon, to anyone in the party. The moves run weapon by weapon."""
+    weapons, others = game.shown[game.seat] >> cards.FIRST_WEAPON, config.players - 1
+    while weapons:
+        first = config.first[moves.GIVE] + lowest(weapons) * others
+        for action in range(first, first + others):
+            legal[action] = has(game.party, turns.target_of(config, game.seat, action))
+        weapons &= weapons - 1
+
+
+@rule
 def legal_moves(game: Record, config: Record, legal: Array) -> None:
     seat = game.seat
     legal[moves.PASS_ACTION] = 1
     fill(legal, config.first[moves.SAY_ACCUSE], config.first[moves.ACT], 1)
     if game.handled < MAX_HANDLED:
         turns.allow_cards(config, legal, moves.SHOW, game.held[seat] & ~game.shown[seat])
-        if game.shown[seat] and game.phase != state.STRIKE_DEBATE:
-            for action in actions_of(config, moves.GIVE):
-                in_party = has(game.party, turns.target_of(config, seat, action))
-                legal[action] = in_party and has(game.shown[seat], config.subject[action])
+        if game.phase != state.STRIKE_DEBATE:
+            _allow_gifts(game, config, legal)
 
 
 @rule

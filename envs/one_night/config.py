@@ -57,7 +57,7 @@ CONFIG = config_type(
     ("column_role", np.int8, ROLE_COUNT),  # the inverse
     ("phase_column", np.int8, len(PHASES)),  # [phase] its index among the phases held
     ("column_phase", np.int8, len(PHASES)),  # the inverse
-    ("words", np.uint8, (MAX_ACTIONS, MAX_SEATS, WORDS)),  # [action, speaker's offset] columns of `said`
+    ("words", np.uint16, (MAX_ACTIONS, MAX_SEATS, WORDS)),  # [action, speaker's offset] features of `said`
 )
 
 

@@ -3,14 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
 from hiddenroles.envs.actions import Action
 from hiddenroles.envs.compiled import inlined, rule
 from hiddenroles.envs.layout import STATE, Block, Layout, Seen, Sheet, position, seat_rows, secret, show
 from hiddenroles.envs.one_night import moves, roles, state
 from hiddenroles.envs.one_night.night import HOUR_ROLES
-from hiddenroles.envs.records import NONE, Record, has, offset_of, seat_at
+from hiddenroles.envs.records import EVERYONE, NONE, Record, has, lowest, offset_of, only, seat_at
 
 WORDS = 4  # in a statement: its kind, a seat and two roles
 
@@ -83,7 +81,7 @@ def layout(options: Mapping[str, Any], deck: Sequence[int], actions: Sequence[Ac
 
 
 def store_words(actions: Sequence[Action], layout: Layout, config: Record) -> None:
-    """Work out once which columns of `said` each statement sets: writing them dominates a step."""
+    """Work out once which features each statement sets, counted from the start of its lap."""
     column = {word: index for index, word in enumerate(layout.axes["word"])}
     players = len(layout.axes["seat"])
     for number, action in enumerate(actions):
@@ -95,7 +93,7 @@ def store_words(actions: Sequence[Action], layout: Layout, config: Record) -> No
                 words[2] = f"role {roles.ROLES[action.subject]}"
             if action.second_subject != NONE:
                 words[3] = f"second {roles.ROLES[action.second_subject]}"
-            config.words[number, offset] = [column[word] for word in words]
+            config.words[number, offset] = [offset * len(column) + column[word] for word in words]
 
 
 @inlined
@@ -127,14 +125,24 @@ def _write_memory(game: Record, config: Record, seat: int, row: int, sheet: Shee
 
 @inlined
 def _write_talk(game: Record, config: Record, observer: int, sheet: Sheet) -> None:
-    at, players = config.at, config.players
-    for lap in range(min(game.lap + 1, config.laps) if game.phase >= state.TALKING else 0):
+    players = config.players
+    for lap in range(min(game.lap + 1, config.laps)):
+        first = position(config.at.said, lap * players, 0)
         for speaker in range(players if lap < game.lap else game.seat):
-            offset = offset_of(observer, speaker, players)
-            words = config.words[np.uint64(game.said[lap, speaker]), np.uint64(offset)]
-            first = position(at.said, lap * players + offset, 0)
-            for word in range(WORDS):
-                sheet.out[np.uint64(first + words[word])] = 1
+            words = config.words[game.said[lap, speaker], offset_of(observer, speaker, players)]
+            sheet.out[first + words[0]] = sheet.out[first + words[1]] = 1
+            sheet.out[first + words[2]] = sheet.out[first + words[3]] = 1
+
+
+@inlined
+def _write_dealt(game: Record, config: Record, observer: int, sheet: Sheet) -> None:
+    players, seen = config.players, game.seen_dealt[observer]
+    places = (EVERYONE if sheet.mode == STATE else seen) & (only(players + config.spares) - 1)
+    while places:
+        place = lowest(places)
+        places &= places - 1
+        row = offset_of(observer, place, players) if place < players else place
+        secret(sheet, config.at.dealt, row, config.role_column[game.dealt[place]], 1, has(seen, place))
 
 
 @rule
@@ -149,7 +157,7 @@ def _write_cards(game: Record, config: Record, observer: int, sheet: Sheet) -> N
             show(sheet, at.executed, 0, row, 1)
             if game.shot[place] != NONE:
                 show(sheet, at.shot, row, offset_of(observer, game.shot[place], players), 1)
-    for spare in range(config.spares):
+    for spare in range(config.spares if at.hidden.width else 0):
         secret(sheet, at.hidden, spare, has(game.hidden, spare), 1, False)
 
 
@@ -164,10 +172,7 @@ def write_features(game: Record, config: Record, observer: int, sheet: Sheet) ->
         show(sheet, at.ending, 0, game.ending, 1)
     else:
         show(sheet, at.to_move, 0, offset_of(observer, game.seat, players), 1)
-    for row in range(players + config.spares):
-        place = seat_at(observer, row, players) if row < players else row
-        seen = has(game.seen_dealt[observer], place)
-        secret(sheet, at.dealt, row, config.role_column[game.dealt[place]], 1, seen)
+    _write_dealt(game, config, observer, sheet)
     woke = has(game.awake, observer)
     for row in range(seat_rows(sheet, players, woke)):
         secret(sheet, at.awake, row, has(game.awake, seat_at(observer, row, players)), 1, row == 0 or woke)
@@ -177,6 +182,7 @@ def write_features(game: Record, config: Record, observer: int, sheet: Sheet) ->
         secret(sheet, at.ballot, row, choice, 1, row == 0 or counted)
     for row in range(seat_rows(sheet, players, False)):
         _write_memory(game, config, seat_at(observer, row, players), row, sheet)
-    _write_talk(game, config, observer, sheet)
+    if game.phase >= state.TALKING:
+        _write_talk(game, config, observer, sheet)
     if counted or sheet.mode == STATE:
         _write_cards(game, config, observer, sheet)

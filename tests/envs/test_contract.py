@@ -209,3 +209,16 @@ def test_use_before_reset_says_so(game):
     for call in (env.last, env.state, env.legal_moves, lambda: env.step(0), lambda: env.view("all")):
         with pytest.raises(RuntimeError, match=r"call reset\(\)"):
             call()
+
+
+def test_observations_outlive_later_ones_and_share_no_memory_between_seats():
+    env = one_night_v0.env()
+    env.reset(seed=0)
+    first = env.observe("player_0")
+    kept = {key: value.copy() for key, value in first.items()}
+    for _ in range(100):
+        for value in env.observe("player_0").values():
+            value[:] = 7
+        other = env.observe("player_1")["observation"]
+        assert not np.shares_memory(other.base, first["observation"].base)
+    assert all((first[key] == kept[key]).all() and (env.observe("player_0")[key] == kept[key]).all() for key in kept)
