@@ -22,7 +22,7 @@ _EACH_BYTE = np.uint64(0x0101010101010101)
 _TOP_BITS = np.uint64(0x8080808080808080)
 
 
-def mover(masks: Any) -> Callable[[], Any]:
+def mover(masks: Any) -> Callable[..., Any]:
     """Draws a legal move for each row of the buffer `masks`, on one thread, reading eight moves at a time."""
     size, moves = masks.shape
     whole = (moves - 1) // 8
@@ -51,13 +51,13 @@ def mover(masks: Any) -> Callable[[], Any]:
             before = ((np.uint64(wanted) * _EACH_BYTE | _TOP_BITS) - counts) & _TOP_BITS
             actions[row] = 8 * found + byte_sum(before >> np.uint64(7))
 
-    def choose() -> Any:
+    def choose(check: bool = False) -> Any:
         pick(words, tails, generator.random(out=draws), actions)
+        if check:
+            passed = masks.cumsum(axis=1, dtype=np.int16) > (draws * masks.sum(axis=1)).astype(int)[:, None]
+            assert (actions == passed.argmax(axis=1)).all()
         return actions
 
-    choose()
-    expected = (masks.cumsum(axis=1) > (draws * masks.sum(axis=1)).astype(int)[:, None]).argmax(axis=1)
-    assert (actions == expected).all()
     return choose
 
 
@@ -72,8 +72,8 @@ def our_batch(batch: Any) -> Stepper:
         batch.step(choose())
         return len(batch)
 
-    for _ in range(300):  # until the games are at all stages
-        step()
+    for turn in range(300):  # until the games are at all stages
+        batch.step(choose(check=turn % 37 == 0))
     return step
 
 

@@ -1,128 +1,136 @@
-"""Moves per second beside Pgx and PettingZoo, measured in turns in one run. Needs the `bench` extra.
+"""Moves a second beside Pgx, OpenSpiel, PettingZoo and a plain fill, in turns in one run. Needs the `bench` extra.
 
-Every contestant plays random legal moves and produces an observation and a mask at every move. The time
-includes choosing the move.
-
-    python benchmarks/speed.py [GAME ...]
+python benchmarks/speed.py [--plot docs/speed.png]
 """
 
-import statistics
-import sys
+import argparse
 import time
-from collections.abc import Callable
-from typing import Any
+import tracemalloc
+from collections.abc import Mapping
+from pathlib import Path
 
-import jax
-import jax.numpy as jnp
-import numba
 import numpy as np
 import pettingzoo
-import pgx
-from pgx.experimental import auto_reset
+from contestants import PLAYERS, Stepper, aec_loop, make_batch, openspiel_loop, our_batch, pgx_batch, plain_fill
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
 
-import hiddenroles.envs
-
+GAMES = {"One Night": "one-night", "Mastermind": "mastermind"}
+COLOURS = {"One Night": "#1f5fa8", "Mastermind": "#c2571a"}
 BATCH = 4096
-ROUNDS = 7
-SECONDS = 1.0
+SIZES = (1_000, BATCH, 20_000, 100_000)
+ROUNDS = 15
+SECONDS = 0.3
 
-Stepper = Callable[[], int]  # plays for a moment, and returns how many moves it made
-
-
-@numba.njit
-def pick_legal(masks: Any, draws: Any, actions: Any) -> None:
-    for row in range(len(masks)):
-        mask = masks[row]
-        legal = 0
-        for action in range(len(mask)):
-            legal += mask[action]
-        wanted, action = int(draws[row] * legal), np.uint64(0)
-        while wanted >= mask[action]:
-            wanted -= mask[action]
-            action += np.uint64(1)
-        actions[row] = action
-
-
-def our_batch(game: str, threads: int) -> Stepper:
-    batch = getattr(hiddenroles.envs, f"{game}_v0").batch(BATCH, threads=threads, players=5)
-    generator, actions = np.random.default_rng(0), np.zeros(BATCH, np.int64)
-
-    def step() -> int:
-        pick_legal(batch.observe()[1], generator.random(BATCH), actions)
-        batch.step(actions)
-        return BATCH
-
-    return step
-
-
-def pgx_batch() -> Stepper:
-    env = pgx.make("leduc_holdem")
-
-    @jax.jit
-    def advance(state: Any, key: Any) -> Any:
-        key, choosing, dealing = jax.random.split(key, 3)
-        actions = jax.random.categorical(choosing, jnp.log(state.legal_action_mask))
-        return jax.vmap(auto_reset(env.step, env.init))(state, actions, jax.random.split(dealing, BATCH)), key
-
-    key = jax.random.PRNGKey(0)
-    state = jax.vmap(env.init)(jax.random.split(key, BATCH))
-
-    def step() -> int:
-        nonlocal state, key
-        for _ in range(10):
-            state, key = advance(state, key)
-        jax.block_until_ready(state)
-        return 10 * BATCH
-
-    return step
-
-
-def aec_loop(env: Any) -> Stepper:
-    generator = np.random.default_rng(0)
-    env.reset(seed=0)
-
-    def play() -> int:
-        moves = 0
-        env.reset()
-        for _ in env.agent_iter():
-            observation, _, terminated, truncated, _ = env.last()
-            if terminated or truncated:
-                env.step(None)
-            else:
-                legal = observation["action_mask"].nonzero()[0]
-                env.step(int(legal[int(generator.random() * len(legal))]))
-                moves += 1
-        return moves
-
-    return play
+Rates = dict[str, NDArray[np.float64]]  # moves a second, in each round
 
 
 def rate(stepper: Stepper) -> float:
+    stepper()  # refill the caches
     start, moves = time.perf_counter(), 0
     while time.perf_counter() - start < SECONDS:
         moves += stepper()
     return moves / (time.perf_counter() - start)
 
 
-def compare(name: str, ours: Stepper, peer_name: str, peer: Stepper) -> None:
-    ours(), peer()  # compile
-    rounds = [(rate(ours), rate(peer)) for _ in range(ROUNDS)]
-    ratios = [mine / theirs for mine, theirs in rounds]
-    mine, theirs = (statistics.median(column) for column in zip(*rounds, strict=True))
-    print(
-        f"{name}: {mine:,.0f} moves/s; {peer_name}: {theirs:,.0f}; "
-        f"ratio {statistics.median(ratios):.1f} (range {min(ratios):.1f} to {max(ratios):.1f})"
-    )
+def in_turns(contestants: Mapping[str, Stepper]) -> Rates:
+    rounds = np.array([[rate(stepper) for stepper in contestants.values()] for _ in range(ROUNDS)])
+    return dict(zip(contestants, rounds.T, strict=True))
+
+
+def spread(values: NDArray[np.float64]) -> str:
+    return "{1:.2f} ({0:.2f} to {2:.2f})".format(*np.percentile(values, (25, 50, 75)))
+
+
+def report(rates: Rates, *peers: str) -> None:
+    for name, values in rates.items():
+        ratios = "".join(f"; {spread(values / rates[peer])} x {peer}" for peer in peers if peer != name)
+        print(f"{name}: {np.median(values):,.0f} moves/s{ratios}", flush=True)
+
+
+def batches() -> Rates:
+    contestants = {"Pgx leduc_holdem": pgx_batch(BATCH)}
+    for title, game in GAMES.items():
+        contestants[f"{title}, 1 thread"] = our_batch(make_batch(game, BATCH, 1))
+        contestants[f"{title}, 2 threads"] = our_batch(make_batch(game, BATCH, 2))
+        contestants[f"{title}, plain fill"] = plain_fill(make_batch(game, BATCH, 1))
+    rates = in_turns(contestants)
+    report(rates, "Pgx leduc_holdem")
+    for title in GAMES:
+        fills = rates[f"{title}, plain fill"] / rates[f"{title}, 1 thread"]
+        print(f"{title}: a move on one thread takes as long as {spread(fills)} fills")
+    return rates
+
+
+def loops() -> Rates:
+    contestants = {
+        "PettingZoo tictactoe_v3": aec_loop(pettingzoo.make("aec", "classic/tictactoe-v3")),
+        "OpenSpiel social_deduction": openspiel_loop(),
+    }
+    for title, game in GAMES.items():
+        env = pettingzoo.make("aec", f"hiddenroles/{game.replace('-', '_')}-v0", players=PLAYERS)
+        contestants[f"{title} AEC"] = aec_loop(env)
+    rates = in_turns(contestants)
+    report(rates, "OpenSpiel social_deduction", "PettingZoo tictactoe_v3")
+    return rates
+
+
+def bytes_per_game(game: str) -> float:
+    """NumPy's peak allocation while a large batch is made and stepped."""
+    tracemalloc.start()
+    batch = make_batch(game, SIZES[-1], 1)
+    batch.step(batch.observe()[1].view(bool).argmax(axis=1))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / SIZES[-1]
+
+
+def scaling(title: str) -> Rates:
+    rates = in_turns({f"{size:,}": our_batch(make_batch(GAMES[title], size, 2)) for size in SIZES})
+    times = ", ".join(f"{1e9 / np.median(values):.0f} ns at {size}" for size, values in rates.items())
+    smallest, *_, largest = rates.values()
+    print(f"{title}, 2 threads: {times}; largest over smallest {spread(smallest / largest)}")
+    print(f"{title}: {bytes_per_game(GAMES[title]):,.0f} bytes a game", flush=True)
+    return rates
+
+
+def quartiles(rounds: list[NDArray[np.float64]]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Medians, and the error bars that reach the quartiles."""
+    low, middle, high = np.percentile(rounds, (25, 50, 75), axis=1)
+    return middle, np.array([middle - low, high - middle])
+
+
+def plot(batch: Rates, loop: Rates, sizes: Mapping[str, Rates], path: Path) -> None:
+    figure = Figure((13, 3.4), layout="constrained")
+    left, centre, right = figure.subplots(1, 3)
+    played = {name: values for name, values in batch.items() if "fill" not in name}
+    for axes, rates, unit, label in (
+        (left, played, 1e6, f"A batch of {BATCH:,}: million moves a second"),
+        (centre, loop, 1e3, "One game: thousand moves a second"),
+    ):
+        middle, errors = quartiles([values / unit for values in rates.values()])
+        colours = [next((COLOURS[title] for title in GAMES if name.startswith(title)), "#8a8a8a") for name in rates]
+        axes.barh(list(rates), middle, xerr=errors, color=colours)
+        axes.invert_yaxis()
+        axes.set_title(label, fontsize=10)
+    for title, rates in sizes.items():
+        right.errorbar(SIZES, *quartiles([1e9 / v for v in rates.values()]), "o-", color=COLOURS[title], label=title)
+    right.set(xscale="log", xlabel="games in the batch", ylim=(0, None))
+    right.set_xticks(SIZES, [f"{size:,}" for size in SIZES])
+    right.set_title("Two threads: nanoseconds a move", fontsize=10)
+    right.legend(frameon=False)
+    for axes in figure.axes:
+        axes.spines[["top", "right"]].set_visible(False)
+    figure.savefig(path, dpi=110)
 
 
 def main() -> None:
-    leduc, tictactoe = pgx_batch(), aec_loop(pettingzoo.make("aec", "classic/tictactoe-v3"))
-    for name in sys.argv[1:] or ["one-night", "mastermind"]:
-        game = name.replace("-", "_")
-        for threads in (1, 2):
-            compare(f"{name} batch, {threads} thread(s)", our_batch(game, threads), "Pgx leduc_holdem", leduc)
-        env = pettingzoo.make("aec", f"hiddenroles/{game}-v0", players=5)
-        compare(f"{name} AEC loop", aec_loop(env), "tictactoe_v3", tictactoe)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--plot", type=Path)
+    path = parser.parse_args().plot
+    measured = batches(), loops(), {title: scaling(title) for title in GAMES}
+    if path:
+        plot(*measured, path)
 
 
 if __name__ == "__main__":
