@@ -81,12 +81,12 @@ class Release:
 class Install:
     """A new virtual environment, and an empty current folder.
 
-    Environments of one `name` take turns at one path, and so share compiled kernels as a reinstall does.
+    Those of one Python take turns at one path, and so share compiled kernels as a reinstall does.
     """
 
-    def __init__(self, work: Path, python: str, name: str = "", system_packages: bool = False) -> None:
+    def __init__(self, work: Path, python: str, system_packages: bool = False) -> None:
         self.version = run(python, "-c", "import platform; print(platform.python_version())").stdout.decode().strip()
-        self.path = work / f"venv-{name or self.version}"
+        self.path = work / f"venv-{self.version}"
         flags = ["--system-site-packages"] if system_packages else []
         run(python, "-m", "venv", "--clear", "--without-pip", *flags, self.path)
         self.python = self.path / "bin" / "python"
@@ -95,7 +95,8 @@ class Install:
         self.env = {"NUMBA_CACHE_DIR": str(work / "kernels")}
 
     def pip(self, *arguments: Word) -> None:
-        run(sys.executable, "-m", "pip", "--quiet", "--python", self.python, *arguments, cwd=self.folder)
+        quick = ["--no-compile"] if arguments[0] == "install" else []  # most of torch is never imported
+        run(sys.executable, "-m", "pip", "--quiet", "--python", self.python, *arguments, *quick, cwd=self.folder)
 
     def run(self, *command: Word, env: Mapping[str, str] = {}, **options: Any) -> subprocess.CompletedProcess[bytes]:
         """`command` starts with one of the environment's programs."""
