@@ -28,4 +28,4 @@ def print_solution(solution: Solution, game: Game, folder: Path) -> None:
     reached = "reached" if solution.curve[-1]["best"] <= solution.target else "did NOT reach"
     print(f"\n{solution.iterations:,} iterations {reached} the target of {solution.target:g}.")
     print(f"The report is in {folder / 'report.html'}. To watch the agent, run:")
-    print(shlex.join(["hiddenroles", "watch", game.name, str(folder), *option_flags(game)]))
+    print(shlex.join(["hiddenroles", "watch", game.name, folder.as_posix(), *option_flags(game)]))
