@@ -105,7 +105,7 @@ class Checks:
                 refusal = install.run("hiddenroles", "train", "one-night", status=2).stderr
                 expect(b"[train]" in refusal and refusal.count(b"\n") == 1, f"train said {refusal!r}")
                 install.pip("uninstall", "--yes", "hiddenroles")
-                expect(not install.has("hiddenroles"), "an uninstall left files behind")
+                expect(not list(install.packages.glob("hiddenroles/*")), "an uninstall left files behind")
                 yield f"Python {install.version}, {name}: both games' bots watched, evaluated and played, with no torch"
         expect(len(results) == 1, "the installs played different games")
         yield "every install played the same games"
