@@ -74,6 +74,8 @@ def test_it_equals_gymnasiums_own_vector_of_single_seat_envs(game, mode, on_ille
 @each_game
 @pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
 def test_gymnasium_makes_it_and_its_wrappers_count_its_games(game, mode):
+    if mode == "SameStep" and gymnasium.__version__.startswith("1.2."):
+        pytest.skip("this RecordEpisodeStatistics assumes NextStep")
     name = f"hiddenroles.wrappers:hiddenroles/{game.replace('-', '_')}-v0"
     inner = gymnasium.make_vec(name, 8, against="random", autoreset_mode=mode, **SHORT[game])
     assert isinstance(inner, SingleSeatVectorEnv)
