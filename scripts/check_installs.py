@@ -209,8 +209,7 @@ class Checks:
         folder = self._new_folder()
         (folder / "設定.toml").write_text("players = 5  # 五人\n", "utf-8")
         shutil.copy(install.packages / "hiddenroles/agents/bots/one-night-classic-5.safetensors", folder / "狼.bot")
-        # With these two settings, opening a text file without naming its encoding is an error.
-        env = NO_UTF8 | {"PYTHONWARNDEFAULTENCODING": "1", "PYTHONWARNINGS": "error::EncodingWarning"}
+        env = NO_UTF8 | {"PYTHONWARNDEFAULTENCODING": "1"}
         for line in (
             "watch one-night 狼.bot --config 設定.toml --language ja --record 記録.jsonl --picture 絵.png",
             "replay 記録.jsonl --language ja --html 再生.html --csv 手.csv --json 再生.json",
@@ -222,7 +221,9 @@ class Checks:
             "deception one-night 狼.bot --games 9 --out 嘘.html --csv 嘘.csv",
             "solve one-night --iterations 2 --out 解",
         ):
-            install.run("hiddenroles", *line.split(), env=env, cwd=folder)
+            warned = install.run("hiddenroles", *line.split(), env=env, cwd=folder).stderr
+            ours = re.findall(rb"site-packages/hiddenroles/.*EncodingWarning", warned)
+            expect(not ours, f"a text file is opened with no encoding: {ours}")
         texts = [path for path in files_in(folder) if path.suffix in (".json", ".jsonl", ".html", ".csv")]
         expect(any("人狼" in text for text in [path.read_text("utf-8") for path in texts]), "no file has Japanese")
         install.command("replay 記録.jsonl", cwd=folder)
