@@ -24,6 +24,7 @@ def parse_arguments(description):
     arguments = parser.parse_args()
     torch.set_num_threads(1)
     torch.manual_seed(arguments.seed)
+    np.random.seed(arguments.seed)  # noqa: NPY002 (the libraries shuffle with it)
     return arguments
 
 
@@ -47,9 +48,13 @@ def masked(logits, action_mask):
 
 
 class Audited(BaseWrapper):
-    """Notes what each move earned the seat that made it, for `check_returns`. Training does not need it."""
+    """Notes what each move earned the seat that made it, for `check_returns`, and refuses to repeat a game.
+
+    Training does not need it.
+    """
 
     earned = set()  # noqa: RUF012 (one for all envs)
+    _last_game = None
 
     def reset(self, seed=None, options=None):
         super().reset(seed, options)
@@ -62,6 +67,9 @@ class Audited(BaseWrapper):
         self._moves.append((agent, _key(self.observe(agent)["observation"], action)))
         super().step(action)
         if result := self.unwrapped.result():
+            if result.number == self._last_game:
+                raise AssertionError("the same deal was played twice; seed only an env's first reset")
+            self._last_game = result.number
             self.earned.update((key, result.rewards[agent]) for agent, key in self._moves)
         return None
 

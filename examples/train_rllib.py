@@ -33,6 +33,13 @@ class MaskedModule(TorchRLModule, ValueFunctionAPI):
         return self.critic(batch[Columns.OBS]["observation"]).squeeze(-1)
 
 
+def seeded_env(arguments):
+    """With `.debugging(seed=...)` and whole episodes, RLlib would seed every reset, and so play one deal for ever."""
+    env = PettingZooEnv(make_env(arguments))
+    env.reset(seed=arguments.seed)
+    return env
+
+
 def main():
     arguments = parse_arguments(__doc__)
     config = (
@@ -43,10 +50,9 @@ def main():
         .rl_module(rl_module_spec=RLModuleSpec(MaskedModule))
         .training(gamma=1.0, lambda_=1.0, lr=3e-3, entropy_coeff=0.02, use_kl_loss=False, clip_param=0.2)
         .training(train_batch_size_per_learner=1024, minibatch_size=256, num_epochs=2)
-        .debugging(seed=arguments.seed)
     )
     with ray_running(True):  # as ray.init(), but on loopback, with no usage statistics and no query to a cloud
-        register_env("hiddenroles", lambda _: PettingZooEnv(make_env(arguments)))
+        register_env("hiddenroles", lambda _: seeded_env(arguments))
         ppo, moves = config.build_algo(), 0
         while moves < arguments.moves:
             Audited.earned.clear()

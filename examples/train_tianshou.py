@@ -42,7 +42,6 @@ class SeatPPO(PPO):
 
 def main():
     arguments = parse_arguments(__doc__)
-    np.random.seed(arguments.seed)  # noqa: NPY002 (Tianshou shuffles with it)
     logging.getLogger("tianshou").setLevel(logging.ERROR)  # it warns about each vector of rewards
     env = make_env(arguments)
     features, actions = len(env.feature_names), len(env.action_names)

@@ -46,3 +46,13 @@ def test_the_examples_check_catches_a_reward_that_goes_to_another_seat():
     for wrong in (np.full_like(returns, returns[-1]), returns * (agents == agents[-1])):
         with pytest.raises(AssertionError, match="not the final reward of the seat that moved"):
             common.check_returns(observations, actions, wrong)
+
+
+def test_the_examples_refuse_a_trainer_that_seeds_every_game():
+    env = runpy.run_path(str(EXAMPLES / "common.py"))["make_env"](SimpleNamespace(game="one-night", options={}))
+    for seed in (0, None, 0):
+        env.reset(seed=seed)
+        list(random_moves(env, 0))
+    env.reset(seed=0)
+    with pytest.raises(AssertionError, match="same deal"):
+        list(random_moves(env, 0))
