@@ -112,10 +112,10 @@ class Job:
         return trainer
 
     def _train(self, progress: Progress) -> None:
-        from stable_baselines3.common.logger import configure
+        from hiddenroles.training.board import Board
 
         trainer, steps = self._trainer(), self.settings.steps
-        logger = configure(str(self.folder.work / TENSORBOARD), [] if trainer.finished else ["tensorboard"])
+        board = Board(self.folder.work / TENSORBOARD)
         self._saved_at = time.monotonic()
         try:
             while True:
@@ -123,15 +123,12 @@ class Job:
                 logged = self._measure_if_due(trainer)
                 if not trainer.finished:
                     logged |= trainer.train_round()
-                for name, figure in logged.items():
-                    logger.record(name, figure)
-                logger.dump(trainer.steps_done)
+                board.add(trainer.steps_done, logged)
                 if trainer.finished and self._saved.curve[-1]["steps"] == trainer.steps_done:
                     break
                 if time.monotonic() - self._saved_at >= CHECKPOINT_SECONDS:
                     self._save(trainer)
         finally:
-            logger.close()
             if trainer.steps_done:
                 self._save(trainer)
                 self._plot()

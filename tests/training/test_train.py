@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import torch
 from PIL import Image
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from hiddenroles.evaluation import evaluate
 from hiddenroles.evaluation.exact import exploitability
@@ -41,7 +42,10 @@ def test_a_run_learns_and_its_folder_holds_everything(folder):
     assert json.loads((run / "evaluation.json").read_text()) == report.to_dict()
     with Image.open(run / "curve.png") as picture:
         assert picture.width > 600
-    assert any((run / "tensorboard").iterdir())
+    board = EventAccumulator(str(run / "tensorboard")).Reload()
+    assert board.Scalars("eval/lift")[-1].value == pytest.approx(
+        json.loads((run / "run.json").read_text())["curve"][-1]["lift"]["mean"]
+    )
 
 
 def test_the_same_seed_gives_the_same_weights_and_leaves_global_generators_alone(folder):
