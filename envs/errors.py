@@ -39,7 +39,7 @@ def quote(value: object) -> str:
 def check_version(found: object, newest: int) -> None:
     """For a file's `format_version`. Check it first, since nothing else in a newer file need make sense."""
     if type(found) is not int or found < 1:
-        raise InputError(f"it is damaged: its format version is {quote(found)}")
+        raise InputError(f"its format version must be a whole number from 1 up, not {quote(found)}")
     if found > newest:
         raise InputError(
             f"it has format version {quote(found)}, and this release reads up to {newest}; upgrade hiddenroles"

@@ -46,6 +46,18 @@ def first_line(path: Path) -> str:
         return next(filter(None, lines), "")
 
 
+def _is_cut_off(line: str) -> bool:
+    """Whether it is the start of a JSON object, and not a whole one with a mistake in it."""
+    try:
+        json.loads(line, strict=False)
+    except json.JSONDecodeError as error:
+        ran_out = error.pos == len(line) or error.msg.startswith("Unterminated")
+        return line.startswith("{") and (ran_out or not line.endswith("}"))
+    except (ValueError, RecursionError):  # too long a number, or too deep: we never wrote it
+        pass
+    return False
+
+
 def mend_end(path: Path) -> None:
     """Make a file ready for more lines: end its last line if that is whole, and remove it if it was cut off."""
     with writing(path), path.open("r+b") as file:
@@ -55,15 +67,9 @@ def mend_end(path: Path) -> None:
         tail = file.read()
         written = tail.rstrip(b" \t\r\n\0")
         last = max(written.rfind(b"\n"), written.rfind(b"\r")) + 1
-        try:
-            parse_json(written[last:].decode(errors="replace").strip(_BLANK))
-        except OddJsonError:
-            pass
-        except ValueError:
-            if written[last:].removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{"):
-                file.truncate(start + last)
-                return
-        if tail and not tail.endswith(b"\n"):
+        if _is_cut_off(written[last:].decode(errors="replace").strip(_BLANK)):
+            file.truncate(start + last)
+        elif tail and not tail.endswith(b"\n"):
             file.write(b"\n")
 
 
@@ -90,7 +96,7 @@ def read_lines(path: Path, warn: Callable[[str], None]) -> Iterator[tuple[int, A
         except OddJsonError as error:
             raise InputError(f"{path}, line {number}: {error}") from None
         except ValueError:
-            if line.startswith("{") and next(lines, None) is None:
+            if _is_cut_off(line) and next(lines, None) is None:
                 warn(f"{path} is cut off in line {number}: that line's {len(line):,} characters were dropped")
                 return
             raise InputError(f"{path}, line {number}: it is not one whole JSON object") from None

@@ -107,8 +107,10 @@ class Folder:
         ):
             raise self._refusal(f"holds a {JOURNAL} that is not a tournament's")
         for key, value in self._set_up.items():
-            if first.get(key) != value:
-                raise self._refusal(f"holds another tournament, with the {key} {quote(first.get(key))}")
+            if (held := first.get(key)) != value:
+                if isinstance(held, dict) and isinstance(value, dict):  # only what differs
+                    held = {name: part for name, part in held.items() if value.get(name) != part} or held
+                raise self._refusal(f"holds another tournament, with the {key} {quote(held)}")
 
     def earlier_games(self) -> Iterator[tuple[Array, Array]]:
         """The indices and outcomes of the games in the journal. Raises if they belong to another tournament."""

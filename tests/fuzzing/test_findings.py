@@ -107,7 +107,7 @@ def test_a_small_weights_file_cannot_ask_for_a_vast_network():
     assert "not a list of feature numbers" in fault(inputs=np.zeros(20_000, "i4"))
     assert "floating-point" in fault(layers_0_bias=bias.view("i4"))
     assert "beyond 1,000,000" in fault(layers_0_bias=np.full(len(bias), 1e300))
-    assert "format version is 0" in fault({"format_version": 0})
+    assert "from 1 up, not 0" in fault({"format_version": 0})
     header = json.dumps({"x": {"dtype": "\n" * 9000, "shape": [], "data_offsets": [0, 0]}}).encode()
     Path("bot").write_bytes(len(header).to_bytes(8, "little") + header)
     assert "not a safetensors file" in refusal(load, "bot", env)
@@ -146,6 +146,14 @@ def test_a_checkpoint_is_checked_before_it_is_used(run, about, tensors, message)
 def test_a_record_holds_only_plain_json(run, old, new, message):
     Path("games.jsonl").write_text((SAMPLES / "games.jsonl").read_text("utf-8").replace(old, new))
     assert message in run("replay games.jsonl --json out.json", status=2).err
+
+
+def test_a_whole_last_line_with_a_mistake_is_not_dropped_as_cut_off(run):
+    line = (SAMPLES / "games.jsonl").read_bytes()
+    Path("games.jsonl").write_bytes(content := line + line.replace(b'"}\n', b'",}\n'))
+    assert "line 2: it is not one whole JSON object" in run("replay games.jsonl", status=2).err
+    run("watch one-night --record games.jsonl")
+    assert Path("games.jsonl").read_bytes().startswith(content)
 
 
 @pytest.mark.parametrize(
