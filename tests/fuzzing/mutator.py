@@ -77,7 +77,9 @@ class Mutator(random.Random):
         if kind is str:
             return self.text(like) if type(like) is str else self.word()
         if kind is list:
-            return [self.value(as_json=as_json)] * self.choice([0, 1, 2, 5, 20])
+            item, copies = self.value(as_json=as_json), self.choice([0, 1, 2, 5, 20])
+            may_be_vast = isinstance(item, list | dict) or (isinstance(item, str) and len(item) > 30_000)
+            return [item] * (min(copies, 2) if may_be_vast else copies)
         if kind is dict:
             return {self.word(): self.value(as_json=as_json) for _ in range(self.randrange(3))}
         if kind is object:
