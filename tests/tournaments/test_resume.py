@@ -31,6 +31,12 @@ def small_pieces(monkeypatch):
     monkeypatch.setattr("hiddenroles.evaluation.tournaments.folder._GAMES_AT_ONCE", 100)
 
 
+@pytest.fixture(autouse=True)
+def no_beliefs(monkeypatch):
+    """They are most of the time that a replay page takes, and tests/tabletop checks them."""
+    monkeypatch.setattr("hiddenroles.evaluation.tabletop.review._beliefs", lambda *_: None)
+
+
 @pytest.fixture
 def mine(folder):
     Path("mine.py").write_text(BOT)
