@@ -74,4 +74,4 @@ each_channel = pytest.mark.parametrize(
 
 def assert_caught(make_env, channel, secret):
     with pytest.raises(LeakError, match=rf"through: {channel.split('.')[0]}\n.* but {channel}\b"):
-        check_leaks(lambda: Leaky(make_env(), channel, secret), 100)
+        check_leaks(lambda: Leaky(make_env(), channel, secret), pairs=100)

@@ -7,8 +7,9 @@ import numpy as np
 from hiddenroles.agents.lookup import AgentSpec
 from hiddenroles.agents.probing import Probe
 from hiddenroles.envs.compiled import kernel
-from hiddenroles.envs.errors import InputError, quote
+from hiddenroles.envs.errors import InputError
 from hiddenroles.envs.game import Game
+from hiddenroles.envs.options import check_number
 from hiddenroles.envs.records import Array
 from hiddenroles.envs.tables import Tables
 from hiddenroles.evaluation.beliefs.nights import Nights
@@ -22,10 +23,8 @@ class Model(Probe):
     """How a listener thinks that seats play: as an agent does, except for a share of uniformly random moves."""
 
     def __init__(self, agent: AgentSpec, game: Game, noise: float) -> None:
-        if isinstance(noise, bool) or not isinstance(noise, int | float) or not 0 <= noise <= 1:
-            raise InputError(f"noise must be a number from 0 to 1, not {quote(noise)}")
+        self.noise = check_number("noise", noise, 0, 1)
         super().__init__(agent, game)
-        self.noise = float(noise)
 
     def probabilities(self, tables: Tables, rows: Array) -> Array:
         legal = tables.legal[rows]

@@ -11,10 +11,10 @@ from hiddenroles.agents.lookup import AgentSpec, name_of
 from hiddenroles.agents.probing import Probe
 from hiddenroles.agents.seating import AgentError, Seated
 from hiddenroles.envs.constructors import game_beside
-from hiddenroles.envs.errors import InputError, quote
+from hiddenroles.envs.errors import InputError
 from hiddenroles.envs.files import write_atomically
 from hiddenroles.envs.game import Game
-from hiddenroles.envs.options import check_whole
+from hiddenroles.envs.options import check_number, check_whole
 from hiddenroles.envs.streams import check_seed
 from hiddenroles.evaluation.beliefs.evidence import DEFAULT_NOISE
 from hiddenroles.evaluation.deception.listeners import Listeners, listeners_for
@@ -49,8 +49,7 @@ class Study:
         check_studied(game)
         if not game.max_statements:
             raise InputError("with talk_rounds=0 there are no statements to study")
-        if isinstance(replay_share, bool) or not isinstance(replay_share, int | float) or not 0 <= replay_share <= 1:
-            raise InputError(f"replay_share must be a number from 0 to 1, not {quote(replay_share)}")
+        replay_share = check_number("replay_share", replay_share, 0, 1)
         self._games, self._seed = check_whole("games", games, 2, MAX_GAMES), check_seed(seed)
         self._words, self._agent, self._replay_share = Words(game), Seated(agent, game), replay_share
         self._model = model if model is not None else "scripted" if self._agent.reads_views else agent

@@ -15,11 +15,11 @@ from hiddenroles.agents.tabular import TabularPolicy, save_table
 from hiddenroles.agents.weights import WEIGHTS_NAME
 from hiddenroles.envs.agent import Policy
 from hiddenroles.envs.constructors import game_beside
-from hiddenroles.envs.errors import InputError, quote
+from hiddenroles.envs.errors import InputError
 from hiddenroles.envs.files import is_empty, write_atomically, write_json
 from hiddenroles.envs.game import Game
 from hiddenroles.envs.layout import OBSERVATION
-from hiddenroles.envs.options import check_whole
+from hiddenroles.envs.options import check_number, check_whole
 from hiddenroles.envs.records import Array
 from hiddenroles.envs.streams import check_seed
 from hiddenroles.evaluation.branching import has_choice
@@ -84,8 +84,7 @@ class Solving:
 
     def __init__(self, game: Game, iterations: int, target: float, seed: int, out: Path | None) -> None:
         self._limit, self._seed = check_whole("iterations", iterations, 1, MAX_ITERATIONS), check_seed(seed)
-        if isinstance(target, bool) or not isinstance(target, int | float) or not 0 <= target <= 1:
-            raise InputError(f"target must be a NashConv from 0 to 1, not {quote(target)}")
+        target = check_number("target", target, 0, 1)
         if out is not None and out.exists() and (not out.is_dir() or not is_empty(out)):
             raise InputError(f"{out} is in use; give a new or empty folder")
         self._target, self._out = target, out

@@ -129,9 +129,9 @@ def _leak(twins: Twins, paths: list[str], first: Parts, second: Parts) -> LeakEr
 
 def check_leaks(
     make_env: Callable[[], Any],
+    *,
     pairs: int = 200,
     seed: int = 0,
-    *,
     ignore: Sequence[str] = (),
     told: Callable[[Any, str], Any] | None = None,
     action: ToAction | None = None,

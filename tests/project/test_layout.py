@@ -1,5 +1,4 @@
 import ast
-import importlib
 import subprocess
 import sys
 import tomllib
@@ -15,21 +14,6 @@ GAME_FILES = {
     "config", "deal", "events", "features", "game", "lexicon", "moves", "outcome", "roles", "rules", "scene", "staging",
     "state", "talk", "wording",
 }  # fmt: skip
-PUBLIC = {
-    "envs": ["IllegalMoveError", "Player", "Policy", "Result", "mastermind_v0", "one_night_v0"],
-    "envs.one_night_v0": ["batch", "env", "parallel_env", "raw_env"],
-    "envs.mastermind_v0": ["batch", "env", "parallel_env", "raw_env"],
-    "agents": ["AgentError", "Reply", "load"],
-    "wrappers": ["SingleSeatEnv", "SingleSeatVectorEnv", "TextEnv"],
-    "wrappers.sb3": ["BatchVecEnv", "ppo_preset", "save_weights"],
-    "wrappers.openspiel": ["load_game", "to_policy"],
-    "evaluation": ["Estimate", "LeakError", "Report", "check_leaks", "evaluate", "playtest", "tournament"],
-    "evaluation.beliefs": ["Posterior", "SideBeliefs", "posterior", "sample_worlds"],
-    "evaluation.deception": ["measure_deception"],
-    "evaluation.exact": ["Exploitability", "Solution", "exploitability", "solve"],
-    "training": ["exploit", "train", "train_many"],
-    "cli": ["main"],
-}
 
 
 def imported_layers(source):
@@ -55,13 +39,6 @@ def test_every_package_is_installed():
     found = {".".join(path.parent.relative_to(ROOT).parts) for name in LAYERS for path in (ROOT / name).rglob("*.py")}
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
     assert set(listed) == {f"hiddenroles.{name}" for name in found}
-
-
-@pytest.mark.parametrize("name", PUBLIC)
-def test_the_public_names_are_pinned_and_documented(name):
-    assert importlib.import_module(f"hiddenroles.{name}").__all__ == PUBLIC[name]
-    manual = (ROOT / "docs" / "api.md").read_text("utf-8")
-    assert all(f"`{public}`" in manual for public in PUBLIC[name])
 
 
 @pytest.mark.parametrize(

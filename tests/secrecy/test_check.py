@@ -69,7 +69,7 @@ class Hurried(BaseWrapper):
 
 @each_variant
 def test_our_own_envs_pass_and_say_what_was_compared(game, options):
-    check = check_leaks(lambda: module(game).env(**options), 3)
+    check = check_leaks(lambda: module(game).env(**options), pairs=3)
     assert check.moments > check.pairs == 3
     assert str(check).endswith(f"3 pairs of twin games, at {check.moments} moments: {', '.join(check.channels)}")
     assert check.channels == ("turn", "observation", "reward", "done", "info", "view")
@@ -85,7 +85,7 @@ def test_our_other_doors_pass(game, door):
         "converted": (lambda: turn_based_aec_to_parallel(module(game).env(**options)), None),
         "single seat": (lambda: SingleSeatEnv(game, against="random", seat=0, **options), None),
     }[door]
-    assert "rendering" in check_leaks(make_env, 2, action=action).channels
+    assert "rendering" in check_leaks(make_env, pairs=2, action=action).channels
 
 
 def test_the_message_names_the_feature_and_its_steps_reproduce_it():
@@ -127,7 +127,7 @@ class Box:
     ],
 )
 def test_any_structure_is_compared(pack, where):
-    check_leaks(lambda: Extra(lambda env, agent: pack(True)), 1)
+    check_leaks(lambda: Extra(lambda env, agent: pack(True)), pairs=1)
     with pytest.raises(LeakError, match=f"observation.({where})"):
         check_leaks(lambda: Extra(lambda env, agent: pack(spare(env) == "werewolf")))
 
@@ -144,7 +144,7 @@ def test_a_buffer_that_all_envs_share_hides_nothing():
 
 
 def test_a_frame_stack_must_be_each_seats_own():
-    check_leaks(lambda: Stacked(shared=False), 6)
+    check_leaks(lambda: Stacked(shared=False), pairs=6)
     with pytest.raises(LeakError, match=r"observation\[\d, \d+\] \("):
         check_leaks(lambda: Stacked(shared=True))
 
@@ -156,7 +156,7 @@ def test_skipping_forced_moves_leaks_only_to_those_who_see_the_turn(game):
 
     with pytest.raises(LeakError, match="through: turn\n"):
         check_leaks(make_env)
-    assert "turn" not in check_leaks(make_env, 5, ignore=["turn"]).channels
+    assert "turn" not in check_leaks(make_env, pairs=5, ignore=["turn"]).channels
 
 
 @pytest.mark.parametrize(
@@ -174,7 +174,7 @@ def test_skipping_forced_moves_leaks_only_to_those_who_see_the_turn(game):
 )
 def test_each_kind_of_secret_differs_between_twins(make_game, secret):
     with pytest.raises(LeakError):
-        check_leaks(lambda: Extra(lambda env, agent: secret(env._tables.games[0]), make_game()), 40)
+        check_leaks(lambda: Extra(lambda env, agent: secret(env._tables.games[0]), make_game()), pairs=40)
 
 
 def test_a_subclass_is_not_trusted():
@@ -204,7 +204,7 @@ def test_a_shaped_reward_for_a_single_seat_is_caught():
     def make_env():
         return gymnasium.wrappers.FrameStackObservation(SingleSeatEnv("one-night", against="random", players=3), 2)
 
-    check_leaks(make_env, 5)
+    check_leaks(make_env, pairs=5)
     with pytest.raises(LeakError, match="through: reward\n"):
         check_leaks(lambda: Shaped(make_env()))
 
@@ -220,7 +220,7 @@ def test_a_variant_says_what_it_tells_and_what_no_player_gets():
         check_leaks(make_env, told=told)
     with pytest.raises(LeakError, match=r"extra\.spare"):
         check_leaks(make_env, ignore=["observation.extra.critic"])
-    check_leaks(make_env, 10, told=told, ignore=["observation.extra.critic"])
+    check_leaks(make_env, pairs=10, told=told, ignore=["observation.extra.critic"])
 
 
 class Mirrored(BaseWrapper):
@@ -240,7 +240,7 @@ def test_an_envs_own_ids_and_mask_are_followed():
     def action(env, move):
         return len(env.action_names) - 1 - env.legal_moves()[move]
 
-    check_leaks(lambda: Mirrored(small()), 10, action=action)
+    check_leaks(lambda: Mirrored(small()), pairs=10, action=action)
 
 
 class Deaf(BaseWrapper):

@@ -131,7 +131,7 @@ def check_knowledge(env, deck, games):
 def test_a_seat_is_given_what_it_learns_and_nothing_else(deck, talk):
     options = {"players": 3, "deck": deck, "talk_rounds": 1, "talk": talk}
     check_knowledge(one_night_v0.env(**options), deck, 120)
-    check_leaks(lambda: Worded(one_night_v0.env(**options)), 9)
+    check_leaks(lambda: Worded(one_night_v0.env(**options)), pairs=9)
 
 
 @each_channel
