@@ -14,10 +14,11 @@ import numpy as np
 
 from hiddenroles.envs.compiled import inlined, kernel
 from hiddenroles.envs.intrinsics import copy_bytes, prefetch, prefetch_row
-from hiddenroles.envs.layout import MASK, OBSERVATION, Sheet
+from hiddenroles.envs.layout import MASK, OBSERVATION
 from hiddenroles.envs.linking import link
 from hiddenroles.envs.log import Log
 from hiddenroles.envs.records import MAX_PLACES, MAX_SEATS, NONE, Array, Record, fill
+from hiddenroles.envs.sheet import Sheet
 from hiddenroles.envs.streams import ILLEGAL, branch, uniform
 from hiddenroles.envs.threads import next_rows
 

@@ -5,10 +5,11 @@ from typing import Any
 
 from hiddenroles.envs.actions import Action
 from hiddenroles.envs.compiled import inlined, rule
-from hiddenroles.envs.layout import STATE, Block, Layout, Seen, Sheet, position, seat_rows, secret, show
+from hiddenroles.envs.layout import STATE, Block, Layout, Seen, position
 from hiddenroles.envs.one_night import moves, roles, state
 from hiddenroles.envs.one_night.night import HOUR_ROLES
 from hiddenroles.envs.records import EVERYONE, NONE, Record, has, lowest, offset_of, only, seat_at
+from hiddenroles.envs.sheet import Sheet, seat_rows, secret, show
 
 WORDS = 4  # in a statement: its kind, a seat and two roles
 

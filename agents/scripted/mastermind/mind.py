@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from hiddenroles.agents.scripted.reading import read, read_choice, read_set
 from hiddenroles.agents.scripted.styles import STYLE
 from hiddenroles.envs.compiled import rule
-from hiddenroles.envs.layout import read, read_choice, read_set
 from hiddenroles.envs.mastermind import cards, features, roles, state
 from hiddenroles.envs.mastermind.state import SEATS
 from hiddenroles.envs.records import NONE, Array, Record, count, has, numbers, only, record

@@ -5,9 +5,9 @@ Seats are counted from the player, who is seat 0.
 
 import numpy as np
 
+from hiddenroles.agents.scripted.reading import read, read_among, read_choice
 from hiddenroles.agents.scripted.styles import STYLE
 from hiddenroles.envs.compiled import inlined, rule
-from hiddenroles.envs.layout import read, read_among, read_choice
 from hiddenroles.envs.one_night import moves, roles
 from hiddenroles.envs.one_night.features import acts_in
 from hiddenroles.envs.records import (
