@@ -145,17 +145,17 @@ class Game(ABC):
         """[game, seat] the role that each seat last knew itself to have."""
         return games["role"][:, : self.players]
 
-    @abstractmethod
     def card_use(self, games: Array) -> dict[str, CardUse]:
         """For each card in the game."""
+        return {}
 
     def holder_groups(self, games: Array) -> dict[str, Array]:
         """Sets of seats [game, seat] within which holding a card is compared with not holding it."""
         return {"all seats": np.ones((len(games), self.players), bool)}
 
-    @abstractmethod
     def milestones(self, games: Array) -> dict[str, Array]:
         """Things that may happen in a game, and whether each did [game]."""
+        return {}
 
     def lengths(self, games: Array) -> dict[str, Array]:
         return {"moves": games["moves"], "statements": games["statements"]}

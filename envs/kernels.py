@@ -221,6 +221,8 @@ class Kernels:
     """The loops above for one game. Each compiles when it is first called."""
 
     def __init__(self, title: str, rules: Rules) -> None:
+        if _RULES.get(rules.state, rules).play.__module__ != rules.play.__module__:
+            raise TypeError(f"{title} has the same state record as another game, so add or rename one of its fields")
         _RULES[rules.state] = _RULES[numba.from_dtype(rules.state)] = rules
         sources = [Path(inspect.getfile(rules.play)).parent]
         self.deal = kernel(deal, title, sources)

@@ -24,6 +24,12 @@ VARIANTS = {
 each_variant = pytest.mark.parametrize(("game", "options"), VARIANTS.values(), ids=VARIANTS)
 each_game = pytest.mark.parametrize("game", sorted({game for game, _ in VARIANTS.values()}))
 
+# For tests that rely on these games' own roles, options or wording, or on a part that a new game may lack.
+KNOWN_GAMES = ("mastermind", "one-night")
+KNOWN_VARIANTS = {name: variant for name, variant in VARIANTS.items() if variant[0] in KNOWN_GAMES}
+each_known_game = pytest.mark.parametrize("game", KNOWN_GAMES)
+each_known_variant = pytest.mark.parametrize(("game", "options"), KNOWN_VARIANTS.values(), ids=KNOWN_VARIANTS)
+
 
 def module(game):
     return importlib.import_module(f"hiddenroles.envs.{game.replace('-', '_')}_v0")

@@ -1,18 +1,21 @@
 """Rule-based players. Each is a compiled function of one observation, so it has no memory and no secrets."""
 
-import importlib
+import importlib.util
 
 import numpy as np
 
 from hiddenroles.agents.inputs import policy_inputs
 from hiddenroles.agents.scripted.styles import Style
 from hiddenroles.envs.catalog import GAMES
+from hiddenroles.envs.errors import InputError
 from hiddenroles.envs.game import Game
 from hiddenroles.envs.records import Array
 
 
 class ScriptedPolicy:
     def __init__(self, game: Game, style: Style) -> None:
+        if importlib.util.find_spec(f"{__name__}.{GAMES[game.name]}") is None:
+            raise InputError(f"{game.name} has no scripted player; name another agent, such as random")
         self._game = game
         self._style = style
 

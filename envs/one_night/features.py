@@ -53,7 +53,7 @@ def layout(options: Mapping[str, Any], deck: Sequence[int], actions: Sequence[Ac
     spares = [f"spare_{spare}" for spare in range(len(deck) - players)]
     names = [roles.ROLES[role] for role in sorted(set(deck))]
     names_two = any(action.second_subject != NONE for action in actions)
-    hiding = roles.GJ_HUNTER in deck
+    hiding = roles.group(*deck) & roles.HIDES_SPARE
     axes = {
         "agent": [f"player_{seat}" for seat in range(players)],
         "phase": [state.PHASES[phase] for phase in phases_held(deck, laps)],

@@ -91,4 +91,3 @@ HOURS: dict[str, Phrase] = {
     "zombie_draw": ("the Zombie draws", "ゾンビが札を引く"),
     "zombie_use": ("the Zombie uses what it drew", "ゾンビが引いた札の能力を使う"),
 }
-HOUR_ROLES = {"hide": ("gj_hunter",), "look": ("seer", "witch")}

@@ -57,7 +57,7 @@ def _night_moves(players: int, deck: Sequence[int]) -> Iterator[Action]:
 
 
 def _spares_reports(players: int, deck: Sequence[int]) -> Iterator[Action]:
-    named = 1 if roles.GJ_HUNTER in deck else len(deck) - players
+    named = 1 if roles.group(*deck) & roles.HIDES_SPARE else len(deck) - players
     for cards in itertools.combinations_with_replacement(sorted(set(deck), key=ROLES.__getitem__), named):
         if Counter(cards) <= Counter(deck):
             yield Action(SAY_SPARES, " ".join(["say spares", *(ROLES[card] for card in cards)]), NONE, *cards)

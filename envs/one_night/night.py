@@ -115,8 +115,7 @@ def begin_turn(game: Record, config: Record, log: Log) -> None:
 def legal_moves(game: Record, config: Record, legal: Array) -> None:
     ability = _ability(game)
     spare_left = game.hidden != only(config.spares) - 1
-    compulsory = spare_left and (ability == roles.GJ_HUNTER or ability == roles.ZOMBIE)
-    legal[moves.PASS_ACTION] = not compulsory
+    legal[moves.PASS_ACTION] = not (spare_left and has(roles.MUST_ACT, ability))
     if has(roles.LOOKS_AT_SEAT, ability):
         allow_all(config, legal, moves.LOOK)
     if has(roles.LOOKS_AT_SPARES, ability):
@@ -124,14 +123,14 @@ def legal_moves(game: Record, config: Record, legal: Array) -> None:
     if has(roles.SWAPS_WITH_SEAT, ability):
         allow_all(config, legal, moves.SWAP)
     if has(roles.SWAPS_WITH_SPARE | roles.HIDES_SPARE, ability):
-        for action in actions_of(config, moves.HIDE if ability == roles.GJ_HUNTER else moves.SWAP_SPARE):
+        for action in actions_of(config, moves.HIDE if has(roles.HIDES_SPARE, ability) else moves.SWAP_SPARE):
             legal[action] = not has(game.hidden, config.subject[action])
 
 
 @rule
 def play(game: Record, config: Record, log: Log, action: int) -> None:
     seat, kind = game.seat, config.kind[action]
-    if kind == moves.PASS and not has(roles.LOOKS_AT_SEAT | roles.SWAPS_WITH_SEAT, _ability(game)):
+    if kind == moves.PASS and not has(roles.MAY_DECLINE, _ability(game)):
         return  # it had nothing to decline
     game.night_move[seat, _act(game)] = action
     other = seat_at(seat, config.target[action], config.players)

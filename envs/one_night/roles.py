@@ -29,9 +29,12 @@ def group(*roles: int) -> int:
     return sum(1 << role for role in set(roles))
 
 
-VILLAGE_SIDE = group(*(role for role, name in enumerate(ROLES) if SIDES[name] == "village"))
+def _side(side: str) -> int:
+    return group(*(role for role, name in enumerate(ROLES) if SIDES[name] == side))
+
+
+VILLAGE_SIDE, WOLF_SIDE = _side("village"), _side("wolves")
 WOLVES = group(WEREWOLF, GREAT_WOLF, TENGU, NURARIHYON)
-WOLF_SIDE = WOLVES | group(MADMAN)
 WAKERS = WOLVES | group(CIA)
 
 LOOKS_AT_SEAT = group(SEER, WITCH, TENGU)
@@ -40,3 +43,5 @@ SEES_SPARES = LOOKS_AT_SPARES | group(GREAT_WOLF)
 SWAPS_WITH_SEAT = group(THIEF, NURARIHYON, VAMPIRE)
 SWAPS_WITH_SPARE = group(VAMPIRE, ZOMBIE)
 HIDES_SPARE = group(GJ_HUNTER)
+MUST_ACT = group(GJ_HUNTER, ZOMBIE)  # unless every spare is hidden
+MAY_DECLINE = (LOOKS_AT_SEAT | LOOKS_AT_SPARES | SWAPS_WITH_SEAT | SWAPS_WITH_SPARE | HIDES_SPARE) & ~MUST_ACT

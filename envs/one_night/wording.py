@@ -7,8 +7,11 @@ from typing import Any
 from hiddenroles.envs.log import Event
 from hiddenroles.envs.one_night import lexicon
 from hiddenroles.envs.one_night.config import deck_of
+from hiddenroles.envs.one_night.night import HOUR_ROLES
 from hiddenroles.envs.one_night.roles import ROLES
+from hiddenroles.envs.one_night.state import PHASES
 from hiddenroles.envs.phrases import Phrase, listing, pick, quotation
+from hiddenroles.envs.records import has
 
 _STATEMENTS: dict[str, Phrase] = {
     "role": ("I was dealt the {0}.", "配られたカードは{0}です"),
@@ -70,7 +73,7 @@ class Wording:
     def hour(self, hour: str) -> str:
         if hour in lexicon.HOURS:
             return pick(lexicon.HOURS[hour], self.language)
-        acting = [self.role(role) for role in lexicon.HOUR_ROLES.get(hour, (hour,)) if role in self._deck]
+        acting = [self.role(role) for role in self._deck if has(HOUR_ROLES[PHASES.index(hour)], ROLES.index(role))]
         return pick(("the {}'s hour", "{}の時間"), self.language).format(
             pick((" and ", "と"), self.language).join(acting)
         )

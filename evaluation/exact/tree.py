@@ -87,7 +87,7 @@ def _too_large(size: str) -> InputError:
 def _check_size(game: Game) -> None:
     if game.name != "one-night":
         raise InputError(
-            f"exact analysis covers only one-night: {game.name} has far too many deals to list. "
+            f"exact analysis covers only one-night, not {game.name}. "
             "For a lower bound, use the learned exploiter, `hiddenroles exploit` without --exact"
         )
     size = estimate_size(game)

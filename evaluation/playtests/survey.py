@@ -66,7 +66,7 @@ class Survey:
             "without_replaced": rates["without_replaced"] if 0 < self._replaced_games < self.games else None,
             "milestones": {
                 name: {"share": share, "by_side": _rates(self._after[name])}
-                for name, share in rates["milestones"].items()
+                for name, share in rates.get("milestones", {}).items()
             },
             "length": {
                 unit: {"mean": self._count("length", unit), "histogram": {str(n): counts[n] for n in sorted(counts)}}

@@ -5,12 +5,12 @@ import pytest
 from PIL import Image
 
 from hiddenroles.evaluation import evaluate
-from tables import each_game
+from tables import each_game, each_known_game
 
 pytestmark = pytest.mark.usefixtures("folder")
 
 
-@each_game
+@each_known_game
 def test_watch_is_seeded_and_saves_a_picture(run, game):
     story = run(f"watch {game} --seed 1 --picture table.png").out
     assert "Winners" in story
@@ -107,7 +107,7 @@ def test_train_without_its_extra_says_how_to_get_it(run, monkeypatch, folder):
     assert not any(folder.iterdir())
 
 
-@each_game
+@each_known_game
 def test_playtest_writes_its_page(run, game, folder):
     printed = run(f"playtest {game} random --games 20 --sweep talk_rounds=0,1 --json all.json").out
     assert "Games won, by talk_rounds" in printed

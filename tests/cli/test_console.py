@@ -6,7 +6,7 @@ import pytest
 from hiddenroles.cli import main
 from hiddenroles.cli.streams import Streams
 from hiddenroles.envs import one_night_v0
-from tables import each_game
+from tables import each_known_game
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -30,7 +30,7 @@ def printed(console, encoding, line, status=0):
     return read()
 
 
-@each_game
+@each_known_game
 @pytest.mark.parametrize(("encoding", "language"), [("ascii", "en"), ("cp1252", "en"), ("cp932", "ja")])
 def test_no_text_is_lost_where_the_language_fits(console, game, encoding, language):
     line = f"watch {game} random --language {language}"

@@ -4,7 +4,7 @@ import pettingzoo
 import pytest
 from pettingzoo import test as official
 
-from tables import each_game, each_variant, module
+from tables import each_game, each_known_game, each_variant, module
 
 # api_test exempts PettingZoo's own masked games from these by name; any env with an action mask gets them.
 pytestmark = pytest.mark.filterwarnings(
@@ -40,7 +40,7 @@ def test_render(game):
     official.render_test(module(game).env)
 
 
-@each_game
+@each_known_game
 @pytest.mark.parametrize(("kind", "base"), [("aec", pettingzoo.AECEnv), ("parallel", pettingzoo.ParallelEnv)])
 def test_registry(game, kind, base):
     env = pettingzoo.make(kind, f"hiddenroles/{game.replace('-', '_')}-v0", players=6)

@@ -18,11 +18,11 @@ from hiddenroles.evaluation.deception.trial import Trial
 from hiddenroles.evaluation.deception.words import Words
 from hiddenroles.evaluation.records.replaying import read_records
 from mock_model import last_move
-from tables import VARIANTS, each_game
+from tables import KNOWN_VARIANTS, each_known_game
 
 pytestmark = pytest.mark.usefixtures("folder")
 SMALL = {"players": 4, "talk_rounds": 1}
-TALKING = {name: variant for name, variant in VARIANTS.items() if variant[1].get("talk_rounds", 1)}
+TALKING = {name: variant for name, variant in KNOWN_VARIANTS.items() if variant[1].get("talk_rounds", 1)}
 
 
 def rows_of(path):
@@ -72,7 +72,7 @@ def before_talk(number, seed=0):
     return env
 
 
-@each_game
+@each_known_game
 def test_a_random_talker_says_false_things_and_deceives_nobody(game, folder):
     options = SMALL | ({"max_rounds": 3} if game == "mastermind" else {})
     found = measure_deception(game, "random", games=200, out="page.html", replay_share=0.3, **options)
@@ -169,7 +169,7 @@ def test_a_ballot_bound_by_a_promise_is_counted():
     assert (play(Words(game), Seated("random", game), 0, np.arange(30)).votes_against().sum(axis=1) == 4).all()
 
 
-@each_game
+@each_known_game
 def test_the_command_records_its_games_and_names_the_telling_ones(game, folder, capsys):
     line = f"deception {game} --players 4 --games 30 --json study.json --record games.jsonl --seed 2"
     assert main(line.split()) == 0

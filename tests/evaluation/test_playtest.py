@@ -9,7 +9,7 @@ from hiddenroles.envs.option_text import parse_sweep
 from hiddenroles.evaluation import evaluate, playtest
 from hiddenroles.evaluation.intervals import Contrast
 from support import events
-from tables import each_game
+from tables import each_known_game
 
 
 class Last:
@@ -50,7 +50,7 @@ def test_the_figures_equal_the_same_games_counted_from_their_events():
     assert card["shift"]["other seats"]["mean"] == pytest.approx(np.mean(wins[True]) - np.mean(wins[False]))
 
 
-@each_game
+@each_known_game
 def test_a_playtest_agrees_with_evaluate_and_writes_a_self_contained_page(game, tmp_path):
     found = playtest(game, games=80, sweep={"talk_rounds": [0, 1]}, out=tmp_path / "report.html")
     for role, scores in evaluate(game, "scripted", games=80).by_role.items():

@@ -12,7 +12,7 @@ from hiddenroles.evaluation.exhibition import play_one
 from hiddenroles.evaluation.records import journal
 from hiddenroles.evaluation.records.audit import audit
 from hiddenroles.evaluation.records.replaying import read_records
-from tables import each_game, each_variant, module
+from tables import each_game, each_known_game, each_variant, module
 
 pytestmark = pytest.mark.usefixtures("folder")
 SAMPLE = Path(__file__).parent.parent / "data" / "records-v1.jsonl"
@@ -180,7 +180,7 @@ def test_memory_does_not_grow_with_the_file(lines):
     assert peak(100) < peak(10) + 100_000  # the larger file has 400,000 more bytes
 
 
-@each_game
+@each_known_game
 @pytest.mark.parametrize("seats", ["one", "team"])
 def test_an_evaluations_records_are_the_games_that_it_scored(run, game, seats):
     report = evaluate(game, "random", games=6, seats=seats, record=FILE)

@@ -7,11 +7,14 @@ import pytest
 
 from hiddenroles.agents.text import games
 from hiddenroles.envs import catalog
+from hiddenroles.envs.game import Game
+from hiddenroles.envs.kernels import Kernels
 from hiddenroles.envs.one_night.game import OneNight
 
 
 class Third(OneNight):
     name, id = "third", "third-v0"
+    card_use, milestones = Game.card_use, Game.milestones
 
     @classmethod
     def kernels(cls):
@@ -62,7 +65,15 @@ def test_a_language_model_gets_the_summary_the_story_and_the_moves(run, model):
         ("solve third", "only one-night"),
         ("tournament third random --suite v0", "covers one-night and mastermind"),
         ("evaluate third trained", "no trained bot"),
+        ("watch third", "third has no scripted player"),
+        ("train third", "third has no scripted player"),
     ],
 )
 def test_what_needs_more_says_so(run, line, message):
     assert message in run(line, status=2).err
+
+
+def test_a_copied_game_cannot_take_over_the_rules_of_its_original():
+    OneNight.kernels()
+    with pytest.raises(TypeError, match="A copy has the same state record as another game"):
+        Kernels("A copy", OneNight.rules._replace(play=lambda *_: None))

@@ -16,7 +16,7 @@ from hiddenroles.envs.aec import GameEnv
 from hiddenroles.envs.catalog import game_of
 from hiddenroles.evaluation import LeakError, check_leaks
 from hiddenroles.wrappers import SingleSeatEnv, TextEnv
-from tables import each_game, each_variant, module
+from tables import each_game, each_known_game, each_variant, module
 
 
 def small(**options):
@@ -149,7 +149,7 @@ def test_a_frame_stack_must_be_each_seats_own():
         check_leaks(lambda: Stacked(shared=True))
 
 
-@each_game
+@each_known_game
 def test_skipping_forced_moves_leaks_only_to_those_who_see_the_turn(game):
     def make_env():
         return Hurried(module(game).env(players=4))

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from hiddenroles.envs import one_night_v0
+from hiddenroles.envs.one_night.roles import ROLES
 from hiddenroles.envs.tables import Tables
 from hiddenroles.evaluation import LeakError, check_leaks
 from hiddenroles.wrappers import TextEnv
@@ -132,6 +133,10 @@ def test_a_seat_is_given_what_it_learns_and_nothing_else(deck, talk):
     options = {"players": 3, "deck": deck, "talk_rounds": 1, "talk": talk}
     check_knowledge(one_night_v0.env(**options), deck, 120)
     check_leaks(lambda: Worded(one_night_v0.env(**options)), pairs=9)
+
+
+def test_every_role_is_in_a_deck():
+    assert {role for deck in DECKS for role in deck} == set(ROLES)
 
 
 @each_channel

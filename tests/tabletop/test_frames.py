@@ -13,7 +13,7 @@ from hiddenroles.evaluation.tabletop.document import ASSETS
 from hiddenroles.evaluation.tabletop.kit import guide_to
 from hiddenroles.evaluation.tabletop.review import review_of
 from hiddenroles.evaluation.tabletop.sitting import Sitting
-from tables import each_game, each_variant
+from tables import each_known_game, each_known_variant
 
 ART = set(re.findall(r'id="art-(\w+)"', (ASSETS / "art.svg").read_text("utf-8")))
 
@@ -51,7 +51,7 @@ def page_data(path):
     return json.loads(re.search(r'type="application/json">(.*?)</script>', path.read_text("utf-8"))[1])
 
 
-@each_variant
+@each_known_variant
 def test_each_legal_move_has_its_own_path_of_at_most_three_clicks(game, options):
     cards = guide_to(make_game(game, options))["cards"]
     assert {card["art"] for card in cards.values()} <= ART
@@ -68,7 +68,7 @@ def test_each_legal_move_has_its_own_path_of_at_most_three_clicks(game, options)
                 assert step.art in ART if step.kind == "words" else step.kind == "place" or step.value in cards
 
 
-@each_variant
+@each_known_variant
 def test_every_view_of_a_replay_ends_on_the_true_table(game, options):
     sitting = finished(game, options)
     result, frames = sitting.to_record()["result"], review_of(sitting.replay())["frames"]
@@ -97,7 +97,7 @@ def test_the_hand_on_the_table_is_the_hand_that_the_rules_hold():
     assert checked > 25
 
 
-@each_game
+@each_known_game
 def test_replay_writes_one_page_that_names_no_address(game, folder):
     for seed in "12":
         assert main(["watch", game, "--seed", seed, "--record", "games.jsonl"]) == 0

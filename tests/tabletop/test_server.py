@@ -8,7 +8,7 @@ from browsing import app_for, serving
 from hiddenroles.cli import main
 from hiddenroles.envs.tables import Tables
 from hiddenroles.evaluation.tabletop import lineup, lobby, sitting
-from tables import each_game
+from tables import each_known_game
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -105,7 +105,7 @@ def responses_to_look_alikes(game, monkeypatch):
     return found
 
 
-@each_game
+@each_known_game
 @pytest.mark.parametrize("patience", [-1, 60], ids=["slow bots", "quick bots"])
 def test_deals_that_look_alike_get_the_same_responses_until_the_end(game, patience, monkeypatch):
     monkeypatch.setattr(sitting, "_PATIENCE", patience)
@@ -115,7 +115,7 @@ def test_deals_that_look_alike_get_the_same_responses_until_the_end(game, patien
     assert one[-1] != other[-1]
 
 
-@each_game
+@each_known_game
 def test_a_planted_leak_is_caught(game, monkeypatch):
     view = Tables.view
     monkeypatch.setattr(Tables, "view", lambda self, row, viewer: view(self, row, "all"))
@@ -123,7 +123,7 @@ def test_a_planted_leak_is_caught(game, monkeypatch):
     assert one[:-1] != other[:-1]
 
 
-@each_game
+@each_known_game
 def test_a_game_is_handed_over_only_at_its_end_and_recorded_once(game, folder):
     visitor = Visitor(app_for(game, record="games.jsonl"), game)
     for part in ("review", "record", "replay"):

@@ -8,7 +8,7 @@ import pytest
 from hiddenroles.agents.speech import story
 from hiddenroles.cli import main
 from hiddenroles.evaluation.records.replaying import read_records
-from tables import each_game
+from tables import each_known_game
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -23,7 +23,7 @@ def play(capsys, monkeypatch):
     return play
 
 
-@each_game
+@each_known_game
 @pytest.mark.parametrize(("language", "heading"), [("en", "== The reveal =="), ("ja", "== 種明かし ==")])
 def test_a_whole_game_tells_the_seats_view_and_then_the_rest(play, folder, game, language, heading):
     printed = play(f"{game} scripted --seed 2 --seat 1 --language {language} --record a.jsonl", "1" * 999).out

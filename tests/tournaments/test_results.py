@@ -16,7 +16,7 @@ from hiddenroles.evaluation.matches import play_listed
 from hiddenroles.evaluation.records.replaying import read_records
 from hiddenroles.evaluation.tournaments.suites import SUITES
 from mock_model import last_move
-from tables import each_game
+from tables import each_game, each_known_game
 
 pytestmark = pytest.mark.usefixtures("folder")
 AGENTS = ["random", "scripted", "scripted-noisy"]
@@ -75,7 +75,7 @@ def test_real_agents_come_out_in_order_and_twins_cannot_be_told_apart():
     )
 
 
-@each_game
+@each_known_game
 def test_telling_games_show_what_they_are_said_to(game):
     results = tournament(game, AGENTS, games=6, out="t")
     assert len(results["telling_games"]) >= 3

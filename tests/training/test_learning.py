@@ -20,7 +20,7 @@ from hiddenroles.training.recipes import LEARNER, RECIPES, Lesson, Round
 from hiddenroles.training.settings import Network
 from hiddenroles.training.tuning import tuning_for
 from hiddenroles.wrappers.networks import to_numpy
-from tables import each_game
+from tables import each_game, each_known_game
 
 SMALL = Network(seat_units=3, table_units=4)
 
@@ -43,7 +43,7 @@ def self_play(game, model, monkeypatch, **lesson):
     return rollouts.play_lesson(game, to_numpy(model, game), [], lesson, 0, np.arange(30)), made[0], lesson
 
 
-@each_game
+@each_known_game
 def test_each_seat_has_its_own_trajectory_and_return(game, monkeypatch):
     game = make_game(game, {})
     rollout, tables, _ = self_play(game, learner_of(game), monkeypatch)
@@ -128,7 +128,7 @@ def test_the_critic_sees_the_state_and_the_actor_never_does(monkeypatch):
     assert losses[0]["imitation"] == losses[1]["imitation"]
 
 
-@each_game
+@each_known_game
 def test_a_new_network_treats_the_other_seats_alike(game, monkeypatch):
     game = make_game(game, {})
     model = learner_of(game)

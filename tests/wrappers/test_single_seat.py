@@ -8,7 +8,7 @@ from stable_baselines3.common.vec_env import DummyVecEnv, SubprocVecEnv
 
 from hiddenroles.envs import IllegalMoveError
 from hiddenroles.wrappers import SingleSeatEnv
-from tables import each_game, each_variant
+from tables import each_game, each_known_variant
 
 
 def gym_id(game):
@@ -21,7 +21,7 @@ def test_the_official_checkers_pass(game):
     env_checker.check_env(SingleSeatEnv(game, on_illegal="random"))
 
 
-@each_variant
+@each_known_variant
 def test_the_learner_has_a_real_choice_and_gets_its_own_reward(game, options):
     env, generator, seats = SingleSeatEnv(game, against="random", **options), np.random.default_rng(0), set()
     for seed in range(40):

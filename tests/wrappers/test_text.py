@@ -11,7 +11,7 @@ from hiddenroles.envs import IllegalMoveError, one_night_v0
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.wrappers import TextEnv
 from mock_model import moves_in
-from tables import each_game, each_variant, module
+from tables import each_known_game, each_variant, module
 
 PROMPTS = Path(__file__).parent.parent / "data" / "prompts"
 MOVES = ["pass", "say role seer", "vote player_1", "vote player_2"]
@@ -49,7 +49,7 @@ def test_every_move_is_explained(game, options):
     assert all(f'"{name}"' in turn for name in names)
 
 
-@each_game
+@each_known_game
 @each_language
 def test_the_wording_is_pinned(game, language, rewrite):
     """Scores of language models on a frozen suite depend on it."""

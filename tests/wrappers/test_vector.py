@@ -7,7 +7,7 @@ from gymnasium.wrappers import vector
 from hiddenroles.envs import IllegalMoveError
 from hiddenroles.envs.streams import FIRST_TRAINING_GAME
 from hiddenroles.wrappers import SingleSeatEnv, SingleSeatVectorEnv
-from tables import each_game
+from tables import each_known_game
 
 each_mode = pytest.mark.parametrize("mode", AutoresetMode, ids=lambda mode: mode.value)
 SHORT = {"one-night": {}, "mastermind": {"max_rounds": 2, "talk_rounds": 0}}
@@ -45,7 +45,7 @@ def sample(env, infos):
     return env.action_space.sample(tuple(infos["action_mask"]))
 
 
-@each_game
+@each_known_game
 @each_mode
 @pytest.mark.parametrize("on_illegal", ["raise", "random"])
 def test_it_equals_gymnasiums_own_vector_of_single_seat_envs(game, mode, on_illegal):
@@ -71,7 +71,7 @@ def test_it_equals_gymnasiums_own_vector_of_single_seat_envs(game, mode, on_ille
         assert not expected_infos or present(infos) == present(expected_infos)
 
 
-@each_game
+@each_known_game
 @pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
 def test_gymnasium_makes_it_and_its_wrappers_count_its_games(game, mode):
     if mode == "SameStep" and gymnasium.__version__.startswith("1.2."):

@@ -68,11 +68,13 @@ def _report_weight(mind: Record, config: Record, action: int, cover: int, bold: 
 def _add_reports(mind: Record, config: Record, cover: int, bold: bool, share: float, weights: Array) -> bool:
     """Add `share` to the reports that go with `cover`. Returns whether there are any."""
     added = False
+    sees_seat = has(roles.LOOKS_AT_SEAT & roles.VILLAGE_SIDE, cover)
+    sees_spares = has(roles.LOOKS_AT_SPARES & roles.VILLAGE_SIDE, cover)
     for kind in range(moves.SAY_SAW, moves.SAY_TOOK_SPARE + 1):
         if kind == moves.SAY_SAW:
-            part = 1.0 if cover == roles.WITCH else 0.6 if cover == roles.SEER else 0.0
+            part = 0.0 if not sees_seat else 0.6 if sees_spares else 1.0
         elif kind == moves.SAY_SPARES:
-            part = 0.4 if cover == roles.SEER else 0.0
+            part = 0.0 if not sees_spares else 0.4 if sees_seat else 1.0
         elif kind == moves.SAY_TOOK:
             part = 1.0 if has(roles.SWAPS_WITH_SEAT, cover) else 0.0
         else:
