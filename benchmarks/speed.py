@@ -114,7 +114,8 @@ def plot(batch: Rates, loop: Rates, sizes: Mapping[str, Rates], path: Path) -> N
         axes.invert_yaxis()
         axes.set_title(label, fontsize=10)
     for title, rates in sizes.items():
-        right.errorbar(SIZES, *quartiles([1e9 / v for v in rates.values()]), "o-", color=COLOURS[title], label=title)
+        middle, errors = quartiles([1e9 / values for values in rates.values()])
+        right.errorbar(SIZES, middle, errors, fmt="o-", color=COLOURS[title], label=title)
     right.set(xscale="log", xlabel="games in the batch", ylim=(0, None))
     right.set_xticks(SIZES, [f"{size:,}" for size in SIZES])
     right.set_title("Two threads: nanoseconds a move", fontsize=10)
