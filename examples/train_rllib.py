@@ -51,7 +51,8 @@ def main():
         .training(gamma=1.0, lambda_=1.0, lr=3e-3, entropy_coeff=0.02, use_kl_loss=False, clip_param=0.2)
         .training(train_batch_size_per_learner=1024, minibatch_size=256, num_epochs=2)
     )
-    with ray_running(True):  # as ray.init(), but on loopback, with no usage statistics and no query to a cloud
+    # A private helper: ray.init() on loopback, with no usage statistics and no query to a cloud. Use your own.
+    with ray_running(True):
         register_env("hiddenroles", lambda _: seeded_env(arguments))
         ppo, moves = config.build_algo(), 0
         while moves < arguments.moves:
