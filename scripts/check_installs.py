@@ -255,7 +255,8 @@ class Checks:
     def lowest(self) -> Iterator[str]:
         release, install = self._release, self._empty(self._pythons[0])
         floors = release.floors(EXTRAS)
-        install.pip("install", "--constraint", release.clone / "constraints.txt", *floors, "pytest", "pytest-xdist")
+        tools = ("pytest", "pytest-xdist", "playwright")
+        install.pip("install", "--constraint", release.clone / "constraints.txt", *floors, *tools)
         install.pip("install", "--no-build-isolation", f"{release.sdist}[{','.join(EXTRAS)}]", *floors)
         yield f"Python {install.version} builds and installs the sdist with {' '.join(floors)}"
         with tarfile.open(release.sdist) as archive:
