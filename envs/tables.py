@@ -14,6 +14,7 @@ from hiddenroles.envs.result import Result, read_result
 from hiddenroles.envs.streams import seed_key
 
 PUBLIC, ALL_SEEING = "public", "all"
+_LONGEST_LIST = 2500  # characters of legal moves in an error; a large deck has hundreds of statements
 
 
 def check_viewer(game: Game, viewer: object) -> str:
@@ -93,6 +94,9 @@ class Tables:
         names = self.game.move_names[seat]
         named = f" ({names[action]})" if type(action) is int and 0 <= action < len(names) else ""
         legal = ", ".join(f"{name} ({number})" for name, number in self.legal_moves(row).items())
+        if len(legal) > _LONGEST_LIST:
+            cut = legal.rindex("), ", 0, _LONGEST_LIST) + 1
+            legal = f"{legal[:cut]} and {legal.count('(', cut)} more"
         return IllegalMoveError(
             f"{where}{self.game.agents[seat]} cannot play action {quote(action)}{named} "
             f"in the {self.game.phases[self.games[row].phase]} phase; legal moves: {legal}"

@@ -13,11 +13,10 @@ from hiddenroles.envs.tables import Tables
 
 
 def _fixed_seat(game: Game, seat: int | str | None) -> int | None:
-    if seat is None or seat == "random":
-        return None
     if isinstance(seat, str):
-        return game.agents.index(check_choice("seat", seat, ("random", *game.agents)))
-    return check_whole("seat", seat, 0, game.players - 1)
+        name = check_choice("seat", seat, ("random", *game.agents))
+        return None if name == "random" else game.agents.index(name)
+    return None if seat is None else check_whole("seat", seat, 0, game.players - 1)
 
 
 class LearnerTables:

@@ -21,6 +21,7 @@ from hiddenroles.envs.errors import InputError
 from hiddenroles.envs.option_text import read_config, with_settings
 from hiddenroles.evaluation import evaluate
 from hiddenroles.evaluation.beliefs import posterior, sample_worlds
+from hiddenroles.wrappers import SingleSeatEnv
 from support import random_moves
 
 pytestmark = pytest.mark.usefixtures("folder")
@@ -221,6 +222,19 @@ def test_a_view_cannot_impose_moves_that_the_rules_have_no_room_for():
     assert "out of order" in refusal(sample_worlds, view + late, 1)
     assert "wrong phase" in refusal(sample_worlds, [view[0], {"kind": "pass", "agent": "player_0"}], 1)
     assert "expected a view" in refusal(posterior, [*view, {"kind": []}])
+
+
+def test_a_long_list_of_legal_moves_is_cut_and_counted():
+    env = one_night_v0.env(edition="monster", players=7)
+    env.reset(seed=0)
+    while "say role witch" not in (legal := env.legal_moves()):
+        env.step(min(legal.values()))
+    listed, more = refusal(env.step, -1).partition("legal moves: ")[2].removesuffix(" more").split(" and ")
+    assert len(listed.split(", ")) + int(more) == len(legal)
+
+
+def test_an_array_is_not_a_seat():
+    assert "seat must be" in refusal(SingleSeatEnv, "one-night", seat=np.arange(2))
 
 
 def test_openspiels_observer_checks_the_seat():
