@@ -1,6 +1,8 @@
 """Declaring a game's options, and checking the values that users give."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,6 +42,22 @@ def check_flag(name: str, value: object) -> bool:
     if not isinstance(value, bool | np.bool_):
         raise InputError(f"{name} must be true or false, not {quote(value)}")
     return bool(value)
+
+
+def check_path(name: str, value: object) -> Path:
+    if not isinstance(value, str | os.PathLike) or "\0" in os.fsdecode(value):
+        raise InputError(f"{name} must be a path, not {quote(value)}")
+    return Path(os.fsdecode(value))
+
+
+def optional_path(name: str, value: object) -> Path | None:
+    return None if value is None else check_path(name, value)
+
+
+def check_sweep(value: object) -> Mapping[str, Any]:
+    if not isinstance(value, Mapping) or not all(isinstance(key, str) for key in value):
+        raise InputError(f'sweep must be like {{"players": [4, 5]}}, not {quote(value)}')
+    return value
 
 
 def check_choice(name: str, value: object, allowed: Iterable[str]) -> str:

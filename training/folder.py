@@ -7,6 +7,7 @@ from pathlib import Path
 from hiddenroles.agents.weights import WEIGHTS_NAME
 from hiddenroles.envs.errors import InputError
 from hiddenroles.envs.files import is_empty
+from hiddenroles.envs.options import check_path
 
 RUN, CURVE, EVALUATION, TENSORBOARD = "run.json", "curve.png", "evaluation.json", "tensorboard"
 CHECKPOINT = "checkpoint.safetensors"
@@ -33,7 +34,7 @@ def _remove(path: Path) -> None:
 
 class RunFolder:
     def __init__(self, path: str | os.PathLike[str]) -> None:
-        self.shown = Path(path)
+        self.shown = check_path("out", path)
         self.path = self.shown.absolute()  # a worker may be in another folder
 
     @property

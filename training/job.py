@@ -14,7 +14,7 @@ from hiddenroles.agents.weights import WEIGHTS_NAME, save_weights
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.envs.errors import InputError
 from hiddenroles.envs.files import write_atomically, write_json
-from hiddenroles.envs.options import check_whole
+from hiddenroles.envs.options import check_flag, check_whole
 from hiddenroles.evaluation.interrupts import uninterrupted
 from hiddenroles.evaluation.lift import MAX_GAMES, Evaluation, Report
 from hiddenroles.evaluation.records.recording import Recorder
@@ -47,6 +47,7 @@ class Job:
         games: int = DEFAULT_GAMES, device: str = "cpu", overwrite: bool = False, resume: bool = False,
         record: str | os.PathLike[str] | None = None,
     ) -> None:  # fmt: skip
+        resume, overwrite = check_flag("resume", resume), check_flag("overwrite", overwrite)
         self._games, self._device, self._resuming = check_whole("games", games, 1, MAX_GAMES), device, resume
         if out is not None:
             self.folder = RunFolder(out)
@@ -66,7 +67,7 @@ class Job:
             self.settings = dataclasses.replace(self.settings, against=opponent.agent)
         self._recorder = Recorder(record)
         require_training()
-        if device != "cpu":
+        if not isinstance(device, str) or device != "cpu":
             from hiddenroles.training.ppo import check_device
 
             check_device(device)

@@ -13,6 +13,7 @@ from typing import Any
 from hiddenroles.agents.seating import Seated
 from hiddenroles.envs.errors import InputError, quote
 from hiddenroles.envs.option_text import with_value
+from hiddenroles.envs.options import check_flag, check_sweep, optional_path
 from hiddenroles.evaluation.fan_out import RaySpec, check_ray, fan_out
 from hiddenroles.evaluation.lift import Report
 from hiddenroles.evaluation.matches import check_spread
@@ -49,7 +50,8 @@ class Sweep:
         sweep: Mapping[str, Sequence[Any]], ray: RaySpec, resume: bool = False, **rest: Any,
     ) -> None:  # fmt: skip
         self._ray = check_ray(ray)
-        combinations = _combinations(sweep)
+        out, resume = optional_path("out", out), check_flag("resume", resume)
+        combinations = _combinations(check_sweep(sweep))
 
         def job(folder: Path | None, chosen: Mapping[str, Any]) -> Job:
             changed = dict(options)
@@ -66,7 +68,7 @@ class Sweep:
                 job(None, chosen)
         elif resume and not any(RunFolder(Path(out, run)).checkpoint.exists() for run in combinations):
             raise InputError(f"there is no run to resume in {out}")
-        self.path = new_folder(f"{name}-sweep") if out is None else Path(out)
+        self.path = new_folder(f"{name}-sweep") if out is None else out
         self.jobs = {run: job(self.path / run, chosen) for run, chosen in combinations.items()}
 
     def run(self, progress: Progress = lambda *_: None) -> Iterator[tuple[str, Report]]:

@@ -1,7 +1,6 @@
 """MaskablePPO's networks: the settings that suit these games, and the way out to NumPy."""
 
 import os
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,6 +16,7 @@ from hiddenroles.agents.neural import ACTIVATIONS, NeuralPolicy
 from hiddenroles.envs.catalog import game_of
 from hiddenroles.envs.errors import InputError
 from hiddenroles.envs.game import Game
+from hiddenroles.envs.options import check_path
 from hiddenroles.envs.records import Array
 
 
@@ -87,4 +87,4 @@ def to_numpy(model: MaskablePPO, game: Game) -> NeuralPolicy:
 
 def save_weights(model: MaskablePPO, env: Any, path: str | os.PathLike[str]) -> None:
     """Write the model's actor as a weights file for `env`'s game and options."""
-    weights.save_weights(to_numpy(model, _game_behind(env)), Path(path))
+    weights.save_weights(to_numpy(model, _game_behind(env)), check_path("path", path))

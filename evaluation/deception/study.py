@@ -14,7 +14,7 @@ from hiddenroles.envs.constructors import game_beside
 from hiddenroles.envs.errors import InputError
 from hiddenroles.envs.files import write_atomically
 from hiddenroles.envs.game import Game
-from hiddenroles.envs.options import check_number, check_whole
+from hiddenroles.envs.options import check_number, check_whole, optional_path
 from hiddenroles.envs.streams import check_seed
 from hiddenroles.evaluation.beliefs.evidence import DEFAULT_NOISE
 from hiddenroles.evaluation.deception.listeners import Listeners, listeners_for
@@ -135,5 +135,6 @@ def measure_deception(
 
     `out` names an HTML report, `csv` a row for each turn to talk, and `record` a file to add the games to.
     """
+    page, csv = optional_path("out", out), optional_path("csv", csv)
     study = Study(game_beside(measure_deception, game, options), agent, games, seed, model, replay_share, csv, record)
-    return run_and_keep(study, lambda: study.report(None if out is None else Path(out)))
+    return run_and_keep(study, lambda: study.report(page))

@@ -19,7 +19,7 @@ from hiddenroles.envs.errors import InputError
 from hiddenroles.envs.files import is_empty, write_atomically, write_json
 from hiddenroles.envs.game import Game
 from hiddenroles.envs.layout import OBSERVATION
-from hiddenroles.envs.options import check_number, check_whole
+from hiddenroles.envs.options import check_number, check_whole, optional_path
 from hiddenroles.envs.records import Array
 from hiddenroles.envs.streams import check_seed
 from hiddenroles.evaluation.branching import has_choice
@@ -148,5 +148,5 @@ def solve(
 
     With no options, the game is three players and one lap of role claims.
     """
-    solving = Solving(game_to_solve(game, options), iterations, target, seed, None if out is None else Path(out))
+    solving = Solving(game_to_solve(game, options), iterations, target, seed, optional_path("out", out))
     return run_and_keep(solving, solving.finish)

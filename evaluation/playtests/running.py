@@ -19,7 +19,7 @@ from hiddenroles.envs.errors import InputError, quote
 from hiddenroles.envs.files import write_atomically
 from hiddenroles.envs.game import Game
 from hiddenroles.envs.option_text import with_value
-from hiddenroles.envs.options import check_whole
+from hiddenroles.envs.options import check_sweep, check_whole, optional_path
 from hiddenroles.envs.records import MAX_SEATS, Array
 from hiddenroles.envs.streams import check_seed
 from hiddenroles.evaluation.duplicate import blocks_of
@@ -70,7 +70,7 @@ class Playtest:
         self._variants: dict[str, _Variant] = {}
         self._main = self._variant(options)
         self._ray = check_spread(ray, [self._main.seated])
-        self._sweeps = {key: self._swept(key, values) for key, values in sweep.items()}
+        self._sweeps = {key: self._swept(key, values) for key, values in check_sweep(sweep).items()}
         self._differences: dict[tuple[str, int, str], Tally] = defaultdict(Tally)  # [key, value's index, side]
         self._sizes: dict[int, _Variant] = {}
         flexible = isinstance(agent, str) and agent.lower() in FITS_ANY_OPTIONS
@@ -164,5 +164,6 @@ def playtest(
 ) -> dict[str, Any]:
     """Play with `agent` in every seat, and return the figures as JSON data. `out` names an HTML report."""
     game_beside(playtest, game, options)
-    test = Playtest(game, options, agent, games, seed, sweep or {}, ray, record)
-    return run_and_keep(test, lambda: test.report(None if out is None else Path(out)))
+    page = optional_path("out", out)
+    test = Playtest(game, options, agent, games, seed, {} if sweep is None else sweep, ray, record)
+    return run_and_keep(test, lambda: test.report(page))

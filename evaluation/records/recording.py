@@ -4,13 +4,13 @@ import hashlib
 import json
 import os
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
 from hiddenroles.agents.minutes import Decision, MinutedTables
 from hiddenroles.agents.seating import Seated
 from hiddenroles.agents.speech import plain_line
 from hiddenroles.envs.errors import InputError
+from hiddenroles.envs.options import check_path
 from hiddenroles.envs.records import Array
 from hiddenroles.envs.tables import Tables
 from hiddenroles.evaluation.records.journal import append_lines, first_line, json_line, mend_end
@@ -71,7 +71,7 @@ class Recorder:
     """Adds games to the end of a record file. Without a path it does nothing, and is false."""
 
     def __init__(self, path: str | os.PathLike[str] | None) -> None:
-        self._path = None if path is None else Path(path).absolute()  # a worker may be in another folder
+        self._path = None if path is None else check_path("record", path).absolute()  # a worker may be elsewhere
         if self._path is not None and self._path.is_file():
             if not _is_record(first_line(self._path)):
                 raise InputError(f"cannot record to {path}: it holds something other than game records in UTF-8")

@@ -16,7 +16,7 @@ import numpy as np
 from hiddenroles.agents.llm.usage import Usage
 from hiddenroles.envs.errors import InputError, check_version, quote
 from hiddenroles.envs.files import replacing
-from hiddenroles.envs.options import check_whole
+from hiddenroles.envs.options import check_flag, check_path, check_whole
 from hiddenroles.envs.records import Array
 from hiddenroles.evaluation.records.journal import append_lines, json_line, mend_end, read_lines
 from hiddenroles.evaluation.tournaments.ledger import OUTCOME
@@ -69,7 +69,9 @@ class Folder:
         self, path: str | os.PathLike[str], set_up: dict[str, Any], fingerprints: Mapping[str, str | None],
         resume: bool, overwrite: bool,
     ) -> None:  # fmt: skip
-        self.path, self._journal = Path(path), Path(path, JOURNAL)
+        resume, overwrite = check_flag("resume", resume), check_flag("overwrite", overwrite)
+        self.path = check_path("out", path)
+        self._journal = self.path / JOURNAL
         self._set_up, self._fingerprints, self._resume = set_up, dict(fingerprints), resume
         self._opened = False
         self.usage: Costs = {}
@@ -85,8 +87,8 @@ class Folder:
         if self._fresh and taken and not overwrite:
             raise self._refusal(f"already holds {taken[0]}")
 
-    def owns(self, path: str | os.PathLike[str]) -> bool:
-        return Path(path).resolve() in [(self.path / name).resolve() for name in _FILES]
+    def owns(self, path: Path) -> bool:
+        return path.resolve() in [(self.path / name).resolve() for name in _FILES]
 
     def _refusal(self, reason: str) -> InputError:
         return InputError(f"{self.path} {reason}; choose another --out, or start again with --overwrite")

@@ -15,7 +15,7 @@ from hiddenroles.envs.constructors import game_beside
 from hiddenroles.envs.errors import InputError
 from hiddenroles.envs.files import write_atomically, write_json
 from hiddenroles.envs.game import Game
-from hiddenroles.envs.options import check_choice, check_whole
+from hiddenroles.envs.options import check_choice, check_path, check_whole
 from hiddenroles.envs.records import Array
 from hiddenroles.envs.streams import check_seed
 from hiddenroles.evaluation.duplicate import SEATINGS
@@ -104,7 +104,7 @@ class Tournament:
             "tables": [self._names[host] for host in hosts],
         }
         self.folder = Folder(out, self._set_up, fingerprints, resume, overwrite)
-        if record is not None and self.folder.owns(record):
+        if record is not None and self.folder.owns(check_path("record", record)):
             raise InputError(f"cannot record to {record}: the tournament writes that file itself")
         self._ledger = Ledger(terms.deals, self._schedule.slots)
         self._board, self._untouched = (Scoreboard(len(self._agents), hosts) for _ in range(2))

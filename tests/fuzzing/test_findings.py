@@ -19,8 +19,11 @@ from hiddenroles.envs import mastermind_v0, one_night_v0
 from hiddenroles.envs.catalog import game_of
 from hiddenroles.envs.errors import InputError
 from hiddenroles.envs.option_text import read_config, with_settings
-from hiddenroles.evaluation import evaluate
+from hiddenroles.evaluation import evaluate, playtest, tournament
 from hiddenroles.evaluation.beliefs import posterior, sample_worlds
+from hiddenroles.evaluation.deception import measure_deception
+from hiddenroles.evaluation.exact import solve
+from hiddenroles.training import train, train_many
 from hiddenroles.wrappers import SingleSeatEnv
 from support import random_moves
 
@@ -235,6 +238,25 @@ def test_a_long_list_of_legal_moves_is_cut_and_counted():
 
 def test_an_array_is_not_a_seat():
     assert "seat must be" in refusal(SingleSeatEnv, "one-night", seat=np.arange(2))
+
+
+@pytest.mark.parametrize(
+    ("function", "given", "wrong"),
+    [
+        (evaluate, {"agent": "random"}, {"record": True}),
+        (playtest, {}, {"out": "a\0.html"}),
+        (playtest, {}, {"sweep": ["players"]}),
+        (measure_deception, {}, {"csv": True}),
+        (solve, {}, {"out": 1}),
+        (tournament, {"agents": ["random", "scripted"]}, {"overwrite": "no"}),
+        (tournament, {"agents": ["random", "scripted"]}, {"record": True}),
+        (train, {"steps": 1}, {"overwrite": "no"}),
+        (train_many, {"steps": 1}, {"sweep": "seed=0,1"}),
+    ],
+)
+def test_a_keyword_of_the_wrong_kind_is_named_before_any_work(function, given, wrong, folder):
+    assert refusal(function, "one-night", **given, **wrong).startswith(f"{min(wrong)} must be")
+    assert not any(folder.iterdir())
 
 
 def test_openspiels_observer_checks_the_seat():
