@@ -16,6 +16,7 @@ from hiddenroles.evaluation import evaluate, tournament
 from hiddenroles.evaluation.tournaments import ratings, running
 
 DATA = Path(__file__).parent.parent / "data"
+_LONGEST_METADATA = 10_000_000  # characters; safetensors writes no header of more than 100 MB
 
 
 def _changed_tensors(mutator, tensors):
@@ -55,7 +56,8 @@ def _write_damaged(mutator, sample, path):
         tensors = _changed_tensors(mutator, tensors)
         content = safetensors.numpy.save(tensors, {"hiddenroles": json.dumps(about | {"checksum": checksum(tensors)})})
     else:
-        content = safetensors.numpy.save(tensors, {"hiddenroles": mutator.json(about)})
+        text = mutator.json(about)[:_LONGEST_METADATA]
+        content = safetensors.numpy.save(tensors, {"hiddenroles": text})
     path.write_bytes(content)
     return how <= 1
 
