@@ -17,8 +17,9 @@ HOURS = [
 ]  # fmt: skip
 WOLF_HOUR, USE_HOUR = 2, 5
 
+CLASSIC = ["werewolf", "werewolf", "seer", "thief", "villager"]
 DECKS = [
-    ["werewolf", "werewolf", "seer", "thief", "villager"],
+    CLASSIC,
     ["werewolf", "cia", "madman", "hunter", "hunter"],
     ["great_wolf", "witch", "vampire", "zombie", "gj_hunter"],
     ["tengu", "nurarihyon", "zombie", "thief", "tanner"],
@@ -167,14 +168,14 @@ def test_a_view_that_gains_an_event_is_caught(monkeypatch):
     honest = Tables.witnessed
     monkeypatch.setattr(Tables, "witnessed", lambda *given: honest(*given) | (np.arange(len(honest(*given))) == 3))
     with pytest.raises(AssertionError, match="more than it has learned"):
-        check_knowledge(one_night_v0.env(players=3, talk_rounds=1, deck=DECKS[0]), DECKS[0], 30)
+        check_knowledge(one_night_v0.env(players=3, talk_rounds=1), CLASSIC, 30)
 
 
 def test_a_view_that_drops_an_event_is_caught(monkeypatch):
     whole = Tables.view
     monkeypatch.setattr(Tables, "view", lambda *given: [event for event in whole(*given) if event["kind"] != "awake"])
     with pytest.raises(AssertionError, match="the view forgets something"):
-        check_knowledge(one_night_v0.env(players=3, talk_rounds=1, deck=DECKS[0]), DECKS[0], 60)
+        check_knowledge(one_night_v0.env(players=3, talk_rounds=1), CLASSIC, 60)
 
 
 @pytest.mark.parametrize("mode", ["ansi", "rgb_array"])
