@@ -83,7 +83,8 @@ def read_checkpoint(path: Path, name: str, options: Mapping[str, Any]) -> tuple[
         check_purpose(about, game)
         check_intact(about, tensors)
         parts = [about[part] for part in _PARTS]
-        if about.get("metadata_checksum", _checksum(parts)) != _checksum(parts):
+        expected = _checksum(parts)
+        if about.get("metadata_checksum", expected) != expected:
             raise InputError("it is damaged: the checksum of its metadata does not match")
         checkpoint = Checkpoint(**dict(zip(_PARTS, parts, strict=True)), tensors=tensors)
         checkpoint.check(game)

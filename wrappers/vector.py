@@ -14,7 +14,7 @@ from hiddenroles.envs.aec import ON_ILLEGAL
 from hiddenroles.envs.batch import checked_actions, largest_batch
 from hiddenroles.envs.constructors import game_beside
 from hiddenroles.envs.errors import InputError, quote
-from hiddenroles.envs.options import check_choice, check_whole
+from hiddenroles.envs.options import as_array, check_choice, check_whole
 from hiddenroles.envs.records import Array
 from hiddenroles.wrappers.learner import LearnerBatch
 
@@ -89,7 +89,7 @@ class SingleSeatVectorEnv(VectorEnv[Array, Array, Array]):
     def _reset_mask(self, options: object) -> Array:
         if not isinstance(options, Mapping) or set(options) - {"reset_mask"}:
             raise InputError(f"the only reset option is reset_mask, not {quote(options)}; stage deals in SingleSeatEnv")
-        mask = np.asarray(options.get("reset_mask", np.ones(self.num_envs, bool)))
+        mask = as_array(options.get("reset_mask", np.ones(self.num_envs, bool)))
         if mask.shape != (self.num_envs,) or mask.dtype != bool:
             raise InputError(f"reset_mask must be {self.num_envs} booleans, not {quote(options['reset_mask'])}")
         if not self._learner.seated and not mask.all():

@@ -97,16 +97,13 @@ class Folder:
         return read_lines(self._journal, lambda warning: None)  # the games of a line that was cut off are played again
 
     def _check_set_up(self, first: Any) -> None:
-        if isinstance(first, dict) and "format_version" in first:
+        versioned = isinstance(first, dict) and "format_version" in first
+        if versioned:
             try:
                 check_version(first["format_version"], FORMAT_VERSION)
             except InputError as error:
                 raise InputError(f"cannot go on from {self._journal}: {error}") from None
-        if (
-            not isinstance(first, dict)
-            or "format_version" not in first
-            or not isinstance(first.get("fingerprints"), dict)
-        ):
+        if not versioned or not isinstance(first.get("fingerprints"), dict):
             raise self._refusal(f"holds a {JOURNAL} that is not a tournament's")
         for key, value in self._set_up.items():
             if (held := first.get(key)) != value:
