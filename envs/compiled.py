@@ -50,7 +50,7 @@ def inlined(function: Function) -> Function:
 def _digest(folders: tuple[Path, ...]) -> str:
     digest = hashlib.sha256(str(numba.config.BOUNDSCHECK).encode())
     for folder in folders:
-        for source in sorted(folder.glob("*.py")):
+        for source in sorted(folder.rglob("*.py")):
             digest.update(source.read_bytes())
     return digest.hexdigest()[:16]
 
@@ -58,7 +58,7 @@ def _digest(folders: tuple[Path, ...]) -> str:
 def kernel(function: Function, subject: str, folders: Iterable[Path] = ()) -> Function:
     """An entry point from Python, compiled on its first call. It releases the GIL.
 
-    Its name in the disk cache carries a digest of the sources in this folder and in `folders`. `subject` is
+    Its name in the disk cache carries a digest of the sources in and below this folder and `folders`. `subject` is
     what the notice on a terminal says is being compiled.
     """
     if numba.config.DISABLE_JIT:

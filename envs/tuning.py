@@ -13,7 +13,7 @@ from numba.core.typed_passes import NoPythonSupportedFeatureValidation
 
 
 def in_engine(module: str) -> bool:
-    return module.startswith(f"{__package__}.")
+    return module.startswith("hiddenroles.envs.")
 
 
 def keep_loops_plain(module: Any, function: Any) -> None:

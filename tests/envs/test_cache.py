@@ -64,13 +64,13 @@ def test_with_nowhere_to_save_it_compiles_each_time(kept, home, monkeypatch):
     assert not cache.can_save()
 
 
-def test_it_is_reused_without_the_compiler_until_a_called_file_changes(tmp_path):
+def test_it_is_reused_without_the_compiler_until_a_called_file_in_a_subfolder_changes(tmp_path):
     (tmp_path / "outer.py").write_text(
         textwrap.dedent("""
             import sys
             from pathlib import Path
             from hiddenroles.envs.compiled import kernel
-            from inner import answer
+            from rules.inner import answer
             def ask():
                 return answer()
             compiled = kernel(ask, "", [Path(__file__).parent])
@@ -80,9 +80,10 @@ def test_it_is_reused_without_the_compiler_until_a_called_file_changes(tmp_path)
 
     def run(answer):
         source = f"from hiddenroles.envs.compiled import rule\n@rule\ndef answer() -> int:\n    return {answer}\n"
-        (tmp_path / "inner.py").write_text(source)
+        (tmp_path / "rules").mkdir(exist_ok=True)
+        (tmp_path / "rules" / "inner.py").write_text(source)
         environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "1", "NUMBA_CACHE_DIR": str(tmp_path / "kept")}
         return subprocess.check_output([sys.executable, tmp_path / "outer.py"], env=environment, text=True).split()
 
     assert [run(1)[:2], run(1), run(2)[:2]] == [["1", "0"], ["1", "1", "False"], ["2", "0"]]
-    assert {path.name for path in tmp_path.iterdir()} == {"outer.py", "inner.py", "kept"}
+    assert {path.name for path in tmp_path.iterdir()} == {"outer.py", "rules", "kept"}
