@@ -10,15 +10,15 @@ from typing import Any, TypeAlias, cast
 
 from hiddenroles.agents.llm.player import model_player
 from hiddenroles.agents.llm.settings import names_a_model, parse_settings
+from hiddenroles.agents.policies.shipped import shipped_bot
+from hiddenroles.agents.policies.tabular import load_saved
+from hiddenroles.agents.policies.uniform import UniformPolicy
 from hiddenroles.agents.scripted import ScriptedPolicy
 from hiddenroles.agents.scripted.styles import STYLES
-from hiddenroles.agents.shipped import shipped_bot
-from hiddenroles.agents.tabular import load_saved
-from hiddenroles.agents.uniform import UniformPolicy
-from hiddenroles.envs.agent import Agent
+from hiddenroles.common.errors import InputError, quote, unknown
 from hiddenroles.envs.catalog import game_of
-from hiddenroles.envs.errors import InputError, quote, unknown
-from hiddenroles.envs.game import Game
+from hiddenroles.envs.core.agent import Agent
+from hiddenroles.envs.core.game import Game
 
 AgentSpec: TypeAlias = str | os.PathLike[str] | Agent
 

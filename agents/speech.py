@@ -3,10 +3,10 @@
 import json
 from typing import Self
 
-from hiddenroles.envs.errors import InputError, quote
-from hiddenroles.envs.game import Game
-from hiddenroles.envs.log import Event
-from hiddenroles.envs.phrases import pick
+from hiddenroles.common.errors import InputError, quote
+from hiddenroles.envs.core.events import Event
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.phrases import pick
 
 MAX_SPEECH = 300  # characters
 

@@ -5,7 +5,7 @@ python benchmarks/ablations.py [NAME ...]
 
 import sys
 
-from hiddenroles.agents.seating import Seated
+from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.evaluation import evaluate
 from hiddenroles.training.isolation import isolated

@@ -9,14 +9,14 @@ import sys
 
 import numpy as np
 
+from hiddenroles.agents.runner.seated import Seated, play_games
 from hiddenroles.agents.scripted.styles import HELD_OUT
-from hiddenroles.agents.seating import Seated, play_games
+from hiddenroles.common.intervals import Estimate, Tally
 from hiddenroles.envs.catalog import make_game
-from hiddenroles.envs.game import Game
-from hiddenroles.envs.records import Array
-from hiddenroles.envs.tables import Tables
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.structs import Array
+from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.evaluation import evaluate
-from hiddenroles.evaluation.intervals import Estimate, Tally
 from hiddenroles.evaluation.sides import believed_sides, side_names, victories
 from hiddenroles.training.lies import tally_lies
 

@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from hiddenroles.agents.neural import NeuralPolicy
+from hiddenroles.agents.policies.network import NeuralPolicy
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.evaluation.exact import exploitability
 

@@ -10,9 +10,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from hiddenroles.agents.seating import Seated, play_games
+from hiddenroles.agents.runner.seated import Seated, play_games
+from hiddenroles.common.intervals import Estimate, Tally
 from hiddenroles.envs.catalog import make_game
-from hiddenroles.evaluation.intervals import Estimate, Tally
 from hiddenroles.evaluation.sides import victories
 from hiddenroles.training import train
 

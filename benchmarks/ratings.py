@@ -9,15 +9,15 @@ from pathlib import Path
 
 import numpy as np
 
+from hiddenroles.agents.runner.matches import play_listed
+from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.agents.scripted import ScriptedPolicy
 from hiddenroles.agents.scripted.styles import Style
-from hiddenroles.agents.seating import Seated
 from hiddenroles.envs.catalog import make_game
-from hiddenroles.evaluation.matches import play_listed
-from hiddenroles.evaluation.tournaments.ledger import outcomes_of, visits_of
+from hiddenroles.evaluation.tournaments.progress import outcomes_of, visits_of
 from hiddenroles.evaluation.tournaments.ratings import RESAMPLES, rate
-from hiddenroles.evaluation.tournaments.schedule import Schedule, deceivers
 from hiddenroles.evaluation.tournaments.scoreboard import Scoreboard
+from hiddenroles.evaluation.tournaments.seatings import Schedule, deceivers
 from hiddenroles.evaluation.tournaments.standings import compare
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))

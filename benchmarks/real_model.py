@@ -8,9 +8,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+from hiddenroles.agents.records.replaying import read_records
 from hiddenroles.envs.catalog import make_game
-from hiddenroles.evaluation.exhibition import play_one
-from hiddenroles.evaluation.records.replaying import read_records
+from hiddenroles.evaluation.watching import play_one
 
 TRIALS = [
     ("one-night", ""),

@@ -15,10 +15,10 @@ from typing import Any
 import numpy as np
 
 from hiddenroles.envs.catalog import make_game
-from hiddenroles.envs.layout import MASK, OBSERVATION, STATE
+from hiddenroles.envs.core.layout import MASK, OBSERVATION, STATE
+from hiddenroles.envs.core.structs import NONE
+from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.envs.mastermind import cards, state
-from hiddenroles.envs.records import NONE
-from hiddenroles.envs.tables import Tables
 
 ROWS, GAMES_PER_TABLE = 512, 20_000
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import click
 
-from hiddenroles.cli.streams import Streams
+from hiddenroles.cli.encoding import Streams
 
 __all__ = ["main"]
 
@@ -29,8 +29,8 @@ def _commands() -> None:
 
 
 def _is_mistake(error: Exception) -> bool:
-    from hiddenroles.envs.errors import InputError
-    from hiddenroles.wrappers.extras import MissingExtraError
+    from hiddenroles.common.errors import InputError
+    from hiddenroles.common.extras import MissingExtraError
 
     return isinstance(error, InputError | MissingExtraError | OSError)
 

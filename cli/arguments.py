@@ -51,7 +51,7 @@ ray_option = click.option(
 
 
 def _sweeps(context: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> dict[str, list[Any]]:
-    from hiddenroles.envs.option_text import parse_sweep
+    from hiddenroles.envs.core.option_text import parse_sweep
 
     sweep = dict(map(parse_sweep, texts))
     if len(sweep) < len(texts):
@@ -77,7 +77,7 @@ def game_options(command: Callable[..., None]) -> Callable[..., None]:
     def with_options(
         name: str, players: int | None, settings: tuple[str, ...], config: Path | None, **rest: Any
     ) -> None:
-        from hiddenroles.envs.option_text import read_config, with_settings
+        from hiddenroles.envs.core.option_text import read_config, with_settings
 
         options = with_settings({} if config is None else read_config(config), settings)
         if players is not None:

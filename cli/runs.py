@@ -11,7 +11,7 @@ from hiddenroles.cli.arguments import file_option
 
 if TYPE_CHECKING:
     from hiddenroles.evaluation.lift import Report
-    from hiddenroles.training.job import Job
+    from hiddenroles.training.run.job import Job
 
 _OPTIONS = (
     click.option(

@@ -2,11 +2,11 @@
 
 import pettingzoo
 
+from hiddenroles.common.errors import IllegalMoveError
 from hiddenroles.envs import mastermind_v0, one_night_v0
-from hiddenroles.envs.agent import Player, Policy
 from hiddenroles.envs.catalog import GAMES as _GAMES
-from hiddenroles.envs.errors import IllegalMoveError
-from hiddenroles.envs.result import Result
+from hiddenroles.envs.core.agent import Player, Policy
+from hiddenroles.envs.core.result import Result
 
 __all__ = ["IllegalMoveError", "Player", "Policy", "Result", "mastermind_v0", "one_night_v0"]
 

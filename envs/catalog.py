@@ -4,9 +4,9 @@ import importlib
 from collections.abc import Mapping
 from typing import Any
 
-from hiddenroles.envs.errors import InputError, quote
-from hiddenroles.envs.game import Game
-from hiddenroles.envs.options import check_choice
+from hiddenroles.common.errors import InputError, quote
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.options import check_choice
 
 GAMES = {"one-night": "one_night", "mastermind": "mastermind"}  # the command's name, and the folder
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from hiddenroles.envs.aec import GameEnv
-from hiddenroles.envs.batch import Batch
-from hiddenroles.envs.constructors import make_batch, make_env, make_parallel_env
-from hiddenroles.envs.parallel import ParallelGameEnv
-from hiddenroles.envs.records import Array
+from hiddenroles.envs.adapters.aec import GameEnv
+from hiddenroles.envs.adapters.constructors import make_batch, make_env, make_parallel_env
+from hiddenroles.envs.adapters.parallel import ParallelGameEnv
+from hiddenroles.envs.core.structs import Array
+from hiddenroles.envs.engine.batch import Batch
 
 __all__ = ["batch", "env", "parallel_env", "raw_env"]
 

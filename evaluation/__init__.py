@@ -1,6 +1,6 @@
 """Measuring agents. Every figure comes with a 95% interval."""
 
-from hiddenroles.evaluation.intervals import Estimate
+from hiddenroles.common.intervals import Estimate
 from hiddenroles.evaluation.leaks.check import LeakError, check_leaks
 from hiddenroles.evaluation.lift import Report, evaluate
 from hiddenroles.evaluation.playtests.running import playtest

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hiddenroles.agents.seating import Seated
-from hiddenroles.envs.game import Game
-from hiddenroles.envs.records import Array
-from hiddenroles.evaluation.matches import play_listed, whole_deals
+from hiddenroles.agents.runner.matches import play_listed, whole_deals
+from hiddenroles.agents.runner.seated import Seated
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.structs import Array
 from hiddenroles.evaluation.sides import dealt_sides, sides_of
 
 SEATINGS = ("one", "team")

@@ -10,19 +10,19 @@ from dataclasses import dataclass
 from typing import Any
 
 from hiddenroles.agents.lookup import AgentSpec
-from hiddenroles.agents.seating import Seated
-from hiddenroles.envs.constructors import game_beside
-from hiddenroles.envs.game import Game
-from hiddenroles.envs.options import check_choice, check_whole
-from hiddenroles.envs.records import Array
-from hiddenroles.envs.streams import check_seed
+from hiddenroles.agents.records.recording import Recorder
+from hiddenroles.agents.runner.matches import check_spread, spread, usage_of
+from hiddenroles.agents.runner.seated import Seated
+from hiddenroles.common.fan_out import RaySpec
+from hiddenroles.common.intervals import Estimate, Tally
+from hiddenroles.common.signals import uninterrupted
+from hiddenroles.envs.adapters.constructors import game_beside
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.options import check_choice, check_whole
+from hiddenroles.envs.core.random_streams import check_seed
+from hiddenroles.envs.core.structs import Array
 from hiddenroles.evaluation.duplicate import SEATINGS, Duplicates, blocks_of, play_duplicates
-from hiddenroles.evaluation.fan_out import RaySpec
-from hiddenroles.evaluation.interrupts import uninterrupted
-from hiddenroles.evaluation.intervals import Estimate, Tally
-from hiddenroles.evaluation.matches import check_spread, spread, usage_of
-from hiddenroles.evaluation.records.recording import Recorder
-from hiddenroles.evaluation.reports.data import stamped
+from hiddenroles.evaluation.results import stamped
 
 MAX_GAMES = 10**8
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from hiddenroles.envs.game import Game
-from hiddenroles.envs.records import Array
-from hiddenroles.envs.tables import Tables
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.structs import Array
+from hiddenroles.envs.engine.tables import Tables
 
 
 def side_names(game: Game) -> list[str]:

@@ -1,6 +1,5 @@
 """Self-play with RLlib's PPO, through its PettingZooEnv. One network plays every seat."""
 
-from common import Audited, Network, check_returns, make_env, masked, parse_arguments, report
 from ray.rllib.algorithms.ppo import PPOConfig
 from ray.rllib.core import Columns
 from ray.rllib.core.rl_module.apis import ValueFunctionAPI
@@ -9,7 +8,8 @@ from ray.rllib.core.rl_module.torch import TorchRLModule
 from ray.rllib.env.wrappers.pettingzoo_env import PettingZooEnv
 from ray.tune.registry import register_env
 
-from hiddenroles.evaluation.fan_out import ray_running
+from common import Audited, Network, check_returns, make_env, masked, parse_arguments, report
+from hiddenroles.common.fan_out import ray_running
 
 
 class MaskedModule(TorchRLModule, ValueFunctionAPI):

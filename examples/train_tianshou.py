@@ -4,13 +4,14 @@ import logging
 
 import numpy as np
 import torch
-from common import Audited, Network, check_returns, make_env, masked, parse_arguments, report
 from tianshou.algorithm import PPO
 from tianshou.algorithm.modelfree.reinforce import ProbabilisticActorPolicy
 from tianshou.algorithm.optim import AdamOptimizerFactory
 from tianshou.data import Collector, VectorReplayBuffer
 from tianshou.env import DummyVectorEnv, PettingZooEnv
 from tianshou.utils.torch_utils import policy_within_training_step
+
+from common import Audited, Network, check_returns, make_env, masked, parse_arguments, report
 
 ENVS, MOVES_AN_UPDATE = 8, 1024
 

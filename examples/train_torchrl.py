@@ -1,12 +1,13 @@
 """Self-play with TorchRL's PPO loss, through its PettingZooWrapper. One network plays every seat."""
 
 import torch
-from common import Audited, Network, check_returns, make_env, parse_arguments, report
 from tensordict.nn import TensorDictModule
 from torchrl.envs import MarlGroupMapType, PettingZooWrapper
 from torchrl.modules import MaskedCategorical, ProbabilisticActor
 from torchrl.objectives import ClipPPOLoss
 from torchrl.objectives.value import GAE
+
+from common import Audited, Network, check_returns, make_env, parse_arguments, report
 
 MOVES_AN_UPDATE = 1024
 OBSERVATION = ("observation", "observation")

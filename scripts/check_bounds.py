@@ -15,17 +15,17 @@ import numpy as np
 
 from hiddenroles.agents import load
 from hiddenroles.envs.catalog import GAMES, make_game
-from hiddenroles.envs.layout import OBSERVATION
-from hiddenroles.envs.tables import Tables
+from hiddenroles.envs.core.layout import OBSERVATION
+from hiddenroles.envs.engine.tables import Tables
 
 ROOT = Path(__file__).resolve().parent.parent
 TESTS = [
     "tests/fuzzing",
-    "tests/envs/test_batch.py",
-    "tests/envs/test_contract.py",
+    "tests/envs/engine/test_batch.py",
+    "tests/envs/adapters/test_contract.py",
     "tests/envs/test_playthroughs.py",
-    "tests/mastermind/test_properties.py",
-    "tests/one_night",
+    "tests/envs/mastermind/test_properties.py",
+    "tests/envs/one_night",
 ]
 TARGETS = ["extreme_games", "actions", "batches", "observations", "answers", "views", "keywords", "deals"]
 

@@ -20,18 +20,18 @@ from pathlib import Path
 from installing import CheckError, Install, Release, expect, files_in, finds, read_only, run
 
 GAMES = ("one-night", "mastermind")
-FOLDERS = ("envs", "agents", "wrappers", "evaluation", "training", "cli")
+FOLDERS = ("common", "envs", "agents", "wrappers", "ui", "evaluation", "training", "cli")
 FIRST_CHOICES = b"1\n" * 5000
 SHORT_GAME = "watch one-night random --seed 1"  # the least to compile
 NOBODY = 65534
 HELP_SECONDS = 0.5
 EXTRAS = ("train", "llm", "ray", "openspiel", "web")
 # With the lowest versions: the engine, then the tests that lean on each library.
-TELLING_TESTS = """
-    envs/test_playthroughs.py envs/test_cache.py envs/test_pettingzoo.py cli agents/test_weights.py
-    agents/test_language_model.py wrappers/test_single_seat.py wrappers/test_sb3.py tabletop/test_server.py
-    wrappers/test_openspiel.py::test_it_plays_the_same_game_as_the_env tournaments/test_statistics.py
-    evaluation/test_fan_out.py::test_results_come_in_order_from_other_processes
+LIBRARY_TESTS = """
+    envs/test_playthroughs.py envs/engine/test_cache.py envs/adapters/test_pettingzoo.py cli agents/test_weights.py
+    agents/test_language_model.py wrappers/test_single_seat.py wrappers/test_sb3.py ui/test_server.py
+    wrappers/test_openspiel.py::test_it_plays_the_same_game_as_the_env evaluation/tournaments/test_statistics.py
+    common/test_fan_out.py::test_results_come_in_order_from_other_processes
 """
 NO_UTF8 = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 UNIFORM = "def policy(observation, action_mask):\n    return action_mask / action_mask.sum(axis=1, keepdims=True)\n"
@@ -264,7 +264,7 @@ class Checks:
         tests = next(install.folder.glob("*/tests"))
         # Old releases warn of what their own, newer dependencies have deprecated.
         flags = ["--quiet", "--tb=short", "--maxfail=5", "-W", "default::DeprecationWarning"]
-        done = install.run("pytest", *flags, *TELLING_TESTS.split(), cwd=tests)
+        done = install.run("pytest", *flags, *LIBRARY_TESTS.split(), cwd=tests)
         yield f"the sdist's tests: {done.stdout.decode().splitlines()[-1]}"
 
 

@@ -20,9 +20,9 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from hiddenroles.agents.weights import check_intact, read_tensors
+from hiddenroles.agents.policies.weights import check_intact, read_tensors
 from hiddenroles.cli import main as hiddenroles
-from hiddenroles.evaluation.records.journal import read_lines
+from hiddenroles.common.files.json_lines import read_lines
 from hiddenroles.evaluation.tournaments import ratings
 
 SMALL = "one-night --players 3 --set talk_rounds=0"

@@ -10,9 +10,9 @@ import sys
 import time
 from pathlib import Path
 
+from hiddenroles.agents.policies.shipped import BOTS
+from hiddenroles.agents.policies.weights import WEIGHTS_NAME
 from hiddenroles.agents.scripted.styles import HELD_OUT
-from hiddenroles.agents.shipped import BOTS
-from hiddenroles.agents.weights import WEIGHTS_NAME
 from hiddenroles.evaluation import evaluate
 from hiddenroles.training import train
 

@@ -12,9 +12,10 @@ from fontTools.ttLib import TTFont
 
 ENVS = Path(__file__).parent.parent / "envs"
 
-text = string.printable + "".join(source.read_text("utf-8") for source in ENVS.rglob("*.py"))
+painted = (source for source in ENVS.rglob("*.py") if source.stem != "prompt_guide")
+text = string.printable + "".join(source.read_text("utf-8") for source in painted)
 font = TTFont(sys.argv[1], fontNumber=0, recalcTimestamp=False)
 subsetter = subset.Subsetter(subset.Options(layout_features=[], hinting=False, name_IDs=["*"]))
 subsetter.populate(text=text)
 subsetter.subset(font)
-font.save(ENVS / "assets" / "table.otf")
+font.save(ENVS / "rendering" / "assets" / "table.otf")

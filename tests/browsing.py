@@ -7,10 +7,10 @@ from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
 
-from hiddenroles.cli.web.server import LOOPBACK, listen, make_app
+from hiddenroles.agents.records.recording import Recorder
 from hiddenroles.envs.catalog import make_game
-from hiddenroles.evaluation.records.recording import Recorder
-from hiddenroles.evaluation.tabletop.lobby import Lobby
+from hiddenroles.ui.table.lobby import Lobby
+from hiddenroles.ui.table.server import LOOPBACK, listen, make_app
 
 _OFFLINE = [
     "--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run",

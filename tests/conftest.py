@@ -58,6 +58,6 @@ def model(monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", mock.url)
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr("hiddenroles.agents.llm.server.sleep", mock.waits.append)
+    monkeypatch.setattr("hiddenroles.agents.llm.client.sleep", mock.waits.append)
     yield mock
     mock.stop()

@@ -3,9 +3,9 @@
 import hashlib
 import sys
 
-from hiddenroles.agents.weights import layout_hash
+from hiddenroles.agents.policies.weights import layout_hash
 from hiddenroles.envs.catalog import game_of
-from tables import VARIANTS, module
+from variants import VARIANTS, module
 
 
 def _digest(*parts):

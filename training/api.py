@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 from hiddenroles.agents.lookup import AgentSpec
-from hiddenroles.envs.constructors import game_beside
-from hiddenroles.evaluation.fan_out import RaySpec
+from hiddenroles.common.fan_out import RaySpec
+from hiddenroles.envs.adapters.constructors import game_beside
 from hiddenroles.evaluation.lift import Report
-from hiddenroles.training.job import DEFAULT_GAMES, Job, exploiter
-from hiddenroles.training.sweep import Sweep
+from hiddenroles.training.run.job import DEFAULT_GAMES, Job, exploiter
+from hiddenroles.training.run.sweep import Sweep
 
 Folder: TypeAlias = str | os.PathLike[str] | None
 

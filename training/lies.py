@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from hiddenroles.agents.seating import Seated, play_games
-from hiddenroles.envs.game import Game
-from hiddenroles.envs.log import LIE
-from hiddenroles.envs.records import Array
-from hiddenroles.envs.tables import Tables
-from hiddenroles.evaluation.intervals import Estimate, Tally
+from hiddenroles.agents.runner.seated import Seated, play_games
+from hiddenroles.common.intervals import Estimate, Tally
+from hiddenroles.envs.core.events import LIE
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.structs import Array
+from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.evaluation.sides import believed_sides, side_names
 
 

@@ -7,16 +7,16 @@ import torch
 from sb3_contrib import MaskablePPO
 from torch.nn import Linear, functional
 
-from hiddenroles.envs import spaces
-from hiddenroles.envs.errors import InputError, quote
-from hiddenroles.envs.game import Game
-from hiddenroles.envs.records import Array
+from hiddenroles.common.errors import InputError, quote
+from hiddenroles.envs.adapters import spaces
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.structs import Array
+from hiddenroles.training.defaults import tuning_for
+from hiddenroles.training.network import share_across_seats, unit_names
 from hiddenroles.training.recipes import Lesson
 from hiddenroles.training.rollout import Rollout
 from hiddenroles.training.settings import Network
-from hiddenroles.training.sharing import share_across_seats, unit_names
-from hiddenroles.training.tuning import tuning_for
-from hiddenroles.wrappers.networks import VisibleFeatures, ppo_preset
+from hiddenroles.wrappers.sb3.networks import VisibleFeatures, ppo_preset
 
 _ILLEGAL_LOGIT = -1e8
 

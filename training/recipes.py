@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from hiddenroles.agents.scripted.styles import HELD_OUT, STYLES
-from hiddenroles.envs.records import Array
-from hiddenroles.training.tuning import Pace
+from hiddenroles.envs.core.structs import Array
+from hiddenroles.training.defaults import Pace
 
 LEARNER = 0  # in `Lesson.seats`; n > 0 is the lesson's nth other agent
 OPPONENT, SNAPSHOT = "the run's opponent", "a frozen snapshot"

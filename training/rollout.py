@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hiddenroles.agents.neural import NeuralPolicy
-from hiddenroles.agents.seating import Seated, play_games
-from hiddenroles.envs.game import Game
-from hiddenroles.envs.layout import STATE
-from hiddenroles.envs.log import LIE
-from hiddenroles.envs.records import Array
-from hiddenroles.envs.tables import Tables
+from hiddenroles.agents.policies.network import NeuralPolicy
+from hiddenroles.agents.runner.seated import Seated, play_games
+from hiddenroles.envs.core.events import LIE
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.layout import STATE
+from hiddenroles.envs.core.structs import Array
+from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.evaluation.sides import believed_sides
 from hiddenroles.training.recipes import Lesson
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from hiddenroles.agents.lookup import AgentSpec, name_of
-from hiddenroles.envs.options import check_choice, check_flag, check_number, check_whole
+from hiddenroles.envs.core.options import check_choice, check_flag, check_number, check_whole
+from hiddenroles.training.defaults import tuning_for
 from hiddenroles.training.recipes import RECIPES
-from hiddenroles.training.tuning import tuning_for
 
 SETTINGS = ("recipe", "against", "steps", "seed", "entropy")
 

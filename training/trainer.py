@@ -5,18 +5,18 @@ from typing import Any
 import numpy as np
 import torch
 
-from hiddenroles.agents.neural import NeuralPolicy
-from hiddenroles.agents.seating import AgentError, Seated
-from hiddenroles.envs.game import Game
-from hiddenroles.envs.records import Array
-from hiddenroles.envs.streams import FIRST_TRAINING_GAME
-from hiddenroles.evaluation.interrupts import uninterrupted
+from hiddenroles.agents.policies.network import NeuralPolicy
+from hiddenroles.agents.runner.seated import AgentError, Seated
+from hiddenroles.common.signals import uninterrupted
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.random_streams import FIRST_TRAINING_GAME
+from hiddenroles.envs.core.structs import Array
+from hiddenroles.training.defaults import tuning_for
 from hiddenroles.training.ppo import TablePPO, check_device
 from hiddenroles.training.recipes import OPPONENT, SNAPSHOT, Recipe, Round
 from hiddenroles.training.rollout import Rollout, play_lesson
 from hiddenroles.training.settings import Settings
-from hiddenroles.training.tuning import tuning_for
-from hiddenroles.wrappers.networks import to_numpy
+from hiddenroles.wrappers.sb3.networks import to_numpy
 
 _FIRST_TABLES, _MOST_TABLES = 64, 8192
 _SNAPSHOTS_TAKEN, _SNAPSHOTS_KEPT = 24, 8

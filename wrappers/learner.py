@@ -3,13 +3,13 @@
 import numpy as np
 
 from hiddenroles.agents.lookup import AgentSpec
-from hiddenroles.agents.seating import Seated
-from hiddenroles.envs.game import Game
-from hiddenroles.envs.layout import OBSERVATION
-from hiddenroles.envs.options import check_choice, check_whole
-from hiddenroles.envs.records import NONE, Array
-from hiddenroles.envs.streams import FIRST_TRAINING_GAME, SEATING, check_seed, draw_each
-from hiddenroles.envs.tables import Tables
+from hiddenroles.agents.runner.seated import Seated
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.layout import OBSERVATION
+from hiddenroles.envs.core.options import check_choice, check_whole
+from hiddenroles.envs.core.random_streams import FIRST_TRAINING_GAME, SEATING, check_seed, draw_each
+from hiddenroles.envs.core.structs import NONE, Array
+from hiddenroles.envs.engine.tables import Tables
 
 
 def _fixed_seat(game: Game, seat: int | str | None) -> int | None:

@@ -7,15 +7,15 @@ import gymnasium
 import numpy as np
 
 from hiddenroles.agents.lookup import AgentSpec
-from hiddenroles.envs import spaces
-from hiddenroles.envs.aec import ON_ILLEGAL, as_action
-from hiddenroles.envs.constructors import game_beside
-from hiddenroles.envs.options import check_choice
-from hiddenroles.envs.records import NONE, Array
-from hiddenroles.envs.render import RENDER_MODES, Renderer
-from hiddenroles.envs.result import Result
-from hiddenroles.envs.sequence import GameSequence
-from hiddenroles.envs.tables import PUBLIC
+from hiddenroles.envs.adapters import spaces
+from hiddenroles.envs.adapters.aec import ON_ILLEGAL, as_action
+from hiddenroles.envs.adapters.constructors import game_beside
+from hiddenroles.envs.adapters.sequence import GameSequence
+from hiddenroles.envs.core.options import check_choice
+from hiddenroles.envs.core.result import Result
+from hiddenroles.envs.core.structs import NONE, Array
+from hiddenroles.envs.engine.tables import PUBLIC
+from hiddenroles.envs.rendering.renderer import RENDER_MODES, Renderer
 from hiddenroles.wrappers.learner import LearnerTables
 
 

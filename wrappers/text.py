@@ -5,16 +5,16 @@ from typing import Any
 from gymnasium.spaces import Space
 from pettingzoo.utils import BaseWrapper
 
-from hiddenroles.agents.minutes import with_speech
-from hiddenroles.agents.text.prompts import prompt_for
-from hiddenroles.agents.text.replies import read_reply
-from hiddenroles.envs.aec import GameEnv
+from hiddenroles.agents.llm.prompts import prompt_for
+from hiddenroles.agents.llm.replies import read_reply
+from hiddenroles.agents.runner.transcript import with_speech
+from hiddenroles.common.errors import IllegalMoveError, InputError, quote
+from hiddenroles.envs.adapters.aec import GameEnv
 from hiddenroles.envs.catalog import game_of
-from hiddenroles.envs.errors import IllegalMoveError, InputError, quote
-from hiddenroles.envs.log import Event
-from hiddenroles.envs.options import check_choice
-from hiddenroles.envs.phrases import LANGUAGES
-from hiddenroles.envs.records import NONE
+from hiddenroles.envs.core.events import Event
+from hiddenroles.envs.core.options import check_choice
+from hiddenroles.envs.core.phrases import LANGUAGES
+from hiddenroles.envs.core.structs import NONE
 
 
 class _AnyText(Space[str]):

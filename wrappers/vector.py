@@ -9,13 +9,13 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from hiddenroles.agents.lookup import AgentSpec
-from hiddenroles.envs import spaces
-from hiddenroles.envs.aec import ON_ILLEGAL
-from hiddenroles.envs.batch import checked_actions, largest_batch
-from hiddenroles.envs.constructors import game_beside
-from hiddenroles.envs.errors import InputError, quote
-from hiddenroles.envs.options import as_array, check_choice, check_whole
-from hiddenroles.envs.records import Array
+from hiddenroles.common.errors import InputError, quote
+from hiddenroles.envs.adapters import spaces
+from hiddenroles.envs.adapters.aec import ON_ILLEGAL
+from hiddenroles.envs.adapters.constructors import game_beside
+from hiddenroles.envs.core.options import as_array, check_choice, check_whole
+from hiddenroles.envs.core.structs import Array
+from hiddenroles.envs.engine.batch import checked_actions, largest_batch
 from hiddenroles.wrappers.learner import LearnerBatch
 
 

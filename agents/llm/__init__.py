@@ -1,1 +1,1 @@
-"""The agent `llm:MODEL`. Only `server` imports the OpenAI client."""
+"""The agent `llm:MODEL`: its prompts, the reading of its replies, and the client that calls the server."""

@@ -3,17 +3,17 @@
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, ClassVar
 
+from hiddenroles.agents.llm.prompts import prompt_for
+from hiddenroles.agents.llm.replies import read_reply, reply_schema
 from hiddenroles.agents.llm.settings import parse_settings
 from hiddenroles.agents.llm.usage import ModelError, NoLegalAnswerError
 from hiddenroles.agents.speech import Reply
-from hiddenroles.agents.text.prompts import prompt_for
-from hiddenroles.agents.text.replies import read_reply, reply_schema
-from hiddenroles.envs.errors import IllegalMoveError
-from hiddenroles.envs.log import Event
-from hiddenroles.envs.phrases import pick
+from hiddenroles.common.errors import IllegalMoveError
+from hiddenroles.envs.core.events import Event
+from hiddenroles.envs.core.phrases import pick
 
 if TYPE_CHECKING:
-    from hiddenroles.agents.llm.server import Server
+    from hiddenroles.agents.llm.client import Server
 
 _AGAIN = ("Not accepted: {}. Reply again.", "受け付けられません：{}。もう一度返答してください。")
 _LONGEST_ECHO = 1000  # characters of a bad answer that are sent back
@@ -52,6 +52,6 @@ def model_player(agent: str) -> type[ModelPlayer]:
             "a language model needs the [llm] extra (openai is not installed); "
             'in the hiddenroles source folder, run: pip install -c constraints.txt ".[llm]"'
         )
-    from hiddenroles.agents.llm.server import Server
+    from hiddenroles.agents.llm.client import Server
 
     return type(settings.name, (ModelPlayer,), {"server": Server(settings)})

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from hiddenroles.envs.errors import InputError
-from hiddenroles.envs.option_text import parse_value
-from hiddenroles.envs.options import check_choice, check_flag, check_number, check_whole
-from hiddenroles.envs.phrases import LANGUAGES
+from hiddenroles.common.errors import InputError
+from hiddenroles.envs.core.option_text import parse_value
+from hiddenroles.envs.core.options import check_choice, check_flag, check_number, check_whole
+from hiddenroles.envs.core.phrases import LANGUAGES
 
 PREFIX = "llm:"
 _LONGEST_MODEL = 500  # characters; a local server's may be a path

@@ -3,7 +3,7 @@
 import dataclasses
 from dataclasses import dataclass
 
-from hiddenroles.envs.errors import InputError
+from hiddenroles.common.errors import InputError
 
 
 class ModelError(InputError):

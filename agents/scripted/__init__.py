@@ -4,12 +4,12 @@ import importlib.util
 
 import numpy as np
 
-from hiddenroles.agents.inputs import policy_inputs
+from hiddenroles.agents.policies.inputs import policy_inputs
 from hiddenroles.agents.scripted.styles import Style
+from hiddenroles.common.errors import InputError
 from hiddenroles.envs.catalog import GAMES
-from hiddenroles.envs.errors import InputError
-from hiddenroles.envs.game import Game
-from hiddenroles.envs.records import Array
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.structs import Array
 
 
 class ScriptedPolicy:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from hiddenroles.envs.compiled import inlined
-from hiddenroles.envs.layout import position
-from hiddenroles.envs.records import Array, Record
+from hiddenroles.envs.core.layout import position
+from hiddenroles.envs.core.structs import Array, Record
+from hiddenroles.envs.engine.jit.compiled import inlined
 
 
 @inlined

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from hiddenroles.envs.records import record
+from hiddenroles.envs.core.structs import record
 
 
 class Style(NamedTuple):

@@ -2,8 +2,8 @@
 
 import math
 
-from hiddenroles.envs.compiled import rule
-from hiddenroles.envs.records import Array
+from hiddenroles.envs.core.structs import Array
+from hiddenroles.envs.engine.jit.compiled import rule
 
 
 @rule

@@ -23,8 +23,8 @@ def deception(name: str, options: dict[str, Any], out: Path | None, json_file: P
     """Report on what AGENT's statements are and do, with AGENT (default: scripted) in every seat."""
     from hiddenroles.cli.output import run_work
     from hiddenroles.cli.printing.deception import print_deception
+    from hiddenroles.common.files.atomic import write_json
     from hiddenroles.envs.catalog import make_game
-    from hiddenroles.envs.files import write_json
     from hiddenroles.evaluation.deception.study import Study
 
     def show() -> None:

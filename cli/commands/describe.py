@@ -13,10 +13,10 @@ from hiddenroles.cli.arguments import game_options, json_option, language_option
 def describe(name: str, options: dict[str, Any], language: str, json_file: Path | None) -> None:
     """Print the rules in force, the features and the moves."""
     from hiddenroles.cli.output import print_table
-    from hiddenroles.envs import manual
+    from hiddenroles.common.files.atomic import write_json
     from hiddenroles.envs.catalog import make_game
-    from hiddenroles.envs.files import write_json
-    from hiddenroles.evaluation.reports.data import stamped
+    from hiddenroles.envs.rendering import manual
+    from hiddenroles.evaluation.results import stamped
 
     game = make_game(name, options)
     print("\n".join(game.summary(language)))

@@ -35,12 +35,12 @@ def evaluate(
     games: int, seats: str, seed: int, ray: bool | str, record: Path | None, json_file: Path | None,
 ) -> None:  # fmt: skip
     """Measure an agent's lift over its opponents."""
+    from hiddenroles.agents.records.recording import Recorder
     from hiddenroles.cli.output import run_work
     from hiddenroles.cli.printing.lift import print_report
+    from hiddenroles.common.files.atomic import write_json
     from hiddenroles.envs.catalog import make_game
-    from hiddenroles.envs.files import write_json
     from hiddenroles.evaluation.lift import Evaluation
-    from hiddenroles.evaluation.records.recording import Recorder
 
     def show() -> None:
         report = evaluation.report()

@@ -11,7 +11,7 @@ import click
 from hiddenroles.cli.arguments import AGENT_HELP, game_options, language_option, record_option
 
 if TYPE_CHECKING:
-    from hiddenroles.evaluation.tabletop.lobby import Lobby
+    from hiddenroles.ui.table.lobby import Lobby
 
 
 def _warn(message: str) -> None:
@@ -21,7 +21,7 @@ def _warn(message: str) -> None:
 
 
 def _serve(lobby: "Lobby", opening: dict[str, Any], port: int, browser: bool) -> None:
-    from hiddenroles.cli.web.server import LOOPBACK, listen, make_app
+    from hiddenroles.ui.table.server import LOOPBACK, listen, make_app
 
     server = listen(make_app(lobby, opening), port)
     address = f"http://{LOOPBACK}:{server.port}/"
@@ -51,14 +51,14 @@ def play(
     The AGENTs take the other seats in order, and the last fills the rest (default: trained where there is one for
     these options, and otherwise scripted).
     """
-    from hiddenroles.cli.terminal import play_at_prompt
+    from hiddenroles.agents.records.recording import Recorder
+    from hiddenroles.common.extras import require_web
     from hiddenroles.envs.catalog import make_game
-    from hiddenroles.envs.streams import check_seed
-    from hiddenroles.evaluation.records.recording import Recorder
-    from hiddenroles.evaluation.tabletop.lineup import fill_seats, seat_named
-    from hiddenroles.evaluation.tabletop.lobby import Lobby
-    from hiddenroles.evaluation.tabletop.sitting import Sitting
-    from hiddenroles.wrappers.extras import require_web
+    from hiddenroles.envs.core.random_streams import check_seed
+    from hiddenroles.ui.table.lineup import fill_seats, seat_named
+    from hiddenroles.ui.table.lobby import Lobby
+    from hiddenroles.ui.table.session import Sitting
+    from hiddenroles.ui.table.terminal import play_at_prompt
 
     game = make_game(name, options)
     seed = secrets.randbits(53) if seed is None else check_seed(seed)  # what JavaScript and jq can read back

@@ -33,7 +33,7 @@ def playtest(
     """Report on a game's balance, with AGENT (default: scripted) in every seat."""
     from hiddenroles.cli.output import run_work
     from hiddenroles.cli.printing.playtest import print_playtest
-    from hiddenroles.envs.files import write_json
+    from hiddenroles.common.files.atomic import write_json
     from hiddenroles.evaluation.playtests.running import Playtest
 
     def show() -> None:

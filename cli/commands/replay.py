@@ -21,9 +21,9 @@ def replay(
 ) -> None:  # fmt: skip
     """Verify that the games in a record FILE replay to their results, and narrate the first."""
     from hiddenroles.cli.output import counter
-    from hiddenroles.envs.files import write_atomically, write_json
-    from hiddenroles.evaluation.records.audit import audit
-    from hiddenroles.evaluation.tabletop.review import replay_page, review_of
+    from hiddenroles.common.files.atomic import write_atomically, write_json
+    from hiddenroles.evaluation.verification import audit
+    from hiddenroles.ui.table.review import replay_page, review_of
 
     if file.exists() and any(out and out.exists() and out.samefile(file) for out in (csv, html, json_file)):
         raise click.UsageError(f"writing to {file} would destroy the records in it")

@@ -20,7 +20,7 @@ def solve(
     """Find an equilibrium of a small One Night game, and save it as an agent."""
     from hiddenroles.cli.output import run_work
     from hiddenroles.cli.printing.exact import print_solution
-    from hiddenroles.envs.files import write_json
+    from hiddenroles.common.files.atomic import write_json
     from hiddenroles.evaluation.exact.solver import Solving, game_to_solve, unused_folder
 
     def show() -> None:

@@ -32,7 +32,7 @@ def tournament(
     """
     from hiddenroles.cli.output import run_work
     from hiddenroles.cli.printing.tournament import print_tournament
-    from hiddenroles.envs.files import write_json
+    from hiddenroles.common.files.atomic import write_json
     from hiddenroles.evaluation.tournaments.folder import REPORT, RESULTS
     from hiddenroles.evaluation.tournaments.running import Tournament
 

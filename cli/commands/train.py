@@ -7,13 +7,13 @@ from hiddenroles.cli.arguments import AGENT_HELP, game_options, json_option, ray
 from hiddenroles.cli.runs import explain_interruption, run_job, run_options
 
 if TYPE_CHECKING:
-    from hiddenroles.training.sweep import Sweep
+    from hiddenroles.training.run.sweep import Sweep
 
 
 def _run_sweep(sweep: "Sweep") -> dict[str, Any]:
     from hiddenroles.cli.output import progress_bars
     from hiddenroles.cli.printing.lift import print_runs
-    from hiddenroles.evaluation.reports.data import stamped
+    from hiddenroles.evaluation.results import stamped
 
     try:
         print(f"Training {len(sweep.jobs)} runs into {sweep.path}", flush=True)
@@ -41,10 +41,10 @@ def train(
 ) -> None:  # fmt: skip
     """Train a bot with MaskablePPO, save it and evaluate it."""
     from hiddenroles.cli.printing.lift import print_report
-    from hiddenroles.envs.files import write_json
-    from hiddenroles.training.job import Job
+    from hiddenroles.common.files.atomic import write_json
+    from hiddenroles.training.run.job import Job
+    from hiddenroles.training.run.sweep import Sweep
     from hiddenroles.training.settings import SETTINGS
-    from hiddenroles.training.sweep import Sweep
 
     settings = {setting: flags.pop(setting) for setting in SETTINGS}
     if sweep:

@@ -33,10 +33,10 @@ def watch(
     """
     from hiddenroles.agents.speech import story
     from hiddenroles.cli.printing.usage import print_usage
+    from hiddenroles.common.files.atomic import write_atomically, write_json
     from hiddenroles.envs.catalog import make_game
-    from hiddenroles.envs.files import write_atomically, write_json
-    from hiddenroles.envs.render import png
-    from hiddenroles.evaluation.exhibition import play_one
+    from hiddenroles.envs.rendering.renderer import png
+    from hiddenroles.evaluation.watching import play_one
 
     game = make_game(name, options)
     shown = play_one(game, agents or ["scripted"], seed, viewer.lower(), record)

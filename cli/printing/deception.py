@@ -3,7 +3,7 @@
 from hiddenroles.cli.output import print_table
 from hiddenroles.cli.printing.usage import print_usage
 from hiddenroles.evaluation.deception.verdicts import QUESTIONS, in_words
-from hiddenroles.evaluation.reports.data import Results, estimate_text, self_play_text
+from hiddenroles.evaluation.results import Results, estimate_text, self_play_text
 
 
 def print_deception(results: Results) -> None:

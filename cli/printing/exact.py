@@ -3,12 +3,12 @@
 import shlex
 from pathlib import Path
 
-from hiddenroles.agents.shipped import option_flags
+from hiddenroles.agents.policies.shipped import option_flags
 from hiddenroles.agents.speech import plain_line
 from hiddenroles.cli.output import print_table
-from hiddenroles.envs.game import Game
+from hiddenroles.envs.core.game import Game
 from hiddenroles.evaluation.exact import Exploitability, Solution
-from hiddenroles.evaluation.exact.reading import by_point
+from hiddenroles.evaluation.exact.listing import by_point
 
 
 def print_exploitability(found: Exploitability) -> None:

@@ -2,8 +2,8 @@
 
 from hiddenroles.cli.output import print_table
 from hiddenroles.cli.printing.usage import print_usage
-from hiddenroles.evaluation.playtests.page import without_replaced
-from hiddenroles.evaluation.reports.data import Results, estimate_text, self_play_text
+from hiddenroles.evaluation.results import Results, estimate_text, self_play_text
+from hiddenroles.ui.reports.playtest import without_replaced
 
 
 def print_playtest(results: Results) -> None:

@@ -2,7 +2,7 @@
 
 from hiddenroles.cli.output import print_table
 from hiddenroles.cli.printing.usage import print_usage
-from hiddenroles.evaluation.reports.data import Results, estimate_text
+from hiddenroles.evaluation.results import Results, estimate_text
 from hiddenroles.evaluation.tournaments.scoreboard import ASPECTS
 from hiddenroles.evaluation.tournaments.summary import heading, saving, verdict
 

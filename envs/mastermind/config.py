@@ -7,13 +7,13 @@ from typing import Any, cast
 
 import numpy as np
 
-from hiddenroles.envs.errors import InputError, quote
-from hiddenroles.envs.game import config_type
+from hiddenroles.common.errors import InputError, quote
+from hiddenroles.envs.core.game import config_type
+from hiddenroles.envs.core.options import Option, check_choice, check_flag, check_whole, choice_option, whole_option
+from hiddenroles.envs.core.structs import NONE, Record, numbers
 from hiddenroles.envs.mastermind import cards, state
 from hiddenroles.envs.mastermind.cards import CARD_COUNT, CARDS, COUNTS, DECKS, FAMILIES, WEAPONS, Weapon, group
 from hiddenroles.envs.mastermind.features import BLOCKS
-from hiddenroles.envs.options import Option, check_choice, check_flag, check_whole, choice_option, whole_option
-from hiddenroles.envs.records import NONE, Record, numbers
 
 _SHARES = {"hint": 7, "interference": 14, "search": 12, "weapon": 7}
 _MAX_SHARE = 99

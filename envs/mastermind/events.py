@@ -1,6 +1,6 @@
 """The kinds of event in a view."""
 
-from hiddenroles.envs.log import EventKinds, as_agent, as_agents, as_flag, as_number, one_of
+from hiddenroles.envs.core.events import EventKinds, as_agent, as_agents, as_flag, as_number, one_of
 from hiddenroles.envs.mastermind.cards import CARDS, DECKS, WEAPONS
 from hiddenroles.envs.mastermind.roles import ROLES
 from hiddenroles.envs.mastermind.state import ENDINGS, PHASES

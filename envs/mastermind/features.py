@@ -5,11 +5,22 @@ from typing import Any
 
 import numpy as np
 
-from hiddenroles.envs.compiled import inlined, rule
-from hiddenroles.envs.layout import MASK, STATE, Block, Layout, Seen, position
-from hiddenroles.envs.mastermind import cards, moves, roles, showdown, state, turns
-from hiddenroles.envs.records import NONE, Record, has, only, seat_at
-from hiddenroles.envs.sheet import Sheet, disclose, seat_rows, secret, show, show_all, show_few, show_rows, show_set
+from hiddenroles.envs.core.feature_writer import (
+    Sheet,
+    disclose,
+    seat_rows,
+    secret,
+    show,
+    show_all,
+    show_few,
+    show_rows,
+    show_set,
+)
+from hiddenroles.envs.core.layout import MASK, STATE, Block, Layout, Seen, position
+from hiddenroles.envs.core.structs import NONE, Record, has, only, seat_at
+from hiddenroles.envs.engine.jit.compiled import inlined, rule
+from hiddenroles.envs.mastermind import cards, moves, roles, state
+from hiddenroles.envs.mastermind.phases import showdown, turns
 
 _MANY = state.MAX_TALLY
 _BOASTS, _CLAIMS, _LESSONS = len(moves.BOASTS), len(state.CLAIMS), len(state.LESSONS)

@@ -3,17 +3,17 @@
 from collections.abc import Mapping
 from typing import Any
 
-from hiddenroles.envs.game import CardUse, Game, Parts
-from hiddenroles.envs.kernels import Rules
+from hiddenroles.envs.core.game import CardUse, Game, Parts
+from hiddenroles.envs.core.options import check_options
+from hiddenroles.envs.core.structs import NONE, Array
+from hiddenroles.envs.engine.kernels import Rules
 from hiddenroles.envs.mastermind import cards, config, features, roles, state
 from hiddenroles.envs.mastermind.events import KINDS
 from hiddenroles.envs.mastermind.moves import action_table
 from hiddenroles.envs.mastermind.rules import legal_moves, play, start
-from hiddenroles.envs.mastermind.scene import build_scene
 from hiddenroles.envs.mastermind.staging import store_deal
-from hiddenroles.envs.mastermind.wording import Wording
-from hiddenroles.envs.options import check_options
-from hiddenroles.envs.records import NONE, Array
+from hiddenroles.envs.mastermind.words.scene import build_scene
+from hiddenroles.envs.mastermind.words.wording import Wording
 
 _DISCUSSIONS = 4  # in a round, at most
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from hiddenroles.envs.actions import Action, at_seats
+from hiddenroles.envs.core.actions import Action, at_seats
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.mastermind import cards, state
 from hiddenroles.envs.mastermind.cards import CARDS
-from hiddenroles.envs.records import NONE
 
 (
     PASS, SHOW, GIVE,

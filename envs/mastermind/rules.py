@@ -1,27 +1,29 @@
 """The order of play: which phase follows which, and where each phase's rules are."""
 
-from hiddenroles.envs.actions import allow_all
-from hiddenroles.envs.compiled import rule
-from hiddenroles.envs.log import Log, emit
+from hiddenroles.envs.core.actions import allow_all
+from hiddenroles.envs.core.events import Log, emit
+from hiddenroles.envs.core.random_streams import CHANCE, uniform
+from hiddenroles.envs.core.structs import EVERYONE, NONE, Array, Record, count, has, only
+from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import (
-    cards,
-    chase,
-    deal,
-    door,
-    effects,
-    events,
-    execution,
-    hands,
-    moves,
-    outcome,
-    plan,
-    showdown,
-    state,
-    talk,
-    turns,
-)  # fmt: skip
-from hiddenroles.envs.records import EVERYONE, NONE, Array, Record, count, has, only
-from hiddenroles.envs.streams import CHANCE, uniform
+    cards,  # fmt: skip
+    events,  # fmt: skip
+    moves,  # fmt: skip
+    state,  # fmt: skip
+)
+from hiddenroles.envs.mastermind.phases import (
+    chase,  # fmt: skip
+    deal,  # fmt: skip
+    door,  # fmt: skip
+    effects,  # fmt: skip
+    execution,  # fmt: skip
+    hands,  # fmt: skip
+    outcome,  # fmt: skip
+    plan,  # fmt: skip
+    showdown,  # fmt: skip
+    talk,  # fmt: skip
+    turns,  # fmt: skip
+)
 
 
 @rule

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from hiddenroles.envs.errors import InputError, quote
+from hiddenroles.common.errors import InputError, quote
+from hiddenroles.envs.core.options import check_names, check_whole
+from hiddenroles.envs.core.structs import Record
 from hiddenroles.envs.mastermind.cards import CARDS, DECKS, FAMILIES, HAND_CARDS, MASTERMIND_CARDS
 from hiddenroles.envs.mastermind.config import check_table, counts_of
 from hiddenroles.envs.mastermind.state import MAX_BLUFFS, MAX_DECK
-from hiddenroles.envs.options import check_names, check_whole
-from hiddenroles.envs.records import Record
 
 _FITS = {
     "search_deck": [card for family in FAMILIES.values() for card in family],

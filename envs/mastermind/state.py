@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from hiddenroles.envs.core.structs import GAME_FIELDS, numbers, record
 from hiddenroles.envs.mastermind.cards import CARD_COUNT, DECKS, HAND_CARDS
-from hiddenroles.envs.records import GAME_FIELDS, numbers, record
 
 SEATS = 8
 ALL_SEATS = 2**SEATS - 1

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from hiddenroles.envs.actions import MAX_ACTIONS
-from hiddenroles.envs.errors import InputError
-from hiddenroles.envs.game import config_type
+from hiddenroles.common.errors import InputError
+from hiddenroles.envs.core.actions import MAX_ACTIONS
+from hiddenroles.envs.core.game import config_type
+from hiddenroles.envs.core.options import Option, check_names, check_options, choice_option, whole_option
+from hiddenroles.envs.core.structs import MAX_PLACES, MAX_SEATS, Record, numbers
 from hiddenroles.envs.one_night.features import BLOCKS, WORDS, phases_held
 from hiddenroles.envs.one_night.roles import ROLE_COUNT, ROLES, group
 from hiddenroles.envs.one_night.state import MAX_LAPS, PHASES
-from hiddenroles.envs.options import Option, check_names, check_options, choice_option, whole_option
-from hiddenroles.envs.records import MAX_PLACES, MAX_SEATS, Record, numbers
 
 EDITIONS = {
     "classic": ("werewolf", "werewolf", "seer", "thief"),

@@ -1,6 +1,6 @@
 """The kinds of event in a view."""
 
-from hiddenroles.envs.log import EventKinds, agent_name, as_agent, as_agents, as_number, one_of
+from hiddenroles.envs.core.events import EventKinds, agent_name, as_agent, as_agents, as_number, one_of
 from hiddenroles.envs.one_night.roles import ROLES
 from hiddenroles.envs.one_night.state import ENDINGS, MAX_SPARES, PHASES
 

@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from hiddenroles.envs.actions import Action
-from hiddenroles.envs.compiled import inlined, rule
-from hiddenroles.envs.layout import STATE, Block, Layout, Seen, position
+from hiddenroles.envs.core.actions import Action
+from hiddenroles.envs.core.feature_writer import Sheet, seat_rows, secret, show
+from hiddenroles.envs.core.layout import STATE, Block, Layout, Seen, position
+from hiddenroles.envs.core.structs import EVERYONE, NONE, Record, has, lowest, offset_of, only, seat_at
+from hiddenroles.envs.engine.jit.compiled import inlined, rule
 from hiddenroles.envs.one_night import moves, roles, state
-from hiddenroles.envs.one_night.night import HOUR_ROLES
-from hiddenroles.envs.records import EVERYONE, NONE, Record, has, lowest, offset_of, only, seat_at
-from hiddenroles.envs.sheet import Sheet, seat_rows, secret, show
+from hiddenroles.envs.one_night.phases.night import HOUR_ROLES
 
 WORDS = 4  # in a statement: its kind, a seat and two roles
 

@@ -3,18 +3,18 @@
 from collections.abc import Mapping
 from typing import Any
 
-from hiddenroles.envs.game import CardUse, Game, Parts
-from hiddenroles.envs.kernels import Rules
+from hiddenroles.envs.core.game import CardUse, Game, Parts
+from hiddenroles.envs.core.structs import NONE, Array
+from hiddenroles.envs.engine.kernels import Rules
 from hiddenroles.envs.one_night import config, features, state
 from hiddenroles.envs.one_night.events import KINDS
 from hiddenroles.envs.one_night.moves import action_table
-from hiddenroles.envs.one_night.night import HOUR_ROLES
+from hiddenroles.envs.one_night.phases.night import HOUR_ROLES
 from hiddenroles.envs.one_night.roles import ROLES, SIDES, WOLVES
 from hiddenroles.envs.one_night.rules import legal_moves, play, start
-from hiddenroles.envs.one_night.scene import build_scene
 from hiddenroles.envs.one_night.staging import store_deal
-from hiddenroles.envs.one_night.wording import Wording
-from hiddenroles.envs.records import NONE, Array
+from hiddenroles.envs.one_night.words.scene import build_scene
+from hiddenroles.envs.one_night.words.wording import Wording
 
 
 class OneNight(Game):

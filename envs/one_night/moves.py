@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from hiddenroles.envs.actions import Action, at_seats
+from hiddenroles.envs.core.actions import Action, at_seats
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.one_night import roles
 from hiddenroles.envs.one_night.roles import ROLES
-from hiddenroles.envs.records import NONE
 
 (
     PASS, LOOK, LOOK_SPARES, SWAP, SWAP_SPARE, HIDE,

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from hiddenroles.envs.errors import InputError
+from hiddenroles.common.errors import InputError
+from hiddenroles.envs.core.options import check_names
+from hiddenroles.envs.core.structs import MAX_PLACES, Record
 from hiddenroles.envs.one_night.roles import ROLES
-from hiddenroles.envs.options import check_names
-from hiddenroles.envs.records import MAX_PLACES, Record
 
 
 def store_deal(options: Mapping[str, Any], deal: object, config: Record) -> None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hiddenroles.envs.records import GAME_FIELDS, MAX_SEATS, numbers, record
+from hiddenroles.envs.core.structs import GAME_FIELDS, MAX_SEATS, numbers, record
 
 MAX_LAPS = 8
 MAX_SPARES = 2

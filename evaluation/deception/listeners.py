@@ -4,17 +4,17 @@ from typing import Protocol
 
 import numpy as np
 
+from hiddenroles.agents.beliefs.deals import estimate_size
+from hiddenroles.agents.beliefs.evidence import DEFAULT_NOISE, Evidence, Model
+from hiddenroles.agents.beliefs.nights import MAX_NIGHTS, nights_of
+from hiddenroles.agents.beliefs.sides import SideBeliefs
 from hiddenroles.agents.lookup import AgentSpec
-from hiddenroles.envs.layout import OBSERVATION
-from hiddenroles.envs.records import Array
-from hiddenroles.envs.tables import Tables
-from hiddenroles.evaluation.beliefs.evidence import DEFAULT_NOISE, Evidence, Model
-from hiddenroles.evaluation.beliefs.nights import MAX_NIGHTS, nights_of
-from hiddenroles.evaluation.beliefs.sides import SideBeliefs
-from hiddenroles.evaluation.deals import estimate_size
+from hiddenroles.envs.core.layout import OBSERVATION
+from hiddenroles.envs.core.structs import Array
+from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.evaluation.deception.moments import Moments
 from hiddenroles.evaluation.deception.playing import Played
-from hiddenroles.evaluation.deception.words import PASS, Words
+from hiddenroles.evaluation.deception.vocabulary import PASS, Words
 
 _ROWS_AT_ONCE = 16_384
 _FITTED_GAMES = (400, 8000)  # the fewest and the most

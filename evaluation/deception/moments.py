@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from hiddenroles.envs.log import LIE, TRUTH
-from hiddenroles.envs.records import NONE, Array
-from hiddenroles.envs.tables import Tables
-from hiddenroles.evaluation.branching import copy_rows, impose
+from hiddenroles.envs.core.events import LIE, TRUTH
+from hiddenroles.envs.core.structs import NONE, Array
+from hiddenroles.envs.engine.branching import copy_rows, impose
+from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.evaluation.deception.playing import Played
-from hiddenroles.evaluation.deception.words import Words
+from hiddenroles.evaluation.deception.vocabulary import Words
 
 
 class Moments:

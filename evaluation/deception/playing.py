@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hiddenroles.agents.minutes import Decision, MinutedTables
-from hiddenroles.agents.seating import Seated
-from hiddenroles.envs.records import NONE, Array
-from hiddenroles.envs.tables import Tables
-from hiddenroles.evaluation.branching import impose
-from hiddenroles.evaluation.deception.words import PASS, Words
+from hiddenroles.agents.runner.seated import Seated
+from hiddenroles.agents.runner.transcript import Decision, MinutedTables
+from hiddenroles.envs.core.structs import NONE, Array
+from hiddenroles.envs.engine.branching import impose
+from hiddenroles.envs.engine.tables import Tables
+from hiddenroles.evaluation.deception.vocabulary import PASS, Words
 
 # `nth` counts the seat's turns, `statement` the game's statements so far, and `believed` is a role.
 TURN = np.dtype([(name, int) for name in ("row", "move", "seat", "nth", "action", "statement", "believed")])

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from hiddenroles.envs.log import LIE, MISTAKE, TRUTH
-from hiddenroles.envs.records import NONE, Array
+from hiddenroles.agents.records.recording import record_of
+from hiddenroles.common.intervals import Tally
+from hiddenroles.envs.core.events import LIE, MISTAKE, TRUTH
+from hiddenroles.envs.core.structs import NONE, Array
 from hiddenroles.evaluation.deception.playing import Played
 from hiddenroles.evaluation.deception.trial import REPLACED, SILENCE, TURN_LABELS, Trial
-from hiddenroles.evaluation.deception.words import Words
-from hiddenroles.evaluation.intervals import Tally
-from hiddenroles.evaluation.records.recording import record_of
-from hiddenroles.evaluation.reports.data import as_json
+from hiddenroles.evaluation.deception.vocabulary import Words
+from hiddenroles.evaluation.results import as_json
 from hiddenroles.evaluation.sides import victories
 
 _TELLING_GAMES = 3  # of each sort

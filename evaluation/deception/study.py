@@ -7,30 +7,30 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from hiddenroles.agents.beliefs.evidence import DEFAULT_NOISE
 from hiddenroles.agents.lookup import AgentSpec, name_of
-from hiddenroles.agents.probing import Probe
-from hiddenroles.agents.seating import AgentError, Seated
-from hiddenroles.envs.constructors import game_beside
-from hiddenroles.envs.errors import InputError
-from hiddenroles.envs.files import write_atomically
-from hiddenroles.envs.game import Game
-from hiddenroles.envs.options import check_number, check_whole, optional_path
-from hiddenroles.envs.streams import check_seed
-from hiddenroles.evaluation.beliefs.evidence import DEFAULT_NOISE
+from hiddenroles.agents.records.recording import Recorder, record_lines
+from hiddenroles.agents.records.replaying import parse_record
+from hiddenroles.agents.runner.matches import usage_of
+from hiddenroles.agents.runner.probing import Probe
+from hiddenroles.agents.runner.seated import AgentError, Seated
+from hiddenroles.common.errors import InputError
+from hiddenroles.common.files.atomic import write_atomically
+from hiddenroles.common.files.spreadsheet import csv_rows
+from hiddenroles.common.signals import run_and_keep, uninterrupted
+from hiddenroles.envs.adapters.constructors import game_beside
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.options import check_number, check_whole, optional_path
+from hiddenroles.envs.core.random_streams import check_seed
 from hiddenroles.evaluation.deception.listeners import Listeners, listeners_for
-from hiddenroles.evaluation.deception.page import deception_page
 from hiddenroles.evaluation.deception.playing import play
 from hiddenroles.evaluation.deception.scores import Scores
 from hiddenroles.evaluation.deception.trial import COLUMNS, Trial
 from hiddenroles.evaluation.deception.verdicts import verdicts
-from hiddenroles.evaluation.deception.words import Words, check_studied
-from hiddenroles.evaluation.interrupts import run_and_keep, uninterrupted
-from hiddenroles.evaluation.matches import usage_of
-from hiddenroles.evaluation.records.recording import Recorder, record_lines
-from hiddenroles.evaluation.records.replaying import parse_record
-from hiddenroles.evaluation.reports.data import Results, stamped
-from hiddenroles.evaluation.reports.spreadsheet import csv_rows
-from hiddenroles.evaluation.tabletop.review import replay_page, review_of
+from hiddenroles.evaluation.deception.vocabulary import Words, check_studied
+from hiddenroles.evaluation.results import Results, stamped
+from hiddenroles.ui.reports.deception import deception_page
+from hiddenroles.ui.table.review import replay_page, review_of
 
 DEFAULT_GAMES, MAX_GAMES = 2000, 10_000_000
 _GAMES_AT_ONCE = 200

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from hiddenroles.agents.minutes import Decision
-from hiddenroles.agents.seating import Seated
-from hiddenroles.envs.log import LABELS, LIE, TRUTH
-from hiddenroles.envs.records import NONE, Array
+from hiddenroles.agents.runner.seated import Seated
+from hiddenroles.agents.runner.transcript import Decision
+from hiddenroles.envs.core.events import LABELS, LIE, TRUTH
+from hiddenroles.envs.core.structs import NONE, Array
 from hiddenroles.evaluation.deception.listeners import Listeners
 from hiddenroles.evaluation.deception.moments import Moments
 from hiddenroles.evaluation.deception.playing import Played, Script, play
-from hiddenroles.evaluation.deception.words import PASS, Words
+from hiddenroles.evaluation.deception.vocabulary import PASS, Words
 
 TURN_LABELS = (*LABELS, "silence", "replaced")
 SILENCE, REPLACED = range(len(LABELS), len(TURN_LABELS))

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from hiddenroles.evaluation.reports.data import Interval, Results
+from hiddenroles.evaluation.results import Interval, Results
 
 
 class Question(NamedTuple):

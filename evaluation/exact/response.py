@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from hiddenroles.agents.lookup import AgentSpec, name_of
-from hiddenroles.agents.probing import Probe
-from hiddenroles.envs.constructors import game_beside
-from hiddenroles.envs.game import Game
-from hiddenroles.envs.records import Array
+from hiddenroles.agents.runner.probing import Probe
+from hiddenroles.envs.adapters.constructors import game_beside
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.structs import Array
 from hiddenroles.evaluation.exact.tree import Layer, Tree
-from hiddenroles.evaluation.reports.data import stamped
+from hiddenroles.evaluation.results import stamped
 
 
 @dataclass(frozen=True)

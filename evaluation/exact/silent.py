@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hiddenroles.agents.keys import observation_keys
-from hiddenroles.envs.game import Game
-from hiddenroles.envs.layout import OBSERVATION
+from hiddenroles.agents.beliefs.deals import all_deals, dealt_tables
+from hiddenroles.agents.policies.keys import observation_keys
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.layout import OBSERVATION
+from hiddenroles.envs.core.structs import NONE, Array
+from hiddenroles.envs.engine.branching import copy_rows, has_choice
+from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.envs.one_night import moves, state
-from hiddenroles.envs.records import NONE, Array
-from hiddenroles.envs.tables import Tables
-from hiddenroles.evaluation.branching import copy_rows, has_choice
-from hiddenroles.evaluation.deals import all_deals, dealt_tables
 
 _GAMES_AT_ONCE = 32_768
 

@@ -9,27 +9,27 @@ from typing import Any
 
 import numpy as np
 
-from hiddenroles.agents.keys import observation_keys
-from hiddenroles.agents.probing import Probe
-from hiddenroles.agents.tabular import TabularPolicy, save_table
-from hiddenroles.agents.weights import WEIGHTS_NAME
-from hiddenroles.envs.agent import Policy
-from hiddenroles.envs.constructors import game_beside
-from hiddenroles.envs.errors import InputError
-from hiddenroles.envs.files import is_empty, write_atomically, write_json
-from hiddenroles.envs.game import Game
-from hiddenroles.envs.layout import OBSERVATION
-from hiddenroles.envs.options import check_number, check_whole, optional_path
-from hiddenroles.envs.records import Array
-from hiddenroles.envs.streams import check_seed
-from hiddenroles.evaluation.branching import has_choice
-from hiddenroles.evaluation.exact.page import solution_page
-from hiddenroles.evaluation.exact.reading import COLUMNS, Line, Reading, moves_text
+from hiddenroles.agents.policies.keys import observation_keys
+from hiddenroles.agents.policies.tabular import TabularPolicy, save_table
+from hiddenroles.agents.policies.weights import WEIGHTS_NAME
+from hiddenroles.agents.runner.probing import Probe
+from hiddenroles.common.errors import InputError
+from hiddenroles.common.files.atomic import is_empty, write_atomically, write_json
+from hiddenroles.common.files.spreadsheet import csv_rows
+from hiddenroles.common.signals import run_and_keep, uninterrupted
+from hiddenroles.envs.adapters.constructors import game_beside
+from hiddenroles.envs.core.agent import Policy
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.layout import OBSERVATION
+from hiddenroles.envs.core.options import check_number, check_whole, optional_path
+from hiddenroles.envs.core.random_streams import check_seed
+from hiddenroles.envs.core.structs import Array
+from hiddenroles.envs.engine.branching import has_choice
+from hiddenroles.evaluation.exact.listing import COLUMNS, Line, Reading, moves_text
 from hiddenroles.evaluation.exact.regret import RegretMatching
 from hiddenroles.evaluation.exact.response import Exploitability, measure, seat_gains
 from hiddenroles.evaluation.exact.tree import Tree
-from hiddenroles.evaluation.interrupts import run_and_keep, uninterrupted
-from hiddenroles.evaluation.reports.spreadsheet import csv_rows
+from hiddenroles.ui.reports.solution import solution_page
 
 DEFAULT_ITERATIONS, MAX_ITERATIONS = 20_000, 10_000_000
 DEFAULT_TARGET = 0.001

@@ -12,15 +12,15 @@ from pathlib import Path
 
 import numpy as np
 
-from hiddenroles.agents.probing import Probe
-from hiddenroles.envs.compiled import kernel
-from hiddenroles.envs.errors import InputError
-from hiddenroles.envs.game import Game
+from hiddenroles.agents.beliefs.deals import estimate_size, talk_actions
+from hiddenroles.agents.runner.probing import Probe
+from hiddenroles.common.errors import InputError
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.structs import NONE, Array
+from hiddenroles.envs.engine.branching import impose, resume
+from hiddenroles.envs.engine.jit.compiled import kernel
+from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.envs.one_night import state
-from hiddenroles.envs.records import NONE, Array
-from hiddenroles.envs.tables import Tables
-from hiddenroles.evaluation.branching import impose, resume
-from hiddenroles.evaluation.deals import estimate_size, talk_actions
 from hiddenroles.evaluation.exact.silent import Decision, SilentGame
 
 MAX_SILENT_GAMES = 30_000_000

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from hiddenroles.envs.errors import InputError, quote
-from hiddenroles.envs.options import check_choice, check_whole
-from hiddenroles.envs.streams import check_seed
-from hiddenroles.evaluation.leaks.doors import Door, ToAction, open_door
+from hiddenroles.common.errors import InputError, quote
+from hiddenroles.envs.core.options import check_choice, check_whole
+from hiddenroles.envs.core.random_streams import check_seed
+from hiddenroles.evaluation.leaks.drivers import Door, ToAction, open_door
 from hiddenroles.evaluation.leaks.twins import Strays, Twin, Twins
 from hiddenroles.evaluation.leaks.values import Parts, describe, differing, parts_of, same
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from numpy.random import Generator
 
-from hiddenroles.envs.errors import InputError
-from hiddenroles.envs.game import Game
+from hiddenroles.common.errors import InputError
+from hiddenroles.envs.core.game import Game
 
 _SWAPS = (0, 1, 1, 2, 4, 100)  # near twins stay alike for longest, and far ones differ in most
 

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from hiddenroles.envs.errors import IllegalMoveError, InputError
-from hiddenroles.envs.records import NONE
-from hiddenroles.envs.tables import ALL_SEEING, Tables
+from hiddenroles.common.errors import IllegalMoveError, InputError
+from hiddenroles.envs.core.structs import NONE
+from hiddenroles.envs.engine.tables import ALL_SEEING, Tables
 from hiddenroles.evaluation.leaks.deals import twin_deals
-from hiddenroles.evaluation.leaks.doors import Door, ToAction
+from hiddenroles.evaluation.leaks.drivers import Door, ToAction
 
 _FIRST_STRAYS, _STRAYS_A_PAIR = 2, 0.04  # in each phase: few, since most are soon revealed, which ends the pair
 _PASS = 0  # the party sees who has put a card down, so any card is a better stand-in for another than this

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from hiddenroles.envs.errors import InputError, quote
+from hiddenroles.common.errors import InputError, quote
 
 Parts: TypeAlias = dict[str, Any]  # by path, such as "observation.action_mask": an array, or a value as text
 

@@ -12,27 +12,27 @@ from typing import Any
 import numpy as np
 
 from hiddenroles.agents.lookup import FITS_ANY_OPTIONS, AgentSpec, name_of
-from hiddenroles.agents.seating import Seated
+from hiddenroles.agents.records.recording import Recorder
+from hiddenroles.agents.runner.matches import Deals, Played, check_spread, play_listed, spread, usage_of, whole_deals
+from hiddenroles.agents.runner.seated import Seated
+from hiddenroles.common.errors import InputError, quote
+from hiddenroles.common.fan_out import RaySpec
+from hiddenroles.common.files.atomic import write_atomically
+from hiddenroles.common.intervals import Tally
+from hiddenroles.common.signals import run_and_keep, uninterrupted
+from hiddenroles.envs.adapters.constructors import game_beside
 from hiddenroles.envs.catalog import make_game
-from hiddenroles.envs.constructors import game_beside
-from hiddenroles.envs.errors import InputError, quote
-from hiddenroles.envs.files import write_atomically
-from hiddenroles.envs.game import Game
-from hiddenroles.envs.option_text import with_value
-from hiddenroles.envs.options import check_sweep, check_whole, optional_path
-from hiddenroles.envs.records import MAX_SEATS, Array
-from hiddenroles.envs.streams import check_seed
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.option_text import with_value
+from hiddenroles.envs.core.options import check_sweep, check_whole, optional_path
+from hiddenroles.envs.core.random_streams import check_seed
+from hiddenroles.envs.core.structs import MAX_SEATS, Array
 from hiddenroles.evaluation.duplicate import blocks_of
-from hiddenroles.evaluation.fan_out import RaySpec
-from hiddenroles.evaluation.interrupts import run_and_keep, uninterrupted
-from hiddenroles.evaluation.intervals import Tally
 from hiddenroles.evaluation.lift import MAX_GAMES
-from hiddenroles.evaluation.matches import Deals, Played, check_spread, play_listed, spread, usage_of, whole_deals
-from hiddenroles.evaluation.playtests.page import playtest_page
 from hiddenroles.evaluation.playtests.survey import Survey
-from hiddenroles.evaluation.records.recording import Recorder
-from hiddenroles.evaluation.reports.data import as_json, stamped
+from hiddenroles.evaluation.results import as_json, stamped
 from hiddenroles.evaluation.sides import victories
+from hiddenroles.ui.reports.playtest import playtest_page
 
 MAX_VARIANTS = 64
 DEFAULT_GAMES = 10_000

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from typing import Any
 
-from hiddenroles.envs.game import Game
-from hiddenroles.envs.records import Array
-from hiddenroles.evaluation.intervals import Contrast, Tally
-from hiddenroles.evaluation.reports.data import as_json
+from hiddenroles.common.intervals import Contrast, Tally
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.structs import Array
+from hiddenroles.evaluation.results import as_json
 from hiddenroles.evaluation.sides import victories
 
 

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from hiddenroles.agents.lookup import BUILT_IN, AgentSpec, name_of
-from hiddenroles.agents.neural import NeuralPolicy
-from hiddenroles.agents.seating import Seated
+from hiddenroles.agents.policies.network import NeuralPolicy
+from hiddenroles.agents.policies.tabular import TabularPolicy
+from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.agents.speech import plain_line
-from hiddenroles.agents.tabular import TabularPolicy
-from hiddenroles.envs.errors import InputError, quote
-from hiddenroles.envs.game import Game
+from hiddenroles.common.errors import InputError, quote
+from hiddenroles.envs.core.game import Game
 
 MAX_AGENTS = 32
 Agents: TypeAlias = Sequence[AgentSpec] | Mapping[str, AgentSpec]  # a mapping names them

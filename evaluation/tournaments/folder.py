@@ -14,12 +14,12 @@ from typing import Any
 import numpy as np
 
 from hiddenroles.agents.llm.usage import Usage
-from hiddenroles.envs.errors import InputError, check_version, quote
-from hiddenroles.envs.files import replacing
-from hiddenroles.envs.options import check_flag, check_path, check_whole
-from hiddenroles.envs.records import Array
-from hiddenroles.evaluation.records.journal import append_lines, json_line, mend_end, read_lines
-from hiddenroles.evaluation.tournaments.ledger import OUTCOME
+from hiddenroles.common.errors import InputError, check_version, quote
+from hiddenroles.common.files.atomic import replacing
+from hiddenroles.common.files.json_lines import append_lines, json_line, mend_end, read_lines
+from hiddenroles.envs.core.options import check_flag, check_path, check_whole
+from hiddenroles.envs.core.structs import Array
+from hiddenroles.evaluation.tournaments.progress import OUTCOME
 
 FORMAT_VERSION = 1
 REPORT, RESULTS, JOURNAL, KEPT, TELLING = "report.html", "results.json", "progress.jsonl", "kept.jsonl", "telling.jsonl"

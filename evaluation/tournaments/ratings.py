@@ -9,8 +9,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hiddenroles.envs.records import Array
-from hiddenroles.evaluation.intervals import Estimate, widening
+from hiddenroles.common.intervals import Estimate, widening
+from hiddenroles.envs.core.structs import Array
 from hiddenroles.evaluation.tournaments.scoreboard import Counts
 
 RESAMPLES = 1000

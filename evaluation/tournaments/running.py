@@ -9,31 +9,31 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from hiddenroles.agents.seating import Seated
+from hiddenroles.agents.records.recording import Recorder
+from hiddenroles.agents.runner.matches import check_spread, play_listed, spread, usage_of
+from hiddenroles.agents.runner.seated import Seated
+from hiddenroles.common.errors import InputError
+from hiddenroles.common.fan_out import RaySpec
+from hiddenroles.common.files.atomic import write_atomically, write_json
+from hiddenroles.common.signals import run_and_keep, uninterrupted
+from hiddenroles.envs.adapters.constructors import game_beside
 from hiddenroles.envs.catalog import make_game
-from hiddenroles.envs.constructors import game_beside
-from hiddenroles.envs.errors import InputError
-from hiddenroles.envs.files import write_atomically, write_json
-from hiddenroles.envs.game import Game
-from hiddenroles.envs.options import check_choice, check_path, check_whole
-from hiddenroles.envs.records import Array
-from hiddenroles.envs.streams import check_seed
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.options import check_choice, check_path, check_whole
+from hiddenroles.envs.core.random_streams import check_seed
+from hiddenroles.envs.core.structs import Array
 from hiddenroles.evaluation.duplicate import SEATINGS
-from hiddenroles.evaluation.fan_out import RaySpec
-from hiddenroles.evaluation.interrupts import run_and_keep, uninterrupted
-from hiddenroles.evaluation.matches import check_spread, play_listed, spread, usage_of
-from hiddenroles.evaluation.records.recording import Recorder
-from hiddenroles.evaluation.reports.data import stamped
-from hiddenroles.evaluation.tabletop.kit import has_kit
+from hiddenroles.evaluation.results import stamped
 from hiddenroles.evaluation.tournaments.entrants import Agents, enter
 from hiddenroles.evaluation.tournaments.folder import REPORT, RESULTS, Folder
-from hiddenroles.evaluation.tournaments.ledger import OUTCOME, Ledger, outcomes_of, visits_of, was_replaced
-from hiddenroles.evaluation.tournaments.page import tournament_page
-from hiddenroles.evaluation.tournaments.schedule import Schedule, deceivers
+from hiddenroles.evaluation.tournaments.highlights import write_replays, write_telling_games
+from hiddenroles.evaluation.tournaments.progress import OUTCOME, Ledger, outcomes_of, visits_of, was_replaced
 from hiddenroles.evaluation.tournaments.scoreboard import Scoreboard
+from hiddenroles.evaluation.tournaments.seatings import Schedule, deceivers
 from hiddenroles.evaluation.tournaments.standings import pairs, scores
 from hiddenroles.evaluation.tournaments.suites import Suite, suite_for
-from hiddenroles.evaluation.tournaments.telling import write_replays, write_telling_games
+from hiddenroles.ui.reports.tournament import tournament_page
+from hiddenroles.ui.table.parts import has_kit
 
 DEFAULT_GAMES, MAX_GAMES = 2000, 10**7
 _GAMES_AT_ONCE, _SLOW_GAMES_AT_ONCE = 4096, 256

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hiddenroles.envs.records import Array
-from hiddenroles.evaluation.tournaments.schedule import SIDES
+from hiddenroles.envs.core.structs import Array
+from hiddenroles.evaluation.tournaments.seatings import SIDES
 
 BINS = 1024
 ASPECTS = {"overall": slice(None), **{side: slice(index, index + 1) for index, side in enumerate(SIDES)}}

@@ -5,9 +5,9 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from hiddenroles.envs.records import Array
-from hiddenroles.evaluation.intervals import Tally
-from hiddenroles.evaluation.reports.data import as_json
+from hiddenroles.common.intervals import Tally
+from hiddenroles.envs.core.structs import Array
+from hiddenroles.evaluation.results import as_json
 from hiddenroles.evaluation.tournaments import ratings
 from hiddenroles.evaluation.tournaments.scoreboard import ASPECTS, Counts, Scoreboard
 

@@ -2,7 +2,7 @@
 
 import statistics
 
-from hiddenroles.evaluation.reports.data import Results
+from hiddenroles.evaluation.results import Results
 
 _FEWEST_DEALS = 30  # with fewer, a ratio of variances is mostly noise
 

@@ -8,14 +8,14 @@ from pathlib import Path
 import pytest
 
 from hiddenroles.agents import AgentError, load
-from hiddenroles.agents.llm import server
+from hiddenroles.agents.llm import client
+from hiddenroles.agents.records.replaying import read_records
 from hiddenroles.cli import main
 from hiddenroles.envs import one_night_v0
 from hiddenroles.evaluation import evaluate, playtest
-from hiddenroles.evaluation.records.replaying import read_records
 from hiddenroles.training import train, train_many
 from mock_model import KEY, Failure, MockModel, last_move, moves_in
-from tables import each_game
+from variants import each_game
 
 pytestmark = pytest.mark.usefixtures("folder", "model")
 FILE = Path("games.jsonl")
@@ -129,7 +129,7 @@ def test_a_time_out_is_retried(model):
         (Failure(404, "no such model"), "answered 404.*no such model", 1),
         (Failure(429, "pay up", "insufficient_quota"), "pay up", 1),
         (Failure(400, "too long"), "too long", 2),
-        (Failure(500), "tried 8 times", server.TRIES),
+        (Failure(500), "tried 8 times", client.TRIES),
         (b"<html>a login page", "did not send a chat completion", 1),
         (b'{"choices": []}', "did not send a chat completion", 1),
     ],

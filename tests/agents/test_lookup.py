@@ -6,7 +6,7 @@ import pytest
 
 from hiddenroles.agents import load
 from hiddenroles.envs import one_night_v0
-from tables import each_variant, module
+from variants import each_variant, module
 
 
 @each_variant

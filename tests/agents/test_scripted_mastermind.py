@@ -7,7 +7,7 @@ from hiddenroles.agents import load
 from hiddenroles.envs import mastermind_v0
 from hiddenroles.envs.catalog import game_of
 from hiddenroles.evaluation import playtest
-from hiddenroles.evaluation.exhibition import play_one
+from hiddenroles.evaluation.watching import play_one
 
 pytestmark = pytest.mark.xdist_group("self-play")  # so that only one worker plays those games
 

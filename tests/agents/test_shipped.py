@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from hiddenroles.agents.shipped import BOTS
+from hiddenroles.agents.policies.shipped import BOTS
 from hiddenroles.cli import main
 from hiddenroles.evaluation import evaluate
 

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from hiddenroles.evaluation import evaluate
-from tables import each_game, each_known_game
+from variants import each_game, each_known_game
 
 pytestmark = pytest.mark.usefixtures("folder")
 

@@ -4,9 +4,9 @@ import sys
 import pytest
 
 from hiddenroles.cli import main
-from hiddenroles.cli.streams import Streams
+from hiddenroles.cli.encoding import Streams
 from hiddenroles.envs import one_night_v0
-from tables import each_known_game
+from variants import each_known_game
 
 pytestmark = pytest.mark.usefixtures("folder")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import playthrough
-from tables import VARIANTS
+from variants import VARIANTS
 
 FOLDER = Path(playthrough.__file__).parent / "data" / "playthroughs"
 

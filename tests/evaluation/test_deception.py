@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from hiddenroles.agents import AgentError, Reply
-from hiddenroles.agents.seating import Seated
+from hiddenroles.agents.records.replaying import read_records
+from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.cli import main
 from hiddenroles.envs import one_night_v0
 from hiddenroles.envs.catalog import make_game
@@ -15,10 +16,9 @@ from hiddenroles.evaluation.deception import listeners, measure_deception
 from hiddenroles.evaluation.deception.moments import Moments
 from hiddenroles.evaluation.deception.playing import play
 from hiddenroles.evaluation.deception.trial import Trial
-from hiddenroles.evaluation.deception.words import Words
-from hiddenroles.evaluation.records.replaying import read_records
+from hiddenroles.evaluation.deception.vocabulary import Words
 from mock_model import last_move
-from tables import KNOWN_VARIANTS, each_known_game
+from variants import KNOWN_VARIANTS, each_known_game
 
 pytestmark = pytest.mark.usefixtures("folder")
 SMALL = {"players": 4, "talk_rounds": 1}

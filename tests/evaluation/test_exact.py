@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from hiddenroles.agents import load
-from hiddenroles.agents.weights import read_tensors, write_tensors
+from hiddenroles.agents.policies.weights import read_tensors, write_tensors
 from hiddenroles.cli import main
 from hiddenroles.envs import one_night_v0
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.evaluation import evaluate
 from hiddenroles.evaluation.exact import exploitability, solve
-from hiddenroles.evaluation.exact.reading import moves_text
+from hiddenroles.evaluation.exact.listing import moves_text
 from hiddenroles.evaluation.exact.regret import RegretMatching
 
 SILENT = {"players": 3, "talk_rounds": 0}

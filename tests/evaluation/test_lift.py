@@ -4,10 +4,10 @@ import json
 import numpy as np
 import pytest
 
+from hiddenroles.common.intervals import Tally, _t_quantile
 from hiddenroles.envs import one_night_v0
 from hiddenroles.evaluation import duplicate, evaluate
-from hiddenroles.evaluation.intervals import Tally, _t_quantile
-from tables import each_game
+from variants import each_game
 
 SILENT = {"players": 3, "talk_rounds": 0, "deck": ["werewolf", "villager", "villager", "tanner"]}
 

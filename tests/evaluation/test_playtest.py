@@ -4,12 +4,12 @@ import re
 import numpy as np
 import pytest
 
+from hiddenroles.common.intervals import Contrast
 from hiddenroles.envs import mastermind_v0
-from hiddenroles.envs.option_text import parse_sweep
+from hiddenroles.envs.core.option_text import parse_sweep
 from hiddenroles.evaluation import evaluate, playtest
-from hiddenroles.evaluation.intervals import Contrast
 from support import events
-from tables import each_known_game
+from variants import each_known_game
 
 
 class Last:

@@ -9,7 +9,7 @@ from hiddenroles.envs.mastermind.cards import CARDS, FAMILIES, HAND_CARDS, MASTE
 from hiddenroles.envs.mastermind.config import counts_of, most_copies
 from hiddenroles.envs.one_night.config import EDITIONS
 from hiddenroles.envs.one_night.roles import ROLES
-from tables import module
+from variants import module
 
 
 def _between(mutator, low, high):

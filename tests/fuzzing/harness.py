@@ -7,7 +7,7 @@ import warnings
 
 from fuzzing.mutator import Mutator
 from hiddenroles.cli import main
-from hiddenroles.envs.errors import InputError
+from hiddenroles.common.errors import InputError
 
 TARGETS = {}
 LONGEST_MESSAGE = 3000  # characters; a list of every legal move needs most of them

@@ -9,12 +9,12 @@ from fuzzing.games import any_deal, any_game, play_to_the_end
 from fuzzing.harness import target
 from hiddenroles.agents import load
 from hiddenroles.agents.scripted.styles import STYLES
+from hiddenroles.common.errors import InputError
 from hiddenroles.envs import one_night_v0
-from hiddenroles.envs.errors import InputError
 from hiddenroles.evaluation import evaluate
 from hiddenroles.evaluation.beliefs import posterior, sample_worlds
 from hiddenroles.wrappers import SingleSeatEnv
-from tables import module
+from variants import module
 
 
 def _restyled(mutator, array):

@@ -10,7 +10,7 @@ import safetensors.numpy
 
 from fuzzing.harness import command, target
 from hiddenroles.agents import load
-from hiddenroles.agents.weights import checksum, read_tensors
+from hiddenroles.agents.policies.weights import checksum, read_tensors
 from hiddenroles.envs import one_night_v0
 from hiddenroles.evaluation import evaluate, tournament
 from hiddenroles.evaluation.tournaments import ratings, running

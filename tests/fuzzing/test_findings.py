@@ -12,13 +12,13 @@ import safetensors.numpy
 from fuzzing.harness import check_message
 from fuzzing.saved_files import DATA
 from hiddenroles.agents import load
-from hiddenroles.agents.llm import server
-from hiddenroles.agents.text.replies import read_reply
-from hiddenroles.agents.weights import checksum, read_tensors
+from hiddenroles.agents.llm import client
+from hiddenroles.agents.llm.replies import read_reply
+from hiddenroles.agents.policies.weights import checksum, read_tensors
+from hiddenroles.common.errors import InputError
 from hiddenroles.envs import mastermind_v0, one_night_v0
 from hiddenroles.envs.catalog import game_of
-from hiddenroles.envs.errors import InputError
-from hiddenroles.envs.option_text import read_config, with_settings
+from hiddenroles.envs.core.option_text import read_config, with_settings
 from hiddenroles.evaluation import evaluate, playtest, tournament
 from hiddenroles.evaluation.beliefs import posterior, sample_worlds
 from hiddenroles.evaluation.deception import measure_deception
@@ -85,7 +85,7 @@ def test_a_model_server_cannot_exhaust_us(model, monkeypatch):
     assert "did not send a chat completion" in fault(b"[" * 5000)
     assert "did not send" in fault(b'{"choices":[{"message":{"content":"pass"}}],"usage":{"prompt_tokens":-1e300}}')
     assert "more than the limit of 16 MB" in fault(bytes(17 * 2**20))
-    monkeypatch.setattr(server, "monotonic", iter(range(0, 10**6, 1000)).__next__)  # each piece comes late
+    monkeypatch.setattr(client, "monotonic", iter(range(0, 10**6, 1000)).__next__)  # each piece comes late
     assert "did not answer within timeout=120" in fault("pass")
 
 

@@ -9,18 +9,18 @@ from fuzzing.games import accepted_env, any_deal, any_game, play_to_the_end
 from fuzzing.harness import check_message, command, target
 from fuzzing.mutator import encoded
 from hiddenroles.agents import load
+from hiddenroles.agents.llm.replies import read_reply
 from hiddenroles.agents.llm.settings import parse_settings
+from hiddenroles.agents.records.recording import Recorder
 from hiddenroles.agents.speech import MAX_SPEECH
-from hiddenroles.agents.text.replies import read_reply
-from hiddenroles.cli.web.server import make_app
+from hiddenroles.common.errors import InputError
 from hiddenroles.envs import one_night_v0
 from hiddenroles.envs.catalog import make_game
-from hiddenroles.envs.errors import InputError
-from hiddenroles.envs.option_text import parse_sweep, read_config, with_settings
-from hiddenroles.evaluation.records.recording import Recorder
-from hiddenroles.evaluation.tabletop.lobby import Lobby
+from hiddenroles.envs.core.option_text import parse_sweep, read_config, with_settings
+from hiddenroles.ui.table.lobby import Lobby
+from hiddenroles.ui.table.server import make_app
 from mock_model import KEY, Failure, MockModel
-from tables import module
+from variants import module
 
 
 def _flat(options, prefix=""):
@@ -151,7 +151,7 @@ def model_server():
         assert 0 <= seconds <= 60
 
     variables = {"OPENAI_BASE_URL": server.url, "OPENAI_API_KEY": KEY, "no_proxy": "127.0.0.1"}
-    with mock.patch.dict(os.environ, variables), mock.patch("hiddenroles.agents.llm.server.sleep", check_wait):
+    with mock.patch.dict(os.environ, variables), mock.patch("hiddenroles.agents.llm.client.sleep", check_wait):
         player = load("llm:m,retries=1,max_calls=1000000000", env)
         yield case
     server.stop()

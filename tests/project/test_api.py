@@ -20,7 +20,7 @@ SNAPSHOT = ROOT / "tests" / "data" / "api.txt"
 MANUAL = (ROOT / "docs" / "api.md").read_text("utf-8")
 MODULES = sorted(
     ".".join(["hiddenroles", *source.relative_to(ROOT).with_suffix("").parts]).removesuffix(".__init__")
-    for folder in ("envs", "agents", "wrappers", "evaluation", "training", "cli")
+    for folder in ("common", "envs", "agents", "wrappers", "ui", "evaluation", "training", "cli")
     for source in (ROOT / folder).rglob("*.py")
     if re.search(r"^__all__", source.read_text("utf-8"), re.MULTILINE) and "scripted" not in source.parts
 )

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from hiddenroles.cli import main
-from hiddenroles.envs import manual
 from hiddenroles.envs.catalog import make_game
-from tables import each_game
+from hiddenroles.envs.rendering import manual
+from variants import each_game
 
 ROOT = Path(__file__).parent.parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -11,11 +11,11 @@ from unittest import mock
 import pytest
 import safetensors.numpy
 
-from hiddenroles.agents.weights import read_tensors
+from hiddenroles.agents.policies.weights import read_tensors
 from hiddenroles.cli import main
-from hiddenroles.envs.option_text import read_config
+from hiddenroles.envs.core.option_text import read_config
 from hiddenroles.evaluation.tournaments import ratings
-from hiddenroles.training.job import Job
+from hiddenroles.training.run.job import Job
 
 SAMPLES = Path(__file__).parent.parent / "data" / "formats"
 GAME = "one-night --config game.toml"

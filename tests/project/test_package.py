@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent.parent
-FOLDERS = ["envs", "agents", "wrappers", "evaluation", "training", "cli"]
+FOLDERS = ["common", "envs", "agents", "wrappers", "ui", "evaluation", "training", "cli"]
 
 
 def build(kind, source):

@@ -5,10 +5,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from hiddenroles.agents.text import games
+from hiddenroles.agents.llm import games
 from hiddenroles.envs import catalog
-from hiddenroles.envs.game import Game
-from hiddenroles.envs.kernels import Kernels
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.engine.kernels import Kernels
 from hiddenroles.envs.one_night.game import OneNight
 
 

@@ -7,20 +7,20 @@ from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer
 from stable_baselines3.common.logger import Logger
 
+from hiddenroles.agents.runner.seated import Seated, play_games
 from hiddenroles.agents.scripted.styles import HELD_OUT
-from hiddenroles.agents.seating import Seated, play_games
 from hiddenroles.envs.catalog import make_game
-from hiddenroles.envs.log import LIE
+from hiddenroles.envs.core.events import LIE
 from hiddenroles.evaluation.sides import believed_sides
 from hiddenroles.training import rollout as rollouts
+from hiddenroles.training.defaults import tuning_for
 from hiddenroles.training.isolation import isolated
 from hiddenroles.training.lies import lie_rates
 from hiddenroles.training.ppo import TablePPO
 from hiddenroles.training.recipes import LEARNER, RECIPES, Lesson, Round
 from hiddenroles.training.settings import Network
-from hiddenroles.training.tuning import tuning_for
-from hiddenroles.wrappers.networks import to_numpy
-from tables import each_game, each_known_game
+from hiddenroles.wrappers.sb3.networks import to_numpy
+from variants import each_game, each_known_game
 
 SMALL = Network(seat_units=3, table_units=4)
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from hiddenroles.agents.weights import read_tensors
+from hiddenroles.agents.policies.weights import read_tensors
 from hiddenroles.evaluation import evaluate
 from hiddenroles.training import train
-from hiddenroles.training.job import Job
+from hiddenroles.training.run.job import Job
 
 pytestmark = pytest.mark.xdist_group("resume")  # so that only one worker trains the unbroken run
 OPTIONS = {"players": 3, "talk_rounds": 1}

@@ -10,7 +10,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from hiddenroles.evaluation import evaluate
 from hiddenroles.evaluation.exact import exploitability
 from hiddenroles.training import exploit, train, train_many
-from hiddenroles.training.job import Job
+from hiddenroles.training.run.job import Job
 
 SMALL = {"steps": 2000, "games": 20, "players": 3, "talk_rounds": 0}
 

@@ -9,8 +9,8 @@ from open_spiel.python.algorithms.exploitability import nash_conv
 from hiddenroles.envs import IllegalMoveError, one_night_v0
 from hiddenroles.evaluation.exact import exploitability
 from hiddenroles.wrappers.openspiel import load_game, to_policy
-from tables import VARIANTS
-from whims import whimsical
+from random_policy import whimsical
+from variants import VARIANTS
 
 JIN = {"players": 3, "talk_rounds": 0, "fixed_deal": ["werewolf", "werewolf", "thief", "villager"]}
 ROLE_CLAIMS = {"players": 3, "talk_rounds": 1, "vocabulary": "roles"}

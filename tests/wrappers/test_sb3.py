@@ -5,10 +5,10 @@ from sb3_contrib import MaskablePPO
 
 from hiddenroles.agents import load
 from hiddenroles.envs import IllegalMoveError
-from hiddenroles.envs.streams import FIRST_TRAINING_GAME
+from hiddenroles.envs.core.random_streams import FIRST_TRAINING_GAME
 from hiddenroles.wrappers import SingleSeatEnv
 from hiddenroles.wrappers.sb3 import BatchVecEnv, ppo_preset, save_weights
-from tables import each_game
+from variants import each_game
 
 
 @each_game

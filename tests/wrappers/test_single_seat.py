@@ -8,7 +8,7 @@ from stable_baselines3.common.vec_env import DummyVecEnv, SubprocVecEnv
 
 from hiddenroles.envs import IllegalMoveError
 from hiddenroles.wrappers import SingleSeatEnv
-from tables import each_game, each_known_variant
+from variants import each_game, each_known_variant
 
 
 def gym_id(game):

@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 from hiddenroles.agents import Reply
-from hiddenroles.agents.text.prompts import prompt_for
-from hiddenroles.agents.text.replies import read_reply
+from hiddenroles.agents.llm.prompts import prompt_for
+from hiddenroles.agents.llm.replies import read_reply
 from hiddenroles.envs import IllegalMoveError, one_night_v0
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.wrappers import TextEnv
 from mock_model import moves_in
-from tables import each_known_game, each_variant, module
+from variants import each_known_game, each_variant, module
 
 PROMPTS = Path(__file__).parent.parent / "data" / "prompts"
 MOVES = ["pass", "say role seer", "vote player_1", "vote player_2"]

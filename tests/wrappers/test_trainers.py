@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from support import random_moves
-from tables import each_game, module
+from variants import each_game, module
 
 EXAMPLES = Path(__file__).parent.parent.parent / "examples"
 

@@ -5,9 +5,9 @@ from gymnasium.vector import AutoresetMode, SyncVectorEnv
 from gymnasium.wrappers import vector
 
 from hiddenroles.envs import IllegalMoveError
-from hiddenroles.envs.streams import FIRST_TRAINING_GAME
+from hiddenroles.envs.core.random_streams import FIRST_TRAINING_GAME
 from hiddenroles.wrappers import SingleSeatEnv, SingleSeatVectorEnv
-from tables import each_known_game
+from variants import each_known_game
 
 each_mode = pytest.mark.parametrize("mode", AutoresetMode, ids=lambda mode: mode.value)
 SHORT = {"one-night": {}, "mastermind": {"max_rounds": 2, "talk_rounds": 0}}

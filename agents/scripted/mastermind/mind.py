@@ -4,10 +4,10 @@ import numpy as np
 
 from hiddenroles.agents.scripted.reading import read, read_choice, read_set
 from hiddenroles.agents.scripted.styles import STYLE
-from hiddenroles.envs.compiled import rule
+from hiddenroles.envs.core.structs import NONE, Array, Record, count, has, numbers, only, record
+from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import cards, features, roles, state
 from hiddenroles.envs.mastermind.state import SEATS
-from hiddenroles.envs.records import NONE, Array, Record, count, has, numbers, only, record
 
 _MARKS, _CLAIMS, _LESSONS = len(features.MARKS), len(state.CLAIMS), len(state.LESSONS)
 

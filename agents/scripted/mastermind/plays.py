@@ -3,9 +3,9 @@
 from hiddenroles.agents.scripted.mastermind.mind import holding
 from hiddenroles.agents.scripted.mastermind.speech import URGENT
 from hiddenroles.agents.scripted.mastermind.suspicion import keenness
-from hiddenroles.envs.compiled import rule
+from hiddenroles.envs.core.structs import NONE, Record, count, has
+from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import cards, features, moves, roles, state
-from hiddenroles.envs.records import NONE, Record, count, has
 
 
 @rule

@@ -2,9 +2,9 @@
 
 from hiddenroles.agents.scripted.mastermind.mind import holding
 from hiddenroles.agents.scripted.mastermind.suspicion import keenness
-from hiddenroles.envs.compiled import rule
+from hiddenroles.envs.core.structs import NONE, Record, count, has, only
+from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import cards, moves, roles, state
-from hiddenroles.envs.records import NONE, Record, count, has, only
 
 URGENT = 1000.0  # a weight that drowns the ordinary ones, which are near 1
 

@@ -1,9 +1,9 @@
 """Who is the mastermind? Each seat's odds are multiplied by the evidence about it."""
 
 from hiddenroles.agents.scripted.weighing import rescale
-from hiddenroles.envs.compiled import rule
+from hiddenroles.envs.core.structs import NONE, Array, Record, has
+from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import roles, state
-from hiddenroles.envs.records import NONE, Array, Record, has
 
 
 @rule

@@ -2,10 +2,10 @@
 
 from hiddenroles.agents.scripted.one_night.belief import infer
 from hiddenroles.agents.scripted.weighing import soften
-from hiddenroles.envs.actions import actions_of
-from hiddenroles.envs.compiled import rule
+from hiddenroles.envs.core.actions import actions_of
+from hiddenroles.envs.core.structs import Array, Record, has
+from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.one_night import roles
-from hiddenroles.envs.records import Array, Record, has
 
 VILLAGE, WOLVES, DYING = range(3)
 

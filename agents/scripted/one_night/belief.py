@@ -6,9 +6,9 @@ does not fit makes the hypothesis unlikely, which is how contradictions are noti
 """
 
 from hiddenroles.agents.scripted.one_night.mind import WOLF, kind_of
-from hiddenroles.envs.compiled import inlined, rule
+from hiddenroles.envs.core.structs import NONE, Record, count, has, only
+from hiddenroles.envs.engine.jit.compiled import inlined, rule
 from hiddenroles.envs.one_night import roles
-from hiddenroles.envs.records import NONE, Record, count, has, only
 
 NO_ODD_SEAT, CONFESSOR, TURNED, TANNER, MADMAN = range(5)  # TURNED: it swapped, and now holds a wolf
 

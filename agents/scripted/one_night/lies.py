@@ -2,10 +2,10 @@
 
 from hiddenroles.agents.scripted.one_night.mind import WOLF, kind_of
 from hiddenroles.agents.scripted.weighing import rescale
-from hiddenroles.envs.actions import actions_of
-from hiddenroles.envs.compiled import rule
+from hiddenroles.envs.core.actions import actions_of
+from hiddenroles.envs.core.structs import NONE, Array, Record, has
+from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.one_night import moves, roles
-from hiddenroles.envs.records import NONE, Array, Record, has
 
 _REPORT_FIRST = 0.75  # the chance of opening with the report, which implies the role
 

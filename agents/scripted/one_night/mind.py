@@ -7,21 +7,10 @@ import numpy as np
 
 from hiddenroles.agents.scripted.reading import read, read_among, read_choice
 from hiddenroles.agents.scripted.styles import STYLE
-from hiddenroles.envs.compiled import inlined, rule
+from hiddenroles.envs.core.structs import MAX_PLACES, MAX_SEATS, NONE, Array, Record, count, has, numbers, only, record
+from hiddenroles.envs.engine.jit.compiled import inlined, rule
 from hiddenroles.envs.one_night import moves, roles
 from hiddenroles.envs.one_night.features import acts_in
-from hiddenroles.envs.records import (
-    MAX_PLACES,
-    MAX_SEATS,
-    NONE,
-    Array,
-    Record,
-    count,
-    has,
-    numbers,
-    only,
-    record,
-)
 
 WOLF = roles.WEREWOLF  # stands for every wolf, since it does not matter which one a seat holds
 _TALK_KINDS = len(moves.TALK_KINDS)

@@ -1,0 +1,105 @@
+"""Bayes' rule over the nights: how likely a model is to have made the moves that were seen."""
+
+from pathlib import Path
+
+import numpy as np
+
+from hiddenroles.agents.beliefs.deals import random_legal
+from hiddenroles.agents.beliefs.nights import Nights
+from hiddenroles.agents.lookup import AgentSpec
+from hiddenroles.agents.runner.probing import Probe
+from hiddenroles.common.errors import InputError
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.options import check_number
+from hiddenroles.envs.core.structs import Array
+from hiddenroles.envs.engine.branching import copy_rows, impose
+from hiddenroles.envs.engine.jit.compiled import kernel
+from hiddenroles.envs.engine.tables import Tables
+
+DEFAULT_NOISE = 0.05
+
+
+class Model(Probe):
+    """How a listener thinks that seats play: as an agent does, except for a share of uniformly random moves."""
+
+    def __init__(self, agent: AgentSpec, game: Game, noise: float) -> None:
+        self.noise = check_number("noise", noise, 0, 1)
+        super().__init__(agent, game)
+
+    def probabilities(self, tables: Tables, rows: Array) -> Array:
+        legal = tables.legal[rows]
+        uniform = legal / legal.sum(axis=1, keepdims=True)
+        mixed: Array = uniform + (1 - self.noise) * (super().probabilities(tables, rows) - uniform)
+        return mixed
+
+    def sample(self, tables: Tables, rows: Array, generator: np.random.Generator) -> Array:
+        actions = self.choose(tables, rows)
+        noisy = generator.random(len(rows)) < self.noise
+        actions[noisy] = random_legal(tables.legal[rows[noisy]], generator)
+        return actions
+
+
+class Evidence:
+    """A seat's moves depend on the night only through its outlook, so one example of each outlook is replayed."""
+
+    def __init__(self, nights: Nights, model: Model, among: Array | slice = slice(None)) -> None:
+        self.nights, self._model = nights, model
+        self.outlooks = nights.outlooks[among]
+        self.cards = nights.cards[among]
+        self.prior = nights.weights[among].astype(np.float64)  # [night] unscaled, at dawn
+        self._examples = []
+        for seat in range(nights.game.players):
+            outlooks, examples = nights.examples(seat, among)
+            dawns, chances = nights.replay(examples, model)
+            by_outlook = np.zeros(nights.most_outlooks)
+            by_outlook[outlooks] = chances[:, seat]
+            self.prior *= by_outlook[self.outlooks[:, seat]]
+            self._examples.append((outlooks, dawns))
+
+    def likelihoods(self, movers: Array, actions: Array) -> Array:
+        """[game, move, outlook] the chance of each of the day's moves, `actions[game, move]`, by `movers[move]`."""
+        games = len(actions)
+        found = np.zeros((games, len(movers), self.nights.most_outlooks))
+        for seat, (outlooks, dawns) in enumerate(self._examples):
+            tables = copy_rows(dawns, np.tile(dawns.rows, games))
+            for move in range(np.flatnonzero(movers == seat).max(initial=-1) + 1):
+                if (tables.seats != movers[move]).any():  # the rules trust `impose`, even once a game is over
+                    raise InputError("the view has turns missing or out of order")
+                made = actions[:, move].repeat(len(outlooks))
+                if movers[move] == seat:
+                    chances = self._model.probabilities(tables, tables.rows)[tables.rows, made]
+                    found[:, move, outlooks] = chances.reshape(games, -1)
+                impose(tables, tables.rows, made)
+        return found
+
+    def marginals(self, movers: Array, likelihoods: Array, members: Array | None = None) -> Array:
+        """[moves + 1, place, role] for one game, from dawn on. NaN once no night among `members` could explain it."""
+        game = self.nights.game
+        out = np.zeros((len(movers) + 1, self.cards.shape[1], len(game.roles)))
+        members = np.arange(len(self.prior)) if members is None else members
+        _accumulate_kernel(members, self.prior, self.outlooks, self.cards, movers, likelihoods, out)
+        with np.errstate(invalid="ignore"):
+            out /= out[:, :1].sum(axis=2, keepdims=True)
+        return out
+
+    def weights(self, movers: Array, likelihoods: Array) -> Array:
+        """[night] unscaled, after all of one game's moves."""
+        weights = self.prior.copy()
+        for mover, chances in zip(movers, likelihoods, strict=True):
+            weights *= chances[self.outlooks[:, mover]]
+        return weights
+
+
+def _accumulate(
+    members: Array, prior: Array, outlooks: Array, cards: Array, movers: Array, likelihoods: Array, out: Array
+) -> None:
+    for night in members:
+        weight = prior[night]
+        for step in range(len(out)):
+            if step:
+                weight *= likelihoods[step - 1, outlooks[night, movers[step - 1]]]
+            for place in range(cards.shape[1]):
+                out[step, place, cards[night, place]] += weight
+
+
+_accumulate_kernel = kernel(_accumulate, "", [Path(__file__).parent])

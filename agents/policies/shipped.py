@@ -1,0 +1,32 @@
+"""The bots that come with the package, as the agent `trained`."""
+
+import contextlib
+import json
+import shlex
+from pathlib import Path
+
+from hiddenroles.agents.policies.network import NeuralPolicy
+from hiddenroles.agents.policies.weights import load_weights, read_tensors
+from hiddenroles.common.errors import InputError
+from hiddenroles.envs.core.game import Game
+
+BOTS = Path(__file__).parent / "bots"
+
+
+def option_flags(game: Game) -> list[str]:
+    """The fewest flags that give this game: options whose value would follow anyway are left out."""
+    options = game.options
+    for name in reversed(game.options):
+        fewer = {key: value for key, value in options.items() if key != name}
+        with contextlib.suppress(InputError):
+            options = fewer if type(game)(fewer).options == game.options else options
+    values = {name: json.dumps(value, separators=(",", ":")).strip('"') for name, value in options.items()}
+    return [word for name, value in values.items() for word in ("--set", f"{name}={value}")]
+
+
+def shipped_bot(game: Game) -> NeuralPolicy:
+    for path in sorted(BOTS.glob(f"{game.name}-*.safetensors")):
+        if type(game)(read_tensors(path)[0]["options"]).options == game.options:
+            return load_weights(path, game)
+    command = shlex.join(["hiddenroles", "train", game.name, "--recipe", "league", *option_flags(game)])
+    raise InputError(f"no trained bot is shipped for these options; to train one, run: {command}")

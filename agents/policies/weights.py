@@ -1,0 +1,143 @@
+"""The weights file: safetensors, with one JSON metadata entry that says what the network is for."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+
+from hiddenroles.agents.policies.network import ACTIVATIONS, NeuralPolicy
+from hiddenroles.common.errors import InputError, brief, check_version, quote
+from hiddenroles.common.files.atomic import write_atomically
+from hiddenroles.common.files.json_text import parse_json
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.options import check_choice
+from hiddenroles.envs.core.structs import Array
+
+FORMAT_VERSION = 1
+WEIGHTS_NAME = "weights.safetensors"  # in a run folder
+MAX_WEIGHTS_BYTES = 256 * 2**20
+MAX_METADATA = 2**20  # characters
+MAX_LAYERS, MAX_UNITS = 64, 16_384  # a small file could otherwise ask for any amount of memory
+MAX_MAGNITUDE = 1e6  # of one weight
+_METADATA_KEY = "hiddenroles"
+
+
+def layout_hash(game: Game) -> str:
+    return hashlib.sha256(json.dumps([game.layout.names, game.action_names]).encode()).hexdigest()[:16]
+
+
+def checksum(tensors: dict[str, Array]) -> str:
+    digest = hashlib.sha256()
+    for name in sorted(tensors):
+        digest.update(tensors[name].tobytes())
+    return digest.hexdigest()[:16]
+
+
+def write_tensors(path: Path, tensors: dict[str, Array], game: Game, more: dict[str, Any]) -> None:
+    about = {
+        "format_version": FORMAT_VERSION,
+        "game": game.id,
+        "options": game.options,
+        "layout": layout_hash(game),
+        "checksum": checksum(tensors),
+    }
+    write_atomically(path, safetensors.numpy.save(tensors, {_METADATA_KEY: json.dumps(about | more)}))
+
+
+def save_weights(policy: NeuralPolicy, path: Path) -> None:
+    tensors: dict[str, Array] = {"inputs": policy.inputs.astype(np.int32)}
+    for index, (weight, bias) in enumerate(policy.layers):
+        tensors[f"layers.{index}.weight"] = np.ascontiguousarray(weight, np.float32)
+        tensors[f"layers.{index}.bias"] = np.ascontiguousarray(bias, np.float32)
+    write_tensors(path, tensors, policy.game, {"activation": policy.activation})
+
+
+def _metadata(text: str) -> dict[str, Any]:
+    if len(text) > MAX_METADATA:
+        raise InputError(f"its metadata is longer than the limit of {MAX_METADATA // 2**20} MB")
+    about = parse_json(text)
+    if not isinstance(about, dict) or "format_version" not in about:
+        raise InputError("it has no hiddenroles metadata")
+    check_version(about["format_version"], FORMAT_VERSION)
+    return about
+
+
+def read_tensors(path: Path) -> tuple[dict[str, Any], dict[str, Array]]:
+    if not path.is_file():
+        raise InputError("there is no such file")
+    if path.stat().st_size > MAX_WEIGHTS_BYTES:
+        raise InputError(f"it is larger than the limit of {MAX_WEIGHTS_BYTES // 2**20} MB")
+    try:
+        with safetensors.safe_open(path, "numpy") as file:
+            about = _metadata((file.metadata() or {}).get(_METADATA_KEY, "null"))
+            return about, {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+    except InputError:
+        raise
+    except (safetensors.SafetensorError, ValueError, TypeError, AttributeError) as error:
+        raise InputError(f"it is damaged, or not a safetensors file ({brief(error)})") from None
+
+
+def check_intact(about: dict[str, Any], tensors: dict[str, Array]) -> None:
+    if about.get("checksum") != checksum(tensors):
+        raise InputError("it is damaged: its checksum does not match")
+
+
+def check_purpose(about: dict[str, Any], game: Game) -> None:
+    if about.get("game") != game.id:
+        raise InputError(f"it is for the game {quote(about.get('game'))}, not {game.id!r}")
+    saved = about.get("options")
+    if not isinstance(saved, dict):
+        raise InputError("it is damaged: its metadata has no options")
+    # Read through the game, so that an option added after the file was written takes its default.
+    saved = type(game)(saved).options
+    differences = [
+        f"{name}={quote(saved[name])} (here {quote(value)})"
+        for name, value in game.options.items()
+        if saved[name] != value
+    ]
+    if differences:
+        raise InputError(f"it was trained with other options: {', '.join(differences)}")
+    if about.get("layout") != layout_hash(game):
+        raise InputError("it was trained on another layout of features or actions")
+
+
+def _network(tensors: dict[str, Array], activation: object, game: Game) -> NeuralPolicy:
+    inputs = tensors.get("inputs", np.zeros(0))
+    features = len(game.layout.names)
+    listed = inputs.dtype == np.int32 and inputs.ndim == 1 and len(inputs) <= features
+    if not listed or not ((inputs >= 0) & (inputs < features)).all():
+        raise InputError("it is damaged: `inputs` is not a list of feature numbers")
+    layers, width = [], len(inputs)
+    for index in range(max(1, len(tensors) // 2)):
+        weight, bias = tensors.get(f"layers.{index}.weight"), tensors.get(f"layers.{index}.bias")
+        if weight is None or bias is None or bias.ndim != 1 or weight.shape != (len(bias), width):
+            raise InputError(f"it is damaged: layer {index} is missing or has the wrong shape")
+        if index >= MAX_LAYERS or len(bias) > MAX_UNITS:
+            raise InputError(f"its network is larger than the limit of {MAX_LAYERS} layers of {MAX_UNITS:,} units")
+        if weight.dtype.kind != "f" or bias.dtype.kind != "f":
+            raise InputError(f"it is damaged: layer {index} does not hold floating-point numbers")
+        if not all(float(np.abs(part).max(initial=0)) <= MAX_MAGNITUDE for part in (weight, bias)):
+            raise InputError(f"layer {index} holds NaN, or a number beyond {MAX_MAGNITUDE:,.0f}")
+        layers.append((weight.astype(np.float32), bias.astype(np.float32)))
+        width = len(bias)
+    if width != len(game.action_names):
+        raise InputError(f"it is damaged: it has {width} outputs for {len(game.action_names)} actions")
+    return NeuralPolicy(game, inputs, layers, check_choice("activation", activation, ACTIVATIONS))
+
+
+def load_weights(path: Path, game: Game) -> NeuralPolicy:
+    """`path` is a weights file or a run folder."""
+    if path.is_dir():
+        path = path / WEIGHTS_NAME
+    try:
+        about, tensors = read_tensors(path)
+        check_purpose(about, game)
+        policy = _network(tensors, about.get("activation"), game)
+        check_intact(about, tensors)
+    except (InputError, OSError) as error:
+        raise InputError(f"cannot use the weights {path}: {error}") from None
+    return policy

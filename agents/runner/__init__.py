@@ -1,0 +1,1 @@
+"""The one loop that seats agents and plays games, and the checks on what the agents answer."""

@@ -1,0 +1,112 @@
+"""Playing a list of games, and handing each over as soon as it ends."""
+
+import functools
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from hiddenroles.agents.records.recording import record_lines
+from hiddenroles.agents.runner.loop import play_each
+from hiddenroles.agents.runner.seated import Seated, play_out
+from hiddenroles.agents.runner.transcript import MinutedTables
+from hiddenroles.common.errors import InputError
+from hiddenroles.common.fan_out import RaySpec, check_ray, fan_out
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.structs import Array
+from hiddenroles.envs.engine.tables import Tables
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_ROWS_IN_CACHE = 1024  # more at a time is slower
+
+
+class Played(NamedTuple):
+    """Some games that have ended."""
+
+    places: Array  # [game] in the list that was asked for
+    games: Array  # [game] final states
+    replaced: Array  # [game] whether a language model had a move drawn for it
+    records: dict[int, str]  # by place
+
+
+class Deals(NamedTuple):
+    """Deals whose games have all ended. There may be none, and only records."""
+
+    games: Array  # [deal, slot]
+    replaced: Array  # [deal, slot]
+    records: list[str]
+
+
+def needs_views(agents: Sequence[Seated], chosen: Array) -> Array:
+    """[game] whether it seats a player class or a language model. Such games are slow, and may be paid for."""
+    return np.asarray(np.array([agent.reads_views for agent in agents])[chosen].any(axis=1))
+
+
+def play_listed(
+    game: Game, agents: list[Seated], seed: int, numbers: Array, chosen: Array, recorded: Array | bool = False
+) -> Iterator[Played]:
+    """`chosen[game, seat]` indexes `agents`. Games of policies alone end together, and the others one by one."""
+    slow, wanted = needs_views(agents, chosen), np.broadcast_to(recorded, len(numbers))
+    for logged in (False, True):
+        if not len(places := np.flatnonzero(slow == logged)):
+            continue
+        minuted = MinutedTables(game, len(places), logged=logged) if logged or wanted[places].any() else None
+        tables, seating = minuted or Tables(game, len(places), logged=False, skip_forced=True), chosen[places]
+        tables.start(tables.rows, seed, numbers[places])
+        for first in range(0, 0 if logged else len(places), _ROWS_IN_CACHE):
+            play_out(tables, agents, seating, slice(first, first + _ROWS_IN_CACHE))
+        for rows in play_each(tables, agents, seating) if logged else [tables.rows]:
+            kept = rows[wanted[places[rows]]]
+            lines = record_lines(minuted, kept, seed, agents, seating) if minuted else ()
+            replaced = minuted.replaced[rows].sum(axis=1) > 0 if minuted else np.zeros(len(rows), bool)
+            games = tables.games[rows] if logged else tables.games
+            yield Played(places[rows], games, replaced, dict(zip(places[kept].tolist(), lines, strict=True)))
+
+
+def whole_deals(game: Game, needed: Array, stream: Iterable[Played]) -> Iterator[Deals]:
+    """`needed[deal, slot]` says which games there are, and a game's place is its flat index in that."""
+    # Copied as plain bytes, which is many times quicker than field by field.
+    state, raw = game.rules.state, np.dtype((np.void, game.rules.state.itemsize))
+    games, replaced, left = np.zeros(needed.shape, raw), np.zeros(needed.shape, bool), needed.sum(axis=1)
+    for played in stream:
+        deals, slots = np.divmod(played.places, needed.shape[1])
+        games[deals, slots], replaced[deals, slots] = played.games.view(raw), played.replaced
+        ended = np.bincount(deals, minlength=len(left))
+        left -= ended
+        whole = (left == 0) & (ended > 0)
+        yield Deals((games if whole.all() else games[whole]).view(state), replaced[whole], [*played.records.values()])
+
+
+def check_spread(ray: RaySpec, agents: Iterable[Seated]) -> RaySpec:
+    if check_ray(ray) and any(agent.server for agent in agents):
+        raise InputError(
+            "a language model plays from this process, so that its key and its cap on calls stay here; "
+            "leave out --ray, and add ,concurrency=N to its name"
+        )
+    return ray
+
+
+def _gathered(work: Callable[[Item], Iterator[Result]], item: Item) -> list[Result]:
+    return list(work(item))
+
+
+def spread(
+    work: Callable[[Item], Iterator[Result]], items: Iterable[Item], ray: RaySpec
+) -> Generator[Result, None, None]:
+    """All that `work` yields for each item: at once in this process, and an item at a time from Ray."""
+    with closing(fan_out(functools.partial(_gathered, work) if ray else work, items, ray)) as pieces:
+        for results in pieces:
+            yield from results
+
+
+def usage_of(agents: Iterable[Seated], before: dict[str, dict[str, int]] | None = None) -> dict[str, dict[str, int]]:
+    """What each language model among them has cost, by name, on top of what it had cost `before`."""
+    usage = dict(before or {})
+    for agent in agents:
+        if agent.server:
+            earlier = usage.get(agent.name, {})
+            usage[agent.name] = {key: n + earlier.get(key, 0) for key, n in agent.server.usage.to_dict().items()}
+    return usage

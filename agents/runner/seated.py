@@ -1,0 +1,145 @@
+"""The harness: asks an agent for its moves at some tables, and checks the answers."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import cast
+
+import numpy as np
+
+from hiddenroles.agents.llm.player import ModelPlayer
+from hiddenroles.agents.llm.usage import ModelError, NoLegalAnswerError
+from hiddenroles.agents.lookup import AgentSpec, load, name_of
+from hiddenroles.agents.runner.sampling import draw_actions, fault_in
+from hiddenroles.agents.runner.transcript import MinutedTables
+from hiddenroles.agents.speech import Reply
+from hiddenroles.common.errors import InputError, quote
+from hiddenroles.envs.core.agent import Player, Policy
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.layout import OBSERVATION
+from hiddenroles.envs.core.options import as_array
+from hiddenroles.envs.core.structs import NONE, Array
+from hiddenroles.envs.engine.tables import Tables
+
+
+class AgentError(InputError):
+    """An agent raised, or answered with something that is not a legal move. No move was played for it."""
+
+
+class Seated:
+    """An agent of either form, ready to be asked for moves."""
+
+    def __init__(self, agent: AgentSpec, game: Game) -> None:
+        self.name = name_of(agent)
+        self.agent = load(agent, game)
+        self.reads_views = isinstance(self.agent, type)  # if so, its tables must keep a log
+        is_model = isinstance(self.agent, type) and issubclass(self.agent, ModelPlayer)
+        self.server = cast(ModelPlayer, self.agent).server if is_model else None
+        self._players: dict[int, dict[int, Player]] = {}  # by row, then seat
+
+    def forget(self, rows: Array) -> None:
+        """Call when new games start in `rows`."""
+        if self._players:
+            for row in rows.tolist():
+                self._players.pop(row, None)
+
+    def choose(self, tables: Tables, rows: Array) -> Array:
+        """A legal action for the seat to move in each of `rows`."""
+        if self.reads_views:
+            return np.array([self.accept(tables, row, self.question(tables, row)()) for row in rows.tolist()], np.int64)
+        return self._ask_policy(tables, rows)
+
+    @contextmanager
+    def _blamed(self) -> Iterator[None]:
+        try:
+            yield
+        except ModelError as error:
+            raise AgentError(f"the agent {self.name} cannot go on: {error}") from None
+        except (Exception, SystemExit) as error:
+            raise AgentError(f"the agent {self.name} raised {type(error).__name__}: {error}") from error
+
+    def _refusal(self, tables: Tables, row: int, fault: str) -> AgentError:
+        state, game = tables.games[row], tables.game
+        return AgentError(
+            f"the agent {self.name} {fault} "
+            f"(as {game.agents[state.seat]}, in the {game.phases[state.phase]} phase of game {state.number})"
+        )
+
+    def probabilities_for(self, observation: Array, legal: Array) -> Array:
+        """A policy's answer, as floats of the right shape. Their values are still to be checked."""
+        with self._blamed():
+            answer = cast(Policy, self.agent)(observation, legal.copy())
+        if (probabilities := as_array(answer)).dtype.kind not in "biuf":
+            raise AgentError(f"the agent {self.name} returned {quote(answer)}, not probabilities")
+        if probabilities.shape != legal.shape:
+            raise AgentError(
+                f"the agent {self.name} returned shape {list(probabilities.shape)}, "
+                f"not {list(legal.shape)}: a probability for each action of each row"
+            )
+        return np.require(probabilities, np.float64, ["C", "W"])
+
+    def _ask_policy(self, tables: Tables, rows: Array) -> Array:
+        seats, legal = tables.seats[rows], tables.legal[rows]
+        observation = tables.features(rows, seats, OBSERVATION)
+        probabilities, actions = self.probabilities_for(observation, legal), np.empty(len(rows), np.int64)
+        keys, moves = tables.games["key"][rows], tables.games["moves"][rows]
+        bad = draw_actions(probabilities, legal, keys, seats, moves, actions)
+        if bad != NONE:
+            fault = fault_in(probabilities[bad], legal[bad], tables.game.move_names[seats[bad]])
+            raise self._refusal(tables, rows[bad], fault)
+        self._decided(tables, rows, observation, legal, probabilities, actions)
+        return actions
+
+    def _decided(
+        self, tables: Tables, rows: Array, observation: Array, legal: Array, probabilities: Array, actions: Array
+    ) -> None:
+        """Where a trainer records a policy's decisions."""
+
+    def question(self, tables: Tables, row: int) -> Callable[[], object]:
+        """For a player class: a call that asks the seat to move. It touches no table, so any thread may make it."""
+        seat, moves = int(tables.seats[row]), list(tables.legal_moves(row))
+        view = tables.view(row, tables.game.agents[seat])
+        players = self._players.setdefault(row, {})
+
+        def ask() -> object:
+            with self._blamed():
+                if seat not in players:
+                    players[seat] = cast(type[Player], self.agent)()
+                try:
+                    return players[seat].choose(view, moves)
+                except NoLegalAnswerError as error:
+                    if self.server and isinstance(tables, MinutedTables):  # other tables could not count it
+                        return error
+                    raise
+
+        return ask
+
+    def accept(self, tables: Tables, row: int, answer: object) -> int:
+        """The action for the answer to a `question`."""
+        if self.server and isinstance(answer, NoLegalAnswerError) and isinstance(tables, MinutedTables):
+            return tables.replacement(row)
+        moves = tables.legal_moves(row)
+        if not isinstance(answer, str) or answer not in moves:
+            raise self._refusal(tables, row, f"chose {quote(answer)}, which is not one of its legal moves")
+        if isinstance(answer, Reply) and isinstance(tables, MinutedTables):
+            tables.remark(row, answer.speech)
+        return moves[answer]
+
+
+def play_out(tables: Tables, agents: list[Seated], chosen: Array, part: slice = slice(None)) -> None:
+    """Play every row, or a `part`, to its end. `chosen[row, seat]` is the index of the agent that sits there."""
+    for agent in agents:
+        agent.forget(tables.rows[part])
+    while len(rows := tables.rows[part][tables.seats[part] != NONE]):
+        owners = chosen[rows, tables.seats[rows]]
+        for index, agent in enumerate(agents):
+            own = rows[owners == index]
+            if len(own):
+                tables.move(own, agent.choose(tables, own))
+
+
+def play_games(game: Game, agents: list[Seated], seed: int, numbers: Array, chosen: Array | None = None) -> Tables:
+    """Those games, played to their ends and not recorded. Without `chosen`, the first agent has every seat."""
+    tables = Tables(game, len(numbers), logged=any(agent.reads_views for agent in agents), skip_forced=True)
+    tables.start(tables.rows, seed, numbers)
+    play_out(tables, agents, np.zeros((len(numbers), game.players), int) if chosen is None else chosen)
+    return tables

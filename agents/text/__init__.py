@@ -1,1 +1,0 @@
-"""Games as text: prompts made from a view, and replies read as moves."""

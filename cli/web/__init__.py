@@ -1,1 +1,0 @@
-"""The play page and its server. It needs the `web` extra."""

@@ -1,0 +1,134 @@
+"""95% intervals in which the deal is the unit: the seats of one deal are not independent."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from hiddenroles.envs.core.structs import Array
+
+Z = 1.959963984540054  # the normal distribution's 97.5% point
+_FEWEST_SEATS = 20
+_SMALL_T = (12.706, 4.303, 3.182, 2.776)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    mean: float
+    low: float
+    high: float
+
+    def __format__(self, spec: str) -> str:
+        spec = spec or ".3f"
+        return f"{self.mean:{spec}} [{self.low:{spec}}, {self.high:{spec}}]"
+
+    def __str__(self) -> str:
+        return format(self)
+
+
+def _t_quantile(freedom: int) -> float:
+    """Student's 97.5% point: a table, then a series that is within 0.1%."""
+    if freedom <= len(_SMALL_T):
+        return _SMALL_T[freedom - 1]
+    return Z + 2.372272 / freedom + 2.822499 / freedom**2 + 2.555850 / freedom**3 + 1.589534 / freedom**4
+
+
+def widening(units: int) -> float:
+    """How much too narrow a Bayesian bootstrap's interval is, next to a t interval, over so few units."""
+    return _t_quantile(units - 1) / Z * math.sqrt((units + 1) / (units - 1))
+
+
+def _unseen(deals: int) -> float:
+    """If so many deals all agreed, this share of others still might not."""
+    return float(1 - 0.025 ** (1 / deals))
+
+
+class Tally:
+    """The mean of some value over seats, gathered a block of deals at a time in constant memory."""
+
+    def __init__(self) -> None:
+        self.deals = 0  # that had a seat to count
+        self.seats = 0
+        self._total = 0.0
+        self._products = np.zeros((2, 2))  # of each deal's (total, seats) with itself
+
+    def add(self, values: Array, counted: Array | None = None) -> None:
+        """Both are [deals, seats]. Values are whole numbers, so the sums are exact in any order."""
+        counted = np.ones(values.shape, bool) if counted is None else counted
+        self.add_totals((values * counted).sum(axis=1), counted.sum(axis=1))
+
+    def add_totals(self, totals: Array, seats: Array) -> None:
+        """The same, from each deal's total and number of seats."""
+        deals = np.stack([totals, seats]).astype(np.float64)
+        self.deals += int(np.count_nonzero(deals[1]))
+        self.seats += int(deals[1].sum())
+        self._total += float(deals[0].sum())
+        self._products += deals @ deals.T
+
+    def _mean_and_variance(self) -> tuple[float, float]:
+        """The ratio estimator, and its cluster-robust variance."""
+        mean = self._total / self.seats
+        contrast = np.array([1, -mean])
+        spread = float(contrast @ self._products @ contrast)
+        if self.deals < 2 or spread < 1e-6:
+            return mean, 0.0
+        return mean, spread / self.seats**2 * self.deals / (self.deals - 1)
+
+    def variance(self) -> float:
+        """Of the mean."""
+        return self._mean_and_variance()[1]
+
+    def estimate(self, lowest: float, highest: float | None) -> Estimate:
+        """A t interval for a value that lies between `lowest` and `highest`, which a count may lack."""
+        mean, variance = self._mean_and_variance()
+        if highest is None:
+            highest = math.inf if variance else mean + 1
+        if variance:
+            margin = _t_quantile(self.deals - 1) * math.sqrt(variance)
+            return Estimate(mean, max(lowest, mean - margin), min(highest, mean + margin))
+        unseen = _unseen(self.deals)
+        return Estimate(mean, mean - unseen * (mean - lowest), mean + unseen * (highest - mean))
+
+    def rate(self) -> Estimate:
+        """A Wilson interval on the effective number of trials, which stays honest near 0 and 1."""
+        mean, variance = self._mean_and_variance()
+        if not variance:
+            return self.estimate(0.0, 1.0)
+        weight = _t_quantile(self.deals - 1) ** 2 * variance / (mean * (1 - mean))
+        centre = (mean + weight / 2) / (1 + weight)
+        margin = math.sqrt(weight * mean * (1 - mean) + weight**2 / 4) / (1 + weight)
+        return Estimate(mean, max(0.0, centre - margin), min(1.0, centre + margin))
+
+
+class Contrast:
+    """The difference between two means whose seats may come from the same deals."""
+
+    def __init__(self) -> None:
+        self._deals = 0
+        self._deals_of = np.zeros(2, int)  # that had a seat to count toward each mean
+        self._sums = np.zeros(4)  # the first mean's total and seats, then the second's
+        self._products = np.zeros((4, 4))
+
+    def add(self, values: Array, first: Array, second: Array) -> None:
+        """All are [deals, seats]; `first` and `second` say which seats count toward each mean."""
+        deals = np.stack([(values * first).sum(1), first.sum(1), (values * second).sum(1), second.sum(1)]).astype(float)
+        self._deals += int(np.count_nonzero(deals[1] + deals[3]))
+        self._deals_of += np.count_nonzero(deals[1::2], axis=1)
+        self._sums += deals.sum(axis=1)
+        self._products += deals @ deals.T
+
+    def estimate(self) -> Estimate | None:
+        """For values of 0 or 1, by the delta method. None if either mean has too few seats to say."""
+        total, seats, other_total, other_seats = self._sums
+        if min(seats, other_seats) < _FEWEST_SEATS or self._deals < 2:
+            return None
+        mean, other = total / seats, other_total / other_seats
+        slope = np.array([1 / seats, -mean / seats, -1 / other_seats, other / other_seats])
+        variance = max(0.0, slope @ self._products @ slope) * self._deals / (self._deals - 1)
+        margin = _t_quantile(self._deals - 1) * math.sqrt(variance)
+        # A mean of 0 or 1 shows no variance, but is no more certain for that.
+        unseen, other_unseen = map(_unseen, self._deals_of.tolist())
+        below = margin + (unseen if mean == 1 else 0) + (other_unseen if other == 0 else 0)
+        above = margin + (unseen if mean == 0 else 0) + (other_unseen if other == 1 else 0)
+        difference = float(mean - other)
+        return Estimate(difference, max(-1.0, difference - below), min(1.0, difference + above))

@@ -1,0 +1,1 @@
+"""A game behind PettingZoo's AEC and Parallel interfaces."""

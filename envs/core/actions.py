@@ -1,0 +1,59 @@
+"""The action table: one id for each move, with seats counted from the mover."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from hiddenroles.envs.core.structs import NONE, Array, Field, Record, fill
+from hiddenroles.envs.engine.jit.compiled import inlined
+
+MAX_ACTIONS = 512
+MAX_KINDS = 32
+
+
+class Action(NamedTuple):
+    kind: int
+    name: str  # relative, as in "vote +2"
+    target: int = NONE  # a seat, as an offset from the mover
+    subject: int = NONE  # a role, card or other choice
+    second_subject: int = NONE
+
+
+ACTION_FIELDS: list[Field] = [
+    ("kind", np.int8, MAX_ACTIONS),  # [action]
+    ("target", np.int8, MAX_ACTIONS),  # [action]
+    ("subject", np.int8, MAX_ACTIONS),  # [action]
+    ("second_subject", np.int8, MAX_ACTIONS),  # [action]
+    ("first", np.int64, MAX_KINDS + 1),  # [kind] its actions run from first[kind] to first[kind + 1]
+]
+
+
+def at_seats(kind: int, words: str, players: int, subject: int = NONE) -> list[Action]:
+    """One move for each other seat."""
+    return [Action(kind, f"{words} +{offset}", offset, subject) for offset in range(1, players)]
+
+
+def store_actions(actions: Sequence[Action], config: Record) -> None:
+    """Copy a table that is sorted by kind into the config."""
+    kinds, _, targets, subjects, second_subjects = zip(*actions, strict=True)
+    config.kind[: len(actions)] = kinds
+    config.target[: len(actions)] = targets
+    config.subject[: len(actions)] = subjects
+    config.second_subject[: len(actions)] = second_subjects
+    config.first[:] = np.searchsorted(kinds, np.arange(MAX_KINDS + 1))
+
+
+def absolute_name(name: str, seat: int, players: int) -> str:
+    return re.sub(r"\+(\d)", lambda offset: f"player_{(seat + int(offset[1])) % players}", name)
+
+
+@inlined
+def actions_of(config: Record, kind: int) -> range:
+    return range(config.first[kind], config.first[kind + 1])
+
+
+@inlined
+def allow_all(config: Record, legal: Array, kind: int) -> None:
+    fill(legal, config.first[kind], config.first[kind + 1], 1)

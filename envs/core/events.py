@@ -1,0 +1,93 @@
+"""What happened in a game and who witnessed it, and the labelled statements."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from hiddenroles.envs.core.structs import NONE, Array, Record, record
+from hiddenroles.envs.engine.jit.compiled import inlined
+
+Event: TypeAlias = dict[str, Any]
+Decoder: TypeAlias = Callable[[int, int], Any]  # (stored number, players) -> JSON value
+
+EVENT = record(("kind", np.int16), ("witnesses", np.int16), ("values", np.int16, 4))
+STATEMENT = record(("speaker", np.int8), ("label", np.int8), ("action", np.int16))
+
+LABELS = ("truth", "lie", "mistake")
+TRUTH, LIE, MISTAKE = range(3)
+
+NOBODY = 0  # as witnesses: only the all-seeing view shows the event
+
+
+class Log(NamedTuple):
+    events: Array  # EVENT records; empty in a batch, which skips them
+    statements: Array  # STATEMENT records
+
+
+@inlined
+def emit(game: Record, log: Log, kind: int, witnesses: int, a: int = 0, b: int = 0, c: int = 0, d: int = 0) -> None:
+    if game.events < len(log.events):
+        event = log.events[game.events]
+        event.kind = kind
+        event.witnesses = witnesses
+        event.values[0] = a
+        event.values[1] = b
+        event.values[2] = c
+        event.values[3] = d
+        game.events += 1
+
+
+@inlined
+def note_statement(game: Record, log: Log, action: int, label: int) -> None:
+    statement = log.statements[game.statements]
+    statement.speaker = game.seat
+    statement.action = action
+    statement.label = label
+    game.statements += 1
+
+
+def agent_name(seat: int) -> str:
+    return f"player_{seat}"
+
+
+def as_agent(seat: int, players: int) -> str | None:
+    return None if seat == NONE else agent_name(seat)
+
+
+def as_agents(seats: int, players: int) -> list[str]:
+    return [agent_name(seat) for seat in range(players) if seats >> seat & 1]
+
+
+def as_number(number: int, players: int) -> int:
+    return number
+
+
+def as_flag(number: int, players: int) -> bool:
+    return bool(number)
+
+
+def one_of(names: Sequence[str]) -> Decoder:
+    return lambda index, players: None if index == NONE else names[index]
+
+
+class EventKinds:
+    """A game's kinds of event. Every game has `say`. A `move` is an action of the seat in the first field."""
+
+    def __init__(self) -> None:
+        self._kinds: list[tuple[str, dict[str, Decoder]]] = []
+        self.say = self.add("say", agent=as_agent, move=as_number)
+
+    def add(self, kind: str, /, **fields: Decoder) -> int:
+        """Declare a kind, and return the number by which the rules emit it."""
+        self._kinds.append((kind, fields))
+        return len(self._kinds) - 1
+
+    @property
+    def fields(self) -> dict[str, tuple[str, ...]]:
+        return {kind: tuple(fields) for kind, fields in self._kinds}
+
+    def decode(self, kind: int, values: Sequence[int], players: int) -> Event:
+        name, fields = self._kinds[kind]
+        pairs = zip(fields.items(), values, strict=False)
+        return {"kind": name} | {field: decoder(value, players) for (field, decoder), value in pairs}

@@ -1,0 +1,115 @@
+"""Options as people write them: in a TOML file, or as `key=value`. Letter case never matters."""
+
+import codecs
+import contextlib
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from hiddenroles.common.errors import InputError, brief, quote
+from hiddenroles.common.files.json_text import check_depth, parse_json
+
+MAX_CONFIG_BYTES = 64 * 1024
+MAX_SETTING = 4096  # characters
+_MOST_DOTS = 200  # in a line; tomllib's time and memory grow with the square of a dotted key's parts
+
+
+def _plain(text: str) -> str:
+    """Every name that an option takes is lower-case ASCII, so nothing is lost."""
+    # One at a time, because normalising a run of accents takes quadratic time.
+    narrow = "".join(unicodedata.normalize("NFKC", character) for character in text)
+    return re.sub(r"\r\n?", "\n", narrow).lower()
+
+
+def _check_length(text: str) -> None:
+    if len(text) > MAX_SETTING:
+        raise InputError(f"{quote(text)} is longer than the limit of {MAX_SETTING:,} characters")
+
+
+def _parse_toml(text: str) -> dict[str, Any]:
+    """Raises `ValueError`."""
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.count(".") > _MOST_DOTS:
+            raise ValueError(f"line {number} has more than the limit of {_MOST_DOTS} dots")
+    try:
+        tables: dict[str, Any] = check_depth(tomllib.loads(text))
+    except RecursionError:
+        raise ValueError("it is nested too deep") from None
+    return tables
+
+
+def read_config(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_CONFIG_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read the config {path}: {error.strerror}") from None
+    if len(content) > MAX_CONFIG_BYTES:
+        raise InputError(f"the config {path} is larger than the limit of {MAX_CONFIG_BYTES // 1024} KB")
+    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    # Bytes from a legacy code page are harmless in a comment, and an error anywhere else.
+    text = content.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+    try:
+        return _parse_toml(_plain(text))
+    except ValueError as error:
+        raise InputError(f"the config {path} is not valid TOML: {brief(error)}") from None
+
+
+def parse_value(text: str) -> Any:
+    """JSON, TOML, a list such as `a,b,c` or `[a,b,c]`, or a bare word."""
+    _check_length(text)
+    text = _plain(text).strip()
+    try:
+        return parse_json(text)
+    except ValueError as error:
+        fault = error
+    if "#" not in text and "\n" not in text:  # TOML would drop whatever follows them
+        with contextlib.suppress(ValueError):
+            return _parse_toml(f"value = {text}")["value"]
+    if text.startswith("{"):
+        raise InputError(f"{quote(text)} is neither TOML nor JSON: {brief(fault)}")
+    if "," in text:
+        return [word.strip() for word in text.strip("[]").split(",")]
+    return text
+
+
+def with_value(options: Mapping[str, Any], key: str, value: Any) -> dict[str, Any]:
+    """A copy of `options` with one value set. A dotted key reaches into a table."""
+    *tables, name = key.split(".")
+    target = changed = dict(options)
+    for table in tables:
+        inner = target.get(table)
+        target[table] = dict(inner) if isinstance(inner, Mapping) else {}
+        target = target[table]
+    target[name] = value
+    return changed
+
+
+def with_settings(options: dict[str, Any], settings: Iterable[str]) -> dict[str, Any]:
+    """`options` with each `key=value` applied."""
+    for setting in settings:
+        _check_length(setting)
+        key, equals, value = setting.partition("=")
+        if not equals or not key.strip():
+            raise InputError(f"an option is set as key=value, not {quote(setting)}")
+        options = with_value(options, _plain(key).strip(), parse_value(value))
+    return options
+
+
+def parse_sweep(text: str) -> tuple[str, list[Any]]:
+    """`key=a,b,c` as the key and its values. Commas inside brackets belong to a value."""
+    _check_length(text)
+    key, equals, rest = text.partition("=")
+    values, depth = [""], 0
+    for character in rest:
+        depth += (character in "[{") - (character in "]}")
+        if character == "," and depth == 0:
+            values.append("")
+        else:
+            values[-1] += character
+    if not equals or not key.strip() or not all(value.strip() for value in values):
+        raise InputError(f"a sweep is written key=a,b,c, not {quote(text)}")
+    return _plain(key).strip(), [parse_value(value) for value in values]

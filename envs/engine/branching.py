@@ -1,0 +1,41 @@
+"""Asking "what if" of the real rules: copying games and imposing moves."""
+
+import numpy as np
+
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.structs import NONE, Array
+from hiddenroles.envs.engine.tables import Tables
+
+
+def copy_rows(tables: Tables, rows: Array) -> Tables:
+    """Independent games that carry on from `rows`, which may repeat."""
+    copies = Tables(tables.game, 0, logged=False, skip_forced=tables.skip_forced)
+    copies.rows = np.arange(len(rows))
+    copies.games = tables.games.take(rows)
+    copies.legal = tables.legal.take(rows, axis=0)
+    copies.statements = tables.statements.take(rows, axis=0)
+    copies.events = np.zeros((len(rows), tables.events.shape[1]), tables.events.dtype)
+    if copies.events.size:  # most of a log is never written, and then costs no memory
+        used = copies.games["events"].max()
+        copies.events[:, :used] = tables.events[rows, :used]
+    return copies
+
+
+def resume(game: Game, records: Array) -> Tables:
+    """Games that carry on from records in which nothing has been said yet."""
+    tables = Tables(game, len(records), logged=False)
+    tables.games = records
+    tables.move(tables.rows, np.full(len(records), NONE))
+    return tables
+
+
+def impose(tables: Tables, rows: Array, actions: Array) -> None:
+    """Play statements or ballots even where a ban on lies forbids them: a listener cannot tell who is bound."""
+    tables.legal[rows, actions] = 1
+    tables.move(rows, np.ascontiguousarray(actions, np.int64))
+
+
+def has_choice(tables: Tables) -> Array:
+    """[row] whether there is more than one legal move."""
+    choosing: Array = tables.legal.sum(axis=1, dtype=np.int16) > 1
+    return choosing

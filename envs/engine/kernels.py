@@ -1,0 +1,234 @@
+"""The compiled loops that run any game's rules over rows of games.
+
+They are serial and release the GIL, so callers may share the rows among threads. `prange` would load OpenMP,
+which does not survive a fork.
+"""
+
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+
+from hiddenroles.envs.core.events import Log
+from hiddenroles.envs.core.feature_writer import Sheet
+from hiddenroles.envs.core.layout import MASK, OBSERVATION
+from hiddenroles.envs.core.random_streams import ILLEGAL, branch, uniform
+from hiddenroles.envs.core.structs import MAX_PLACES, MAX_SEATS, NONE, Array, Record, fill
+from hiddenroles.envs.engine.jit.compiled import inlined, kernel
+from hiddenroles.envs.engine.jit.intrinsics import copy_bytes, prefetch, prefetch_row
+from hiddenroles.envs.engine.jit.linking import link
+from hiddenroles.envs.engine.threads import next_rows
+
+REFUSED = -2  # from `move`, in place of the next seat
+_CACHED_BYTES = 8 * 2**20  # a larger batch waits for memory, unless each row is asked for ahead
+
+
+class Rules(NamedTuple):
+    """All that the loops need from a game."""
+
+    state: np.dtype[Any]
+    start: Callable[[Record, Record, Log], None]  # (zeroed game, config, log)
+    legal_moves: Callable[[Record, Record, Array], None]  # (game, config, zeroed mask)
+    play: Callable[[Record, Record, Log, int], None]  # (game, config, log, legal action)
+    write_features: Callable[[Record, Record, int, Sheet], None]  # (game, config, observer, sheet)
+
+
+_RULES: dict[Any, Rules] = {}  # by the state's NumPy type and by its Numba type
+
+
+def _chosen_by_state(name: str) -> Callable[..., None]:
+    """A function that stands for the rule `name` of whichever game its first argument belongs to."""
+
+    def interpreted(game: Record, *arguments: Any) -> None:
+        getattr(_RULES[game.dtype], name)(game, *arguments)
+
+    link(interpreted, lambda state: getattr(_RULES[state], name), inline=False, apart=True)
+    return interpreted
+
+
+_start, _legal_moves, _play, _write_features = map(_chosen_by_state, Rules._fields[1:])
+
+
+@inlined
+def _count_legal(legal: Array) -> int:
+    return int(legal.sum())
+
+
+@inlined
+def _nth_legal(legal: Array, skip: int) -> int:
+    for action in range(len(legal)):
+        if legal[action]:
+            if skip == 0:
+                return action
+            skip -= 1
+    return NONE
+
+
+@inlined
+def _is_legal(legal: Array, action: int) -> bool:
+    return 0 <= action < len(legal) and legal[action] != 0
+
+
+@inlined
+def _random_legal(game: Record, legal: Array) -> int:
+    return _nth_legal(legal, int(uniform(game.key, ILLEGAL, game.moves) * _count_legal(legal)))
+
+
+@inlined
+def _proceed(game: Record, config: Record, log: Log, legal: Array, action: int, skip_forced: bool) -> None:
+    """Play `action`, if there is one, and leave the next legal moves in `legal`."""
+    while True:
+        if action != NONE:
+            _play(game, config, log, action)
+            game.moves += 1
+        fill(legal, 0, len(legal), 0)
+        if game.seat == NONE:
+            return
+        _legal_moves(game, config, legal)
+        if not skip_forced or _count_legal(legal) != 1:
+            return
+        action = _nth_legal(legal, 0)
+
+
+@inlined
+def _deal(games: Array, row: int, config: Record, log: Log, key: np.uint64, number: int) -> None:
+    raw = games[row : row + 1].view(np.uint8)
+    fill(raw, 0, len(raw), 0)
+    game = games[row]
+    game.number = number
+    game.key = branch(key, number)
+    _start(game, config, log)
+
+
+@inlined
+def _write(game: Record, config: Record, seat: int, mode: int, out: Array) -> None:
+    fill(out, 0, len(out), 0)
+    if seat != NONE:
+        _write_features(game, config, seat, Sheet(out, mode))
+
+
+@inlined
+def _keep_outcome(game: Record, statements: Array, rewards: Array, outcome: Record, kept_statements: Array) -> None:
+    for seat in range(len(rewards)):
+        rewards[seat] = game.reward[seat]
+    outcome.number = game.number
+    outcome.ending = game.ending
+    outcome.statements = game.statements
+    for seat in range(MAX_SEATS):
+        outcome.reward[seat] = game.reward[seat]
+    for place in range(MAX_PLACES):
+        outcome.dealt[place] = game.dealt[place]
+        outcome.role[place] = game.role[place]
+    for index in range(game.statements):
+        kept_statements[index] = statements[index]
+
+
+def deal(
+    games: Array, configs: Array, events: Array, statements: Array, rows: Array, key: np.uint64, numbers: Array
+) -> None:
+    """Follow it with a move of NONE. Kept apart so that the rules of play are compiled into one kernel less."""
+    for index, row in enumerate(rows):
+        _deal(games, row, configs[0], Log(events[row], statements[row]), key, numbers[index])
+
+
+def move(
+    games: Array, configs: Array, legal: Array, events: Array, statements: Array,
+    rows: Array, actions: Array, skip_forced: bool,
+) -> int:  # fmt: skip
+    """Returns the last row's next seat, or REFUSED on reaching an illegal action. NONE only finds the legal moves."""
+    seat = NONE
+    for index, row in enumerate(rows):
+        if actions[index] != NONE and not _is_legal(legal[row], actions[index]):
+            return REFUSED
+        _proceed(games[row], configs[0], Log(events[row], statements[row]), legal[row], actions[index], skip_forced)
+        seat = games[row].seat
+    return seat
+
+
+def write(games: Array, configs: Array, rows: Array, seats: Array, mode: int, out: Array) -> None:
+    for index, row in enumerate(rows):
+        prefetch(games, rows[min(index + 1, len(rows) - 1)])
+        _write(games[row], configs[0], seats[index], mode, out[index])
+
+
+def observe_one(games: Array, configs: Array, legal: Array, public: Array, seat: int, rows: Array, row: int) -> None:
+    """Fill a zeroed row with the first game's observation, observation mask and action mask, end to end."""
+    features, out = len(public), rows[row]
+    mask = out[features:]
+    _write_features(games[0], configs[0], seat, Sheet(out[:features], OBSERVATION))
+    _write_features(games[0], configs[0], seat, Sheet(mask[:features], MASK))
+    for index in range(features):
+        mask[index] = public[index] | (mask[index] != 0)
+    if games[0].seat == seat:
+        copy_bytes(mask, features, legal[0], 0, legal.shape[1])
+
+
+def advance(
+    games: Array, configs: Array, legal: Array, events: Array, statements: Array,
+    key: np.uint64, restart: bool, skip_forced: bool,
+    observation: Array, action_mask: Array, seats: Array, done: Array, outcomes: Array, kept_statements: Array,
+    actions: Array, rewards: Array, slices: Array, thread: int,
+) -> None:  # fmt: skip
+    """A batch's whole step in one pass, while each game is in the cache. An action of NONE only observes.
+
+    `rewards` and `done` come zeroed. `slices` and `thread` come from a `Crew`.
+    """
+    config, large = configs[0], games.nbytes + observation.nbytes > _CACHED_BYTES
+    while True:
+        low, high = next_rows(slices, thread)
+        if low == high:
+            return
+        for row in range(low, high):
+            prefetch(games, row + 1)
+            game, log, mask, action = games[row], Log(events[row], statements[row]), legal[row], actions[row]
+            while game.seat != NONE:
+                _proceed(game, config, log, mask, action, skip_forced)
+                if game.seat != NONE:
+                    break
+                done[row] = True
+                _keep_outcome(game, log.statements, rewards[row], outcomes[row], kept_statements[row])
+                if restart:
+                    _deal(games, row, config, log, key, game.number + len(games))
+                    action = NONE
+            seats[row] = game.seat
+            if large and row + 1 < high:
+                prefetch(statements, (row + 1) * statements.shape[1] + games[row + 1].statements)
+                prefetch_row(observation, row + 1)
+                prefetch_row(legal, row + 1)
+                prefetch_row(action_mask, row + 1)
+            _write(game, config, game.seat, OBSERVATION, observation[row])
+            copy_bytes(action_mask[row], 0, mask, 0, len(mask))
+
+
+def first_illegal(legal: Array, rows: Array, actions: Array) -> int:
+    for row in rows:
+        if not _is_legal(legal[row], actions[row]):
+            return int(row)
+    return NONE
+
+
+def replace_illegal(games: Array, legal: Array, actions: Array, replaced: Array) -> None:
+    for row in range(len(games)):
+        replaced[row] = games[row].seat != NONE and not _is_legal(legal[row], actions[row])
+        if replaced[row]:
+            actions[row] = _random_legal(games[row], legal[row])
+
+
+class Kernels:
+    """The loops above for one game. Each compiles when it is first called."""
+
+    def __init__(self, title: str, rules: Rules) -> None:
+        if _RULES.get(rules.state, rules).play.__module__ != rules.play.__module__:
+            raise TypeError(f"{title} has the same state record as another game, so add or rename one of its fields")
+        _RULES[rules.state] = _RULES[numba.from_dtype(rules.state)] = rules
+        sources = [Path(inspect.getfile(rules.play)).parent]
+        self.deal = kernel(deal, title, sources)
+        self.move = kernel(move, title, sources)
+        self.write = kernel(write, title, sources)
+        self.observe_one = kernel(observe_one, title, sources)
+        self.advance = kernel(advance, title, sources)
+        self.first_illegal = kernel(first_illegal, title, sources)
+        self.replace_illegal = kernel(replace_illegal, title, sources)

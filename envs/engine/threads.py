@@ -1,0 +1,122 @@
+"""Sharing a batch's rows among threads.
+
+Waking a thread takes as long as hundreds of moves. So the caller does not wait for its helpers to start; it keeps the
+last rows to itself, so that it finishes last and need not be woken; and between quick steps the helpers stay awake.
+"""
+
+import functools
+import os
+import threading
+import time
+from collections.abc import Callable
+from queue import SimpleQueue
+from typing import NamedTuple
+
+import numba
+import numpy as np
+
+from hiddenroles.envs.core.random_streams import branch
+from hiddenroles.envs.core.structs import Array, seat_at
+from hiddenroles.envs.engine.jit.compiled import bind, inlined, kernel
+from hiddenroles.envs.engine.jit.intrinsics import fetch_add
+
+MAX_THREADS = 256
+_PIECE, _RESERVE = 32, 96  # rows
+_NEXT, _END = range(2)
+_QUICK = 0.0005  # seconds between steps
+_SPINS = 150_000  # which take about as long
+
+Work = Callable[[Array, int], None]  # passes its arguments to `next_rows`
+
+
+@inlined
+def next_rows(slices: Array, thread: int) -> tuple[int, int]:
+    """A piece of the thread's own slice, or else of another's; or no rows, when the thread is to stop."""
+    threads = len(slices) - 1
+    for step in range(threads + (thread == 0)):
+        part = slices[seat_at(thread, step, threads) if step < threads else threads]
+        if part[_NEXT] < part[_END]:
+            low = fetch_add(part, _PIECE)
+            if low < part[_END]:
+                return low, min(low + _PIECE, part[_END])
+    return 0, 0
+
+
+def _spin_until_begun(slices: Array) -> np.uint64:
+    """Once the caller has taken a piece it has let go of the GIL. Hashing is a delay that spares a sibling thread."""
+    key = np.uint64(0)
+    for _ in range(_SPINS):
+        if fetch_add(slices[0], 0):
+            break
+        key = branch(key, 0)
+    return key
+
+
+@functools.cache
+def _linger() -> Callable[[Array], object]:
+    """Compiled on the calling thread: a fork must not find a helper holding the compiler's lock."""
+    return bind(kernel(_spin_until_begun, ""), (), (np.empty((0, 0), np.int64),))
+
+
+class _Job(NamedTuple):
+    work: Work
+    slices: Array
+    busy: threading.Lock
+    errors: list[BaseException]
+    upcoming: Array | None  # the next step's slices, if it is worth staying awake for
+
+
+def _run(job: _Job, thread: int) -> Array | None:
+    with job.busy:
+        try:
+            job.work(job.slices, thread)
+        except BaseException as error:
+            job.errors.append(error)
+    return job.upcoming
+
+
+def _serve(jobs: SimpleQueue[_Job], thread: int, linger: Callable[[Array], object]) -> None:
+    while True:
+        upcoming = _run(jobs.get(), thread)
+        if upcoming is not None and jobs.empty():
+            linger(upcoming)
+
+
+@functools.cache
+def _helper(process: int, thread: int) -> SimpleQueue[_Job]:
+    """Keyed by process, because a forked child inherits no threads."""
+    jobs: SimpleQueue[_Job] = SimpleQueue()
+    threading.Thread(target=_serve, args=(jobs, thread, _linger()), name="hiddenroles", daemon=True).start()
+    return jobs
+
+
+class Crew:
+    def __init__(self, size: int, threads: int) -> None:
+        shared = size - min(_RESERVE, size // threads)
+        edges = [shared * part // threads for part in range(threads + 1)] + [size]
+        # A slice for each thread, so that a game tends to stay in one core's cache, and then the caller's reserve.
+        self._slices = np.zeros((threads + 1, 16), np.int64)  # wide, so that no two share a cache line
+        self._slices[:, _NEXT], self._slices[:, _END] = edges[:-1], edges[1:]
+        self._upcoming = self._slices.copy()
+        self._helpers = range(1, threads)
+        self._may_linger = threads <= numba.config.NUMBA_DEFAULT_NUM_THREADS and not numba.config.DISABLE_JIT
+        self._ended = 0.0
+
+    def __reduce__(self) -> tuple[type, tuple[int, int]]:
+        return Crew, (int(self._slices[-1, _END]), len(self._slices) - 1)
+
+    def run(self, work: Work) -> None:
+        """Cover every row. A helper that starts late finds nothing left, so only those at work are waited for."""
+        slices, self._upcoming = self._upcoming, self._slices.copy()
+        quick = self._may_linger and time.perf_counter() - self._ended < _QUICK
+        jobs = [_Job(work, slices, threading.Lock(), [], self._upcoming if quick else None) for _ in self._helpers]
+        try:
+            for thread, job in zip(self._helpers, jobs, strict=True):
+                _helper(os.getpid(), thread).put(job)
+        finally:
+            work(slices, 0)
+            for job in jobs:
+                with job.busy:
+                    if job.errors:
+                        raise job.errors[0]
+        self._ended = time.perf_counter()

@@ -1,0 +1,1 @@
+"""Mastermind in English and Japanese: names, narration, the picture's labels and a language model's guide."""

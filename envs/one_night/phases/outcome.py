@@ -1,0 +1,55 @@
+"""The endings and the points."""
+
+from hiddenroles.envs.core.events import Log, emit
+from hiddenroles.envs.core.structs import EVERYONE, Record, has, only
+from hiddenroles.envs.engine.jit.compiled import rule
+from hiddenroles.envs.one_night import events, roles, state
+
+
+@rule
+def holders(game: Record, config: Record, cards: int) -> int:
+    """The seats whose card is in the group `cards`."""
+    seats = 0
+    for seat in range(config.players):
+        if has(cards, game.role[seat]):
+            seats |= only(seat)
+    return seats
+
+
+@rule
+def _hid_a_wolf(game: Record, config: Record) -> bool:
+    for spare in range(config.spares):
+        if has(game.hidden, spare) and has(roles.WOLVES, game.role[config.players + spare]):
+            return True
+    return False
+
+
+@rule
+def _outcome(game: Record, config: Record) -> tuple[int, int]:
+    """The ending and its winners: the first that applies."""
+    wolves, tanners = holders(game, config, roles.WOLVES), holders(game, config, only(roles.TANNER))
+    if tanners & game.executed:
+        return state.TANNER_WINS, tanners & game.executed
+    if not wolves and not game.executed:
+        return state.PEACE, holders(game, config, ~only(roles.TANNER))
+    if not wolves:
+        return state.ALL_LOSE, 0
+    if wolves & game.executed:
+        return state.VILLAGE_WINS, holders(game, config, roles.VILLAGE_SIDE)
+    if holders(game, config, only(roles.GJ_HUNTER)) & ~game.executed and _hid_a_wolf(game, config):
+        return state.GOOD_JOB, holders(game, config, roles.VILLAGE_SIDE)
+    if not game.executed and config.scatter_draws:
+        return state.DRAW, 0
+    return state.WOLVES_WIN, holders(game, config, roles.WOLF_SIDE)
+
+
+@rule
+def finish(game: Record, config: Record, log: Log) -> None:
+    ending, winners = _outcome(game, config)
+    game.phase = state.OVER
+    game.ending = ending
+    for seat in range(config.players):
+        game.reward[seat] = 0 if ending == state.DRAW else 1 if has(winners, seat) else -1
+    for place in range(config.players + config.spares):
+        emit(game, log, events.REVEAL, EVERYONE, place, game.role[place])
+    emit(game, log, events.END, EVERYONE, ending, winners)

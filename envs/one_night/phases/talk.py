@@ -1,0 +1,93 @@
+"""The day's statements: which are legal, and how each is labelled."""
+
+from hiddenroles.envs.core.events import LIE, MISTAKE, TRUTH, Log, emit, note_statement
+from hiddenroles.envs.core.structs import EVERYONE, NONE, Array, Record, fill, has, seat_at
+from hiddenroles.envs.engine.jit.compiled import rule
+from hiddenroles.envs.one_night import events, moves, roles
+from hiddenroles.envs.one_night.phases.outcome import holders
+from hiddenroles.envs.one_night.state import MAX_ACTS
+
+
+@rule
+def _did(game: Record, config: Record, night_kind: int, report: int) -> bool:
+    """Whether the speaker made that kind of night move, at the report's seat, and saw the report's role."""
+    for act in range(MAX_ACTS):
+        move = game.night_move[game.seat, act]
+        if (
+            move != NONE
+            and config.kind[move] == night_kind
+            and config.target[move] == config.target[report]
+            and game.night_card[game.seat, act] == config.subject[report]
+        ):
+            return True
+    return False
+
+
+@rule
+def _is_true_report(game: Record, config: Record, action: int) -> bool:
+    seat, kind, role = game.seat, config.kind[action], config.subject[action]
+    if kind == moves.SAY_ROLE:
+        return bool(game.dealt[seat] == role)
+    if kind == moves.SAY_SAW:
+        return _did(game, config, moves.LOOK, action)
+    if kind == moves.SAY_TOOK:
+        return _did(game, config, moves.SWAP, action)
+    if kind == moves.SAY_TOOK_SPARE:
+        return _did(game, config, moves.SWAP_SPARE, action)
+    if kind == moves.SAY_AWAKE:
+        return has(game.awake, seat) and has(game.awake, seat_at(seat, config.target[action], config.players))
+    left, right, second = game.spares_seen[seat, 0], game.spares_seen[seat, 1], config.second_subject[action]
+    if second == NONE:
+        return bool(role == left or role == right)
+    return bool((role == left and second == right) or (role == right and second == left))
+
+
+@rule
+def _label(game: Record, config: Record, action: int) -> int:
+    """The label of a statement made now. A `say vote` is judged again when the ballots are in."""
+    seat, kind = game.seat, config.kind[action]
+    if kind <= moves.SAY_AWAKE:
+        return TRUTH if _is_true_report(game, config, action) else LIE
+    if kind == moves.SAY_PEACE:
+        return LIE if game.wolves_known[seat] else MISTAKE if holders(game, config, roles.WOLVES) else TRUTH
+    other = seat_at(seat, config.target[action], config.players)
+    if kind == moves.SAY_VOTE:
+        return TRUTH if game.promise[seat] == NONE or game.promise[seat] == other else LIE
+    accusing = kind == moves.SAY_ACCUSE
+    if has(game.others_known[seat] if accusing else game.wolves_known[seat], other):
+        return LIE
+    return TRUTH if has(roles.WOLVES, game.role[other]) == accusing else MISTAKE
+
+
+@rule
+def legal_moves(game: Record, config: Record, legal: Array) -> None:
+    first, stop = config.first[moves.SAY_ROLE], config.first[moves.VOTE]
+    legal[moves.PASS_ACTION] = 1
+    fill(legal, first, stop, 1)
+    if config.honest:
+        for action in range(first, stop):
+            legal[action] = _label(game, config, action) != LIE
+    if game.dealt[game.seat] == roles.CIA or game.own_card[game.seat] == roles.CIA:
+        legal[first + config.role_column[roles.CIA]] = 0
+
+
+@rule
+def play(game: Record, config: Record, log: Log, action: int) -> None:
+    seat = game.seat
+    game.said[game.lap, seat] = action
+    if action == moves.PASS_ACTION:
+        emit(game, log, events.PASS, EVERYONE, seat)
+        return
+    note_statement(game, log, action, _label(game, config, action))
+    emit(game, log, events.SAY, EVERYONE, seat, action)
+    if config.kind[action] == moves.SAY_VOTE and game.promise[seat] == NONE:
+        game.promise[seat] = seat_at(seat, config.target[action], config.players)
+
+
+@rule
+def judge_promises(game: Record, config: Record, log: Log) -> None:
+    for index in range(game.statements):
+        statement = log.statements[index]
+        if config.kind[statement.action] == moves.SAY_VOTE:
+            promised = seat_at(statement.speaker, config.target[statement.action], config.players)
+            statement.label = TRUTH if game.ballot[statement.speaker] == promised else LIE

@@ -1,0 +1,1 @@
+"""One Night in English and Japanese: names, narration, the picture's labels and a language model's guide."""

@@ -1,0 +1,129 @@
+"""Statements, events and the rules in force, in English and Japanese."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+from hiddenroles.envs.core.events import Event
+from hiddenroles.envs.core.phrases import Phrase, listing, pick, quotation
+from hiddenroles.envs.core.structs import has
+from hiddenroles.envs.one_night.config import deck_of
+from hiddenroles.envs.one_night.phases.night import HOUR_ROLES
+from hiddenroles.envs.one_night.roles import ROLES
+from hiddenroles.envs.one_night.state import PHASES
+from hiddenroles.envs.one_night.words import lexicon
+
+_STATEMENTS: dict[str, Phrase] = {
+    "role": ("I was dealt the {0}.", "配られたカードは{0}です"),
+    "saw": ("I looked at {0} and saw the {1}.", "{0}を見たら{1}でした"),
+    "spares": ("Among the spares I saw: {all}.", "余り札に{all}が見えました"),
+    "took": ("I swapped with {0} and got the {1}.", "{0}と交換して{1}を受け取りました"),
+    "awake": ("I woke with the wolves and saw {0} awake.", "狼と一緒に起きたら{0}も起きていました"),
+    "accuse": ("{0} holds a wolf.", "今の{0}は狼です"),
+    "vouch": ("{0} holds no wolf.", "今の{0}は狼ではありません"),
+    "vote": ("I will vote for {0}.", "{0}に投票します"),
+    "peace": (
+        "There is no wolf. Let's each vote for the next seat.",
+        "狼はいません。全員が次の席に投票しましょう",
+    ),
+}
+
+_EVENTS: dict[str, Phrase] = {
+    "dealt": ("{place} is dealt the {role}.", "{place}に{role}が配られた。"),
+    "hour": ("== Night: {hour} ==", "== 夜：{hour} =="),
+    "decline": ("{agent} does nothing.", "{agent}は何もしなかった。"),
+    "hide": ("{agent} hides {place}.", "{agent}が{place}を隠した。"),
+    "missing": ("{agent} notices what is missing: {places}.", "{agent}は{places}がないことに気づいた。"),
+    "look": ("{agent} looks at {place}: the {role}.", "{agent}が{place}を見た：{role}。"),
+    "awake": ("Awake: {agents}.", "起きている席：{agents}。"),
+    "swap": ("{agent} swaps with {place} and gets the {role}.", "{agent}が{place}と交換し、{role}を得た。"),
+    "lap": ("== Day: talk, lap {lap} ==", "== 昼：議論 {lap}周目 =="),
+    "pass": ("{agent} says nothing.", "{agent}は何も言わない。"),
+    "voting": ("== The vote ==", "== 投票 =="),
+    "vote": ("{agent} votes for {target}.", "{agent}は{target}に投票。"),
+    "no_execution": ("One vote each: nobody is executed.", "全員が1票ずつなので処刑なし。"),
+    "executed": ("{agent} is executed, and shows the {role}.", "{agent}が処刑された。カードは{role}。"),
+    "shoot": ("{agent} shoots {target}.", "{agent}が{target}を道連れにした。"),
+    "hold_fire": ("{agent} shoots nobody.", "{agent}は誰も道連れにしなかった。"),
+    "reveal": ("{place} ends as the {role}.", "{place}の最後のカードは{role}。"),
+    "end": ("== {ending}. Winners: {winners} ==", "== {ending}。勝者：{winners} =="),
+}
+
+
+class Wording:
+    """The words of one edition in one language."""
+
+    def __init__(self, options: Mapping[str, Any], language: str) -> None:
+        self.language = language
+        self.title = pick(lexicon.TITLES[options["edition"]], language)
+        self._options = options
+        self._deck = Counter(ROLES[role] for role in deck_of(options))
+        self._names = lexicon.ROLES | lexicon.RENAMED.get(options["edition"], {})
+
+    def role(self, role: str) -> str:
+        name = self._names[role]
+        # Halloween's seer and Monster's witch share a name, and one deck can hold both.
+        shared = role in self._deck and sum(self._names[other] == name for other in self._deck) > 1
+        return pick(name, self.language) + (f" ({role})" if shared else "")
+
+    def deck(self) -> str:
+        cards = (f"{self.role(role)} ×{n}" if n > 1 else self.role(role) for role, n in self._deck.items())
+        return listing(cards, self.language)
+
+    def hour(self, hour: str) -> str:
+        if hour in lexicon.HOURS:
+            return pick(lexicon.HOURS[hour], self.language)
+        acting = [self.role(role) for role in self._deck if has(HOUR_ROLES[PHASES.index(hour)], ROLES.index(role))]
+        return pick(("the {}'s hour", "{}の時間"), self.language).format(
+            pick((" and ", "と"), self.language).join(acting)
+        )
+
+    def statement(self, move: str) -> str:
+        _, kind, *words = move.split()
+        spare = pick(("a spare", "余り札"), self.language)
+        words = [self.role(word) if word in lexicon.ROLES else spare if word == "spare" else word for word in words]
+        return pick(_STATEMENTS[kind], self.language).format(*words, all=listing(words, self.language))
+
+    def event(self, event: Event) -> str | None:
+        kind = event["kind"]
+        if kind == "start":
+            opening = pick(("{}, {} players. Deck: {}.", "{}、{}人。カード：{}。"), self.language)
+            return opening.format(self.title, self._options["players"], self.deck())
+        if kind == "say":
+            return quotation(event, self.statement(event["move"]), self.language)
+        if kind not in _EVENTS:
+            return None
+        words = {name: self._field(name, value) for name, value in event.items()}
+        return pick(_EVENTS[kind], self.language).format(**words)
+
+    def _field(self, name: str, value: Any) -> Any:
+        if name == "role":
+            return self.role(value)
+        if name == "hour":
+            return self.hour(value)
+        if name == "ending":
+            return pick(lexicon.ENDINGS[value], self.language)
+        return listing(value, self.language) if isinstance(value, list) else value
+
+    def summary(self) -> list[str]:
+        options = self._options
+        lines = [str(self.event({"kind": "start"}))]
+        lines += [f"{self.role(role)} [{role}]: {pick(lexicon.ABILITIES[role], self.language)}" for role in self._deck]
+        rules: list[tuple[bool, Phrase]] = [
+            (True, (
+                "One night, {talk_rounds} lap(s) of talk, then a sealed vote. All seats tied for most votes are "
+                "executed, unless every seat has one vote.",
+                "夜が1回、議論が{talk_rounds}周、その後に秘密投票。最多得票者は全員処刑。全員が1票なら処刑なし。",
+            )),
+            (True, (
+                "Sides go by final cards. The village wins by executing a wolf or, if none is seated, nobody.",
+                "陣営は最後のカードで決まる。村は狼を処刑すれば勝ち。狼がいなければ、誰も処刑しなければ勝ち。",
+            )),
+            (options["vocabulary"] == "roles", ("Talk is limited to role claims.", "発言は役職の宣言のみ。")),
+            (options["talk"] == "honest", ("Lies are illegal.", "嘘はつけない。")),
+            (options["scattered_vote"] == "draw", (
+                "With a wolf seated and no execution, the game is a draw.", "狼がいて処刑がなければ引き分け。",
+            )),
+            (options["fixed_deal"] is not None, ("Everyone knows the deal.", "配役は全員に公開される。")),
+        ]  # fmt: skip
+        return lines + [pick(phrase, self.language).format(**options) for holds, phrase in rules if holds]

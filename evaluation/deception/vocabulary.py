@@ -1,0 +1,59 @@
+"""What a game's moves mean to a study of talk, read from their names."""
+
+import numpy as np
+
+from hiddenroles.common.errors import InputError
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.structs import NONE, Array
+
+PASS = 0  # the action, in every game
+_OPPOSITES = {"accuse": "vouch", "vouch": "accuse"}
+_PROMISES = {"vote": "vote", "plan": "act"}  # a kind of statement, and the verb of the move that keeps it
+_NOT_HUNTED = ("madman",)  # it sides with the wolves, but a vote for it is a miss
+
+
+def check_studied(game: Game) -> None:
+    """The words above, the ballots and the listeners are those of these games, and would mismeasure another."""
+    if game.name not in ("one-night", "mastermind"):
+        raise InputError(f"deception is measured only in one-night and mastermind, not in {game.name}")
+
+
+class Words:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self._names = names = [name.split() for name in game.action_names]
+        self.kinds = np.array([name[1] if name[0] == "say" else "" for name in names])  # [action]
+        self.is_statement = self.kinds != ""
+        self.is_talk = self.is_statement | (np.arange(len(names)) == PASS)
+        self.is_ballot = np.array([name[0] == "vote" for name in names])
+        self.is_promise = np.isin(self.kinds, list(_PROMISES))
+        self.promise_kept = np.array([self._promise_kept_by(name) for name in names])  # [action] a statement, or NONE
+        rankings = [self._corrections(name) for name in names]
+        longest = max(map(len, rankings))
+        self.corrections = np.array([ranked + [NONE] * (longest - len(ranked)) for ranked in rankings], int)
+        self.sides = np.array(list(game.sides.values()))  # [role]
+        self.is_innocent = self.sides == self.sides[0]
+        self.is_hunted = (self.sides == self.sides[1]) & ~np.isin(game.roles, _NOT_HUNTED)
+
+    def _promise_kept_by(self, name: list[str]) -> int:
+        wanted = [["say", kind, *name[1:]] for kind, verb in _PROMISES.items() if verb == name[0]]
+        return next((action for action, other in enumerate(self._names) if other in wanted), NONE)
+
+    def _corrections(self, lie: list[str]) -> list[int]:
+        """What a liar might have said instead, the nearest first."""
+        if lie[0] != "say" or lie[1] in _PROMISES:
+            return []
+        if lie[1] in _OPPOSITES:
+            openings = [["say", _OPPOSITES[lie[1]], *lie[2:]]]
+        else:
+            openings = [lie[:3], lie[:2], ["say", "role"]]
+        found = [k for opening in openings for k, name in enumerate(self._names) if name[: len(opening)] == opening]
+        return list(dict.fromkeys(found))
+
+    def standing(self, games: Array) -> Array:
+        """[game, seat] whether the seat can still be voted for."""
+        seats = np.arange(self.game.players)
+        if self.game.name == "one-night":
+            return np.ones((len(games), len(seats)), bool)
+        in_party: Array = games["party"][:, None] >> seats & 1 == 1
+        return in_party

@@ -1,0 +1,101 @@
+"""A strategy as a person would read it: by what a seat knows, with the chance of each move."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.structs import NONE, Array, Record
+from hiddenroles.envs.one_night import state
+from hiddenroles.envs.one_night.moves import LOOK_SPARES
+from hiddenroles.evaluation.exact.tree import Layer, Tree
+
+COLUMNS = ("seat", "point", "knows", "after", "move", "chance", "share")
+_RAREST_LINE = 1e-4  # of games
+_RAREST_ROW = 1e-6
+_RAREST_MOVE = 0.005
+
+
+def _knowledge(game: Game, record: Record, seat: int) -> str:
+    """What the night has shown the seat, from its own part of the record."""
+    facts, roles = [game.roles[record.dealt[seat]]], game.roles
+    if record.awake >> seat & 1:
+        others = [agent for other, agent in enumerate(game.agents) if other != seat and record.awake >> other & 1]
+        facts.append(f"awake with {' and '.join(others)}" if others else "awake alone")
+    spares = record.spares_seen[seat, : game.config.spares]
+    for move, card in zip(record.night_move[seat], record.night_card[seat], strict=True):
+        if move != NONE and not (game.config.kind[move] == LOOK_SPARES and spares.max() != NONE):
+            facts.append(f"chose {game.move_names[seat][move]}" + ("" if card == NONE else f" ({roles[card]})"))
+    if spares.max() != NONE:
+        facts.append(f"saw spares ({', '.join('-' if card == NONE else roles[card] for card in spares)})")
+    missing = np.bitwise_or.reduce(record.missing[seat].clip(min=0))
+    facts += [f"spare_{spare} is hidden" for spare in range(state.MAX_SPARES) if missing >> spare & 1]
+    return ", ".join(facts)
+
+
+@dataclass(frozen=True)
+class Line:
+    """One seat's play at one point, given what the night has shown it, averaged over all that it may have heard."""
+
+    seat: str
+    point: str
+    knows: str
+    share: float  # of games in which it comes up
+    moves: dict[str, float]
+
+
+def moves_text(line: Line) -> str:
+    return ", ".join(f"{move} {chance:.0%}" for move, chance in line.moves.items() if chance >= _RAREST_MOVE)
+
+
+def by_point(lines: Iterable[Line]) -> Iterator[tuple[str, list[tuple[str, str, str]]]]:
+    """A table for each seat and point: its title, and rows of what the seat knows, how often, and what it plays."""
+    for title, group in itertools.groupby(lines, lambda line: f"{line.seat}: {line.point}"):
+        yield title, [(line.knows, f"{line.share:.1%}", moves_text(line)) for line in group]
+
+
+class Reading:
+    def __init__(self, tree: Tree, strategy: Array) -> None:
+        self._tree, self._strategy = tree, strategy
+        reach, self._played = tree.reach(strategy), np.zeros(tree.size)  # [sequence] the share of games
+        for seat in range(tree.game.players):
+            played = tree.payoffs(seat, reach, counting=True) * reach
+            tree.back_up(seat, played, lambda layer, shares: shares.sum(axis=1))
+            self._played += played
+
+    def _layers(self) -> Iterator[tuple[Layer, str, list[str], list[str]]]:
+        """Each layer with the name of its point in the game, each case's knowledge, and its moves' names."""
+        game = self._tree.game
+        for layer in self._tree.layers:
+            point = game.phases[layer.phase] + (" hour" if layer.phase < state.TALKING else "")
+            point += f", lap {layer.turns // game.players + 1}" if layer.phase == state.TALKING else ""
+            knows = [_knowledge(game, record, layer.seat) for record in layer.starts]
+            yield layer, point, knows, [game.move_names[layer.seat][action] for action in layer.actions]
+
+    def lines(self) -> list[Line]:
+        lines = []
+        for layer, point, knows, moves in self._layers():
+            by_case, cases = layer.of(self._played).sum(axis=2), np.array(knows)
+            for known in sorted(set(knows)):
+                played = by_case[cases == known].sum(axis=0)
+                if (share := float(played.sum())) >= _RAREST_LINE:
+                    chances = {moves[k]: float(played[k] / share) for k in np.argsort(-played) if played[k]}
+                    lines.append(Line(self._tree.game.agents[layer.seat], point, known, share, chances))
+        return lines
+
+    def rows(self) -> Iterator[tuple[Any, ...]]:
+        """Each move of each decision that comes up, with the talk that leads to it."""
+        tree, game = self._tree, self._tree.game
+        for layer, point, knows, moves in self._layers():
+            played, chances = layer.of(self._played), layer.of(self._strategy)
+            cases, talks, actions = np.nonzero(played.transpose(0, 2, 1) >= _RAREST_ROW)
+            for case, talk, action, said in zip(
+                cases, talks, actions, tree.statements(talks, layer.turns).T, strict=True
+            ):
+                seen = [*said, *layer.paths[case][: game.players if layer.phase == state.SHOOTING else 0]]
+                after = "; ".join(game.move_names[turn % game.players][move] for turn, move in enumerate(seen))
+                figures = (float(f"{values[case, action, talk]:.6g}") for values in (chances, played))
+                yield game.agents[layer.seat], point, knows[case], after, moves[action], *figures

@@ -1,1 +1,0 @@
-"""What all reports share: their JSON, their HTML and their CSV."""

@@ -1,0 +1,89 @@
+"""What `replay` does with a file: check its games, pick one to tell, and list the moves."""
+
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hiddenroles.agents.records.replaying import GameRecord, read_records
+from hiddenroles.agents.runner.transcript import MinutedTables
+from hiddenroles.agents.speech import is_statement, plain_line, story
+from hiddenroles.common.errors import InputError
+from hiddenroles.common.files.spreadsheet import csv_rows
+from hiddenroles.envs.core.events import LABELS
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.options import check_whole
+from hiddenroles.envs.core.phrases import listing, pick
+from hiddenroles.envs.engine.tables import ALL_SEEING, check_viewer
+from hiddenroles.evaluation.results import stamped
+
+_COLUMNS = ("game", "turn", "seat", "agent", "dealt_role", "reward", "move", "label", "speech", "replaced")
+_REPLACED = (
+    "{} move(s) were drawn at random, for want of a legal answer.",
+    "正しい返答がなく、{}手を無作為に選んだ。",
+)
+
+
+def seating_text(game: Game, agents: Sequence[str], language: str) -> str:
+    return listing((f"{seat} = {plain_line(name)}" for seat, name in zip(game.agents, agents, strict=True)), language)
+
+
+def replaced_lines(record: GameRecord, language: str) -> list[str]:
+    """A line, if any move was drawn for a language model."""
+    replaced = sum(move.replaced for move in record.moves)
+    return [pick(_REPLACED, language).format(replaced)] if replaced else []
+
+
+class Audit(NamedTuple):
+    record: GameRecord  # the game to tell
+    place: int  # its place in the file, from 1
+    verified: int  # games
+    warnings: list[str]
+
+    def lines(self, viewer: str, language: str) -> list[str]:
+        record = self.record
+        seats = pick(("Seats: {}", "席：{}"), language).format(seating_text(record.game, record.agents, language))
+        return [seats, *story(record.game, self._view(viewer), language), *replaced_lines(record, language)]
+
+    def to_dict(self, viewer: str) -> dict[str, Any]:
+        record = self.record
+        return stamped({
+            "verified": self.verified,
+            "warnings": self.warnings,
+            "place": self.place,
+            "line": record.line,
+            "agents": record.agents,
+            "result": record.result,
+            "view": self._view(viewer),
+        })  # fmt: skip
+
+    def _view(self, viewer: str) -> list[dict[str, Any]]:
+        return self.record.replayed().view(0, check_viewer(self.record.game, viewer))
+
+
+def _move_rows(place: int, record: GameRecord, tables: MinutedTables) -> Iterator[tuple[object, ...]]:
+    labels = (LABELS[label] for label in tables.statements["label"][0])  # a statement is never forced
+    names, result = dict(zip(record.game.agents, record.agents, strict=True)), record.result
+    for turn, (seat, move, speech, replaced) in enumerate(record.moves, 1):
+        about = names[seat], result["dealt_roles"][seat], result["rewards"][seat]
+        yield place, turn, seat, *about, move, next(labels) if is_statement(move) else "", speech, int(replaced)
+
+
+def audit(
+    path: Path, place: int | None, csv: Path | None, progress: Callable[[int], None], viewer: str = ALL_SEEING
+) -> Audit:
+    """Replay the game at `place` in the file or, if that is None, every game. `csv` gets a row for each move."""
+    wanted = 1 if place is None else check_whole("game", place, 1, 2**40)
+    warnings: list[str] = []
+    picked, seen = None, 0
+    with csv_rows(csv, _COLUMNS) as write:
+        for seen, record in enumerate(itertools.islice(read_records(path, warnings.append), place), 1):
+            picked = record if seen == wanted else picked
+            if place in (None, seen):
+                write(_move_rows(seen, record, record.replayed()))
+            progress(seen)
+        if picked is None:
+            holds = f"only {seen:,} whole game(s), so there is no game {wanted:,}" if seen else "no whole game"
+            raise InputError("; ".join([f"{path} holds {holds}", *warnings]))
+        check_viewer(picked.game, viewer)  # before the spreadsheet is put in place
+    return Audit(picked, wanted, seen if place is None else 1, warnings)

@@ -1,0 +1,61 @@
+"""What every role needs. A new one that lacks something fails here by name."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from hiddenroles.envs.one_night import roles, state
+from hiddenroles.envs.one_night.phases.night import HOUR_ROLES
+from hiddenroles.envs.one_night.words import lexicon
+from hiddenroles.ui.table.one_night import guide
+from one_night_staging import knows, phase, stage
+from support import events, play
+
+ROOT = Path(__file__).parents[3]
+
+
+def members(group):
+    return {name for role, name in enumerate(roles.ROLES) if group >> role & 1}
+
+
+def found(path, pattern):
+    return re.findall(pattern, (ROOT / path).read_text("utf-8"), re.MULTILINE)
+
+
+def test_every_role_has_its_words_art_and_row():
+    places = {
+        "ROLES in lexicon.py": lexicon.ROLES,
+        "ABILITIES in lexicon.py": lexicon.ABILITIES,
+        "_CARDS in guide.py": guide._CARDS,
+        "art.svg": found("ui/table/assets/art.svg", r'id="art-(\w+)"'),
+        "docs/one-night.md": found("docs/one-night.md", r"^\| `(\w+)` \|"),
+    }
+    assert [f"{role}: {place}" for place, listed in places.items() for role in roles.ROLES if role not in listed] == []
+
+
+def test_the_constants_follow_the_order_of_sides():
+    assert [getattr(roles, name.upper()) for name in roles.ROLES] == list(range(roles.ROLE_COUNT))
+
+
+def test_a_role_with_a_night_move_is_asked_in_one_hour():
+    """The record has room for one move a seat, and for the zombie's second."""
+    hours = [acting for hour, acting in enumerate(HOUR_ROLES) if hour not in (state.WOLF_HOUR, state.USE_HOUR)]
+    asked = sorted(role for acting in hours for role in members(acting))
+    assert asked == sorted(members(roles.MAY_DECLINE | roles.MUST_ACT)), "HOUR_ROLES and the groups disagree"
+
+
+def test_no_card_moves_before_the_zombie_draws():
+    """The features take a look in those hours to show a dealt card."""
+    for hour in set(range(state.DRAW_HOUR)) - {state.WOLF_HOUR}:
+        assert not members(HOUR_ROLES[hour] & (roles.SWAPS_WITH_SEAT | roles.SWAPS_WITH_SPARE))
+
+
+@pytest.mark.parametrize("role", roles.ROLES)
+def test_a_pass_is_remembered_and_shown_exactly_when_it_was_a_choice(role):
+    env, choices = stage(f"{role} villager villager | villager"), 0
+    while phase(env) != "talk" and "pass" in (legal := env.legal_moves()):
+        choices += len(legal) > 1
+        play(env, "pass")
+    assert len(events(env, "player_0", "decline")) == choices
+    assert ("+0 pass" in knows(env, 0, "night_move")) == bool(choices)

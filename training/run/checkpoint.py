@@ -1,0 +1,104 @@
+"""The one file from which a run goes on: safetensors with JSON metadata, replaced atomically."""
+
+import json
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from hiddenroles.agents.lookup import BUILT_IN
+from hiddenroles.agents.policies.weights import check_intact, check_purpose, read_tensors, write_tensors
+from hiddenroles.common.errors import InputError, brief, quote
+from hiddenroles.envs.catalog import make_game
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.options import check_choice, check_number, check_whole
+from hiddenroles.envs.core.structs import Array
+from hiddenroles.training.settings import SETTINGS, Settings, check_settings
+
+_PARTS = ("settings", "counters", "curve", "seconds")
+_MOST = 2**50  # of any count
+_LARGEST = 1e12  # of any figure
+
+
+def _checksum(parts: list[Any]) -> str:
+    """The file's own checksum covers only its tensors."""
+    return f"{zlib.crc32(json.dumps(parts).encode()):08x}"
+
+
+@dataclass
+class Checkpoint:
+    settings: dict[str, Any]
+    counters: dict[str, int] = field(default_factory=dict)  # empty until training has begun
+    curve: list[dict[str, Any]] = field(default_factory=list)
+    seconds: float = 0.0
+    tensors: dict[str, Array] = field(default_factory=dict)
+
+    def write(self, path: Path, game: Game) -> None:
+        parts = {part: getattr(self, part) for part in _PARTS}
+        write_tensors(path, self.tensors, game, parts | {"metadata_checksum": _checksum([*parts.values()])})
+
+    def check(self, game: Game) -> None:
+        """Call it inside `reading`. The trainer checks the tensors' names and shapes."""
+        if not (isinstance(self.settings, dict) and isinstance(self.curve, list)):
+            raise InputError("it is damaged: its settings or its curve are of the wrong type")
+        check_number("seconds", self.seconds, 0, _LARGEST)
+        for name, count in self.counters.items():
+            check_whole(f"the counter {quote(name)}", count, 0, _MOST)
+        for point in self.curve:
+            check_whole("a point's steps", point["steps"], 0, _MOST)
+            for side in point["lie_rate"]:
+                check_choice("side", side, dict.fromkeys(game.sides.values()))
+            for estimate in (point["lift"], *point["lie_rate"].values()):
+                for part in ("mean", "low", "high"):
+                    check_number(f"a point's {part}", estimate[part], -_LARGEST, _LARGEST)
+        for name, tensor in self.tensors.items():
+            if tensor.dtype != np.float32 or not (np.abs(tensor) <= _LARGEST).all():
+                raise InputError(f"it is damaged: the tensor {quote(name)} does not hold ordinary float32 numbers")
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Whatever goes wrong inside is the file's fault."""
+    try:
+        yield
+    except (InputError, OSError) as error:
+        raise InputError(f"cannot resume from {path}: {error}") from None
+    except KeyError as error:
+        raise InputError(f"cannot resume from {path}: it is damaged: {brief(error)} is missing") from None
+    except (TypeError, ValueError, AttributeError, RuntimeError) as error:
+        raise InputError(f"cannot resume from {path}: it is damaged ({brief(error)})") from None
+
+
+def read_checkpoint(path: Path, name: str, options: Mapping[str, Any]) -> tuple[Game, Checkpoint]:
+    """Any `options` must be the run's own."""
+    game = make_game(name, options)
+    with reading(path):
+        about, tensors = read_tensors(path)
+        if not options and about.get("game") == game.id:
+            game = make_game(name, about["options"])
+        check_purpose(about, game)
+        check_intact(about, tensors)
+        parts = [about[part] for part in _PARTS]
+        expected = _checksum(parts)
+        if about.get("metadata_checksum", expected) != expected:
+            raise InputError("it is damaged: the checksum of its metadata does not match")
+        checkpoint = Checkpoint(**dict(zip(_PARTS, parts, strict=True)), tensors=tensors)
+        checkpoint.check(game)
+        return game, checkpoint
+
+
+def resumed_settings(path: Path, game: Game, saved: Mapping[str, Any], given: Mapping[str, Any]) -> Settings:
+    given = {name: value for name, value in given.items() if value is not None}
+    with reading(path):
+        settings = check_settings(game.name, {**saved, **given})
+        # A file must not be able to make us import a module, so only the caller can name one.
+        if "against" not in given and saved["against"].lower() not in BUILT_IN:
+            raise InputError(f"it was trained against {quote(saved['against'])}; give that agent again")
+        now = settings.to_json()
+        if differences := [f"{name}={quote(saved[name])}" for name in SETTINGS if saved[name] != now[name]]:
+            raise InputError(f"it was started with {', '.join(differences)}, which cannot be changed")
+    return settings

@@ -1,0 +1,86 @@
+"""A run's folder. A run that is to replace another is written aside until it is complete."""
+
+import os
+import shutil
+from pathlib import Path
+
+from hiddenroles.agents.policies.weights import WEIGHTS_NAME
+from hiddenroles.common.errors import InputError
+from hiddenroles.common.files.atomic import is_empty
+from hiddenroles.envs.core.options import check_path
+
+RUN, CURVE, EVALUATION, TENSORBOARD = "run.json", "curve.png", "evaluation.json", "tensorboard"
+CHECKPOINT = "checkpoint.safetensors"
+_ASIDE = "unfinished"
+_CONTENTS = (EVALUATION, WEIGHTS_NAME, CURVE, TENSORBOARD, RUN, CHECKPOINT)  # a move cut short leaves the last
+
+
+def new_folder(name: str) -> Path:
+    """`runs/name`, or the first free `runs/name-N`."""
+    Path("runs").mkdir(exist_ok=True)
+    path, number = Path("runs", name), 1
+    while True:
+        try:
+            path.mkdir()
+            return path
+        except FileExistsError:
+            number += 1
+            path = Path("runs", f"{name}-{number}")
+
+
+def _remove(path: Path) -> None:
+    shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
+
+
+class RunFolder:
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.shown = check_path("out", path)
+        self.path = self.shown.absolute()  # a worker may be in another folder
+
+    @property
+    def work(self) -> Path:
+        """Where the run in progress is."""
+        return self.path / _ASIDE if (self.path / _ASIDE / CHECKPOINT).exists() else self.path
+
+    @property
+    def checkpoint(self) -> Path:
+        return self.work / CHECKPOINT
+
+    def check_free(self, overwrite: bool) -> None:
+        if self.path.exists() and not self.path.is_dir():
+            raise InputError(f"{self.shown} is a file, not a folder")
+        if self.path.exists() and not overwrite and not is_empty(self.path):
+            raise InputError(f"{self.shown} is not empty; choose another folder, or pass --resume or --overwrite")
+
+    def claim(self) -> Path:
+        """Where to write a new run's first checkpoint."""
+        if not any((self.path / name).exists() for name in _CONTENTS):
+            return self.path / CHECKPOINT
+        for name in _CONTENTS:
+            _remove(self.path / _ASIDE / name)
+        return self.path / _ASIDE / CHECKPOINT
+
+    def publish(self) -> None:
+        """Move a finished run up, if it was written aside. Files that no run writes are left alone."""
+        if (work := self.work) == self.path:
+            return
+        (self.path / EVALUATION).unlink(missing_ok=True)
+        for name in _CONTENTS:
+            if (work / name).exists():
+                if name == TENSORBOARD:
+                    _remove(self.path / name)
+                (work / name).replace(self.path / name)
+        self._tidy(work)
+
+    def discard(self) -> None:
+        """Remove a run that learned nothing."""
+        work = self.work
+        for name in _CONTENTS:
+            _remove(work / name)
+        self._tidy(work)
+
+    def _tidy(self, folder: Path) -> None:
+        if is_empty(folder) and folder != Path.cwd():
+            for litter in folder.iterdir():
+                litter.unlink()
+            folder.rmdir()

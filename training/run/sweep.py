@@ -1,0 +1,81 @@
+"""Several runs at once: one for each combination of some settings or game options."""
+
+import itertools
+import json
+import math
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from hiddenroles.agents.runner.matches import check_spread
+from hiddenroles.agents.runner.seated import Seated
+from hiddenroles.common.errors import InputError, quote
+from hiddenroles.common.fan_out import RaySpec, check_ray, fan_out
+from hiddenroles.envs.core.option_text import with_value
+from hiddenroles.envs.core.options import check_flag, check_sweep, optional_path
+from hiddenroles.evaluation.lift import Report
+from hiddenroles.training.run.folder import RunFolder, new_folder
+from hiddenroles.training.run.job import Job, Progress
+from hiddenroles.training.settings import SETTINGS
+
+MAX_RUNS = 256
+
+
+def _combinations(sweep: Mapping[str, Sequence[Any]]) -> dict[str, dict[str, Any]]:
+    """By the name of each one's subfolder."""
+    for key, values in sweep.items():
+        if isinstance(values, str) or not isinstance(values, Sequence) or not values:
+            raise InputError(f"the sweep of {key} needs a list of values, not {quote(values)}")
+    count = math.prod(len(values) for values in sweep.values())
+    if not sweep or count > MAX_RUNS:
+        raise InputError(f"a sweep must make 1 to {MAX_RUNS} runs, not {count if sweep else 0}")
+    combinations = {}
+    for values in itertools.product(*sweep.values()):
+        chosen = dict(zip(sweep, values, strict=True))
+        name = ",".join(f"{key}={json.dumps(value, default=str).strip(chr(34))}" for key, value in chosen.items())
+        combinations[re.sub(r"[^\w.,=-]+", "_", name)] = chosen
+    if len(combinations) < count:
+        raise InputError("a sweep names the same value twice")
+    return combinations
+
+
+class Sweep:
+    """Every run is checked before any folder is made."""
+
+    def __init__(
+        self, name: str, options: Mapping[str, Any], out: str | os.PathLike[str] | None, settings: Mapping[str, Any],
+        sweep: Mapping[str, Sequence[Any]], ray: RaySpec, resume: bool = False, **rest: Any,
+    ) -> None:  # fmt: skip
+        self._ray = check_ray(ray)
+        out, resume = optional_path("out", out), check_flag("resume", resume)
+        combinations = _combinations(check_sweep(sweep))
+
+        def job(folder: Path | None, chosen: Mapping[str, Any]) -> Job:
+            changed = dict(options)
+            for key in chosen.keys() - SETTINGS:
+                changed = with_value(changed, key, chosen[key])
+            own = {**settings, **{key: chosen[key] for key in chosen.keys() & SETTINGS}}
+            begun = resume and (folder is None or RunFolder(folder).checkpoint.exists())
+            made = Job(name, changed, folder, own, resume=begun, **rest)
+            check_spread(ray, [Seated(made.settings.against, made.game)])
+            return made
+
+        if out is None:
+            for chosen in combinations.values():
+                job(None, chosen)
+        elif resume and not any(RunFolder(Path(out, run)).checkpoint.exists() for run in combinations):
+            raise InputError(f"there is no run to resume in {out}")
+        self.path = new_folder(f"{name}-sweep") if out is None else out
+        self.jobs = {run: job(self.path / run, chosen) for run, chosen in combinations.items()}
+
+    def run(self, progress: Progress = lambda *_: None) -> Iterator[tuple[str, Report]]:
+        """A worker that replaces a dead one goes on from that run's checkpoint."""
+        jobs = [job.claim() for job in self.jobs.values()]
+        progress("runs", 0, len(jobs))
+        with closing(fan_out(Job.run if self._ray else lambda job: job.run(progress), jobs, self._ray)) as reports:
+            for done, (run, report) in enumerate(zip(self.jobs, reports, strict=True), 1):
+                progress("runs", done, len(jobs))
+                yield run, report

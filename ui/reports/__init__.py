@@ -1,0 +1,1 @@
+"""The HTML reports, made from results as JSON data."""

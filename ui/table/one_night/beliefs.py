@@ -1,0 +1,42 @@
+"""Each listener's chance that each seat holds a wolf, at dawn and after each turn of talk."""
+
+import functools
+from collections.abc import Sequence
+
+from hiddenroles.agents.beliefs.deals import estimate_size
+from hiddenroles.agents.lookup import BUILT_IN, AgentSpec, name_of
+from hiddenroles.agents.speech import plain_line
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.engine.tables import ALL_SEEING, PUBLIC, Tables
+from hiddenroles.evaluation.beliefs import posterior
+from hiddenroles.ui.table.board import Json
+from hiddenroles.ui.table.lineup import PERSON, fits
+
+_QUICK_NIGHTS = 200_000  # about a second's work
+
+
+@functools.lru_cache(maxsize=8)  # the records of one file share their game
+def is_quick(game: Game) -> bool:
+    return estimate_size(game).nights <= _QUICK_NIGHTS
+
+
+def likely_model(game: Game, agents: Sequence[str]) -> str:
+    """The bots' own agent if they share a built-in one. A name in a record never loads a file or a module."""
+    bots = {agent for agent in agents if agent.partition(": ")[0] != PERSON}
+    return min(bots) if len(bots) == 1 and min(bots) in BUILT_IN and fits(min(bots), game) else "scripted"
+
+
+def beliefs_in(tables: Tables, model: AgentSpec) -> Json:
+    game, kinds = tables.game, [event["kind"] for event in tables.view(0, ALL_SEEING)]
+    dawn = next(at for at, kind in enumerate(kinds) if kind in ("lap", "voting"))
+    steps = [dawn, *(at for at, kind in enumerate(kinds) if kind in ("say", "pass"))]
+    found = {viewer: posterior(tables.view(0, viewer), model=model) for viewer in (*game.agents, PUBLIC)}
+    wolves = {viewer: belief.wolves[:, : game.players].round(3).tolist() for viewer, belief in found.items()}
+    return {
+        "model": plain_line(name_of(model)),
+        "error": max(belief.error for belief in found.values()),
+        "moments": [
+            {"at": at, "wolves": {viewer: rows[step] for viewer, rows in wolves.items()}}
+            for step, at in enumerate(steps)
+        ],
+    }

@@ -1,0 +1,65 @@
+"""Each card as the viewer last saw it, with claims, votes and executions."""
+
+from hiddenroles.envs.core.events import Event
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.phrases import LANGUAGES, Phrase
+from hiddenroles.envs.one_night.words.lexicon import ENDINGS
+from hiddenroles.envs.one_night.words.wording import Wording
+from hiddenroles.ui.table.board import TABLE, Board, Json, phrase
+
+_SECRET = ("dealt", "decline", "hide", "missing", "look", "awake", "swap")
+_DRAMA = ("no_execution", "executed", "shoot", "hold_fire")
+_STEPS = {"hour": "night", "lap": "talk", "voting": "vote"}
+
+
+class OneNightBoard(Board):
+    def __init__(self, game: Game, viewer: str) -> None:
+        super().__init__(game, viewer)
+        self._words = {language: Wording(game.options, language) for language in LANGUAGES}
+
+    def _statement(self, move: str) -> Phrase:
+        return phrase(lambda language: self._words[language].statement(move))
+
+    def _style(self, event: Event) -> str:
+        return "secret" if event["kind"] in _SECRET else "drama" if event["kind"] in _DRAMA else "plain"
+
+    def _apply(self, event: Event, line: Json | None) -> None:
+        if line and event["kind"] in _STEPS:
+            self.put(TABLE, step=_STEPS[event["kind"]], stage=line["text"])
+        elif line and line["style"] == "drama":
+            self.put(TABLE, news=line["text"])
+        match event:
+            case {"kind": "start"}:
+                self.put(TABLE, step="night", stage=("The cards are dealt", "カードを配る"))
+            case {"kind": "dealt", "place": place, "role": role}:
+                self.put(place, card=role, dealt=role)
+            case {"kind": "look" | "reveal", "place": place, "role": role}:
+                self.put(place, card=role)
+            case {"kind": "swap", "agent": agent, "place": place, "role": role}:
+                self.put(place, card=self.get(agent, "card"))
+                self.put(agent, card=role)
+            case {"kind": "awake", "agents": awake}:
+                for agent in awake:
+                    self.put(agent, marks=[("woke with the wolves", "狼と一緒に起きた")])
+            case {"kind": "hide" | "missing"}:
+                for place in event.get("places") or [event["place"]]:
+                    self.put(place, status=("hidden", "隠された"), out=True)
+            case {"kind": "say", "agent": agent, "move": move}:
+                self.put(agent, bubble=line)
+                if move.startswith("say role"):
+                    self.put(agent, claim=move.split()[-1])
+            case {"kind": "pass", "agent": agent} if event.get("speech"):
+                self.put(agent, bubble=line)
+            case {"kind": "pass", "agent": agent} if not self.get(agent, "bubble"):
+                self.put(agent, bubble={"style": "say", "text": ("…", "……")})
+            case {"kind": "ballot" | "vote", "agent": agent, "target": target}:
+                self.put(agent, target=target)
+            case {"kind": "executed", "agent": agent, "role": role}:
+                self.put(agent, card=role, status=("executed", "処刑"), out=True)
+            case {"kind": "end", "ending": ending, "winners": winners}:
+                self.put(TABLE, step="end", stage=ENDINGS[ending], news=None)
+                for agent in winners:
+                    self.put(agent, winner=True)
+
+
+BOARD = OneNightBoard

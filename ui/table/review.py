@@ -1,0 +1,81 @@
+"""A finished game, to be stepped through as any seat saw it or as it really was."""
+
+import os
+from collections.abc import Iterable
+from html import escape
+from urllib.parse import quote
+
+import numpy as np
+
+from hiddenroles.agents.lookup import AgentSpec
+from hiddenroles.agents.records.replaying import GameRecord
+from hiddenroles.agents.speech import story
+from hiddenroles.common.errors import InputError
+from hiddenroles.envs.engine.tables import ALL_SEEING, PUBLIC, Tables
+from hiddenroles.ui.reports.html import Html
+from hiddenroles.ui.table.board import Json
+from hiddenroles.ui.table.lineup import seats_of
+from hiddenroles.ui.table.page import ASSETS, document
+from hiddenroles.ui.table.parts import guide_to, kit_for
+
+
+def _frames(tables: Tables, viewer: str, labels: list[str]) -> list[Json]:
+    """Every viewer's statements are labelled here, since the page may mark lies in any view."""
+    board, view = kit_for(tables.game).board(tables.game, viewer), tables.view(0, viewer)
+    for event, label in zip((event for event in view if event["kind"] == "say"), labels, strict=True):
+        event["label"] = label
+    positions = [0, *(1 + np.flatnonzero(tables.witnessed(0, viewer))).tolist()]  # a view opens with `start`
+    for event, at in zip(view, positions, strict=True):
+        board.see(event, at)
+    return board.frames
+
+
+def _beliefs(record: GameRecord, tables: Tables, model: AgentSpec | None, patient: bool) -> Json | None:
+    game = record.game
+    if game.name != "one-night":
+        if patient:
+            raise InputError(f"a replay shows beliefs only in one-night, so {game.name} takes no --model")
+        return None
+    from hiddenroles.ui.table.one_night import beliefs
+
+    if not (patient or beliefs.is_quick(game)):
+        return {"moments": []}
+    return beliefs.beliefs_in(tables, beliefs.likely_model(game, record.agents) if model is None else model)
+
+
+def review_of(record: GameRecord, model: AgentSpec | None = None, *, patient: bool = False) -> Json:
+    """Listeners suppose that the seats play as `model` does. A large table gets beliefs only if we are `patient`."""
+    game, tables = record.game, record.replayed()
+    labels = [event["label"] for event in tables.view(0, ALL_SEEING) if event["kind"] == "say"]
+    return {
+        "guide": guide_to(game),
+        "seats": seats_of(record.agents),
+        "frames": {viewer: _frames(tables, viewer, labels) for viewer in (ALL_SEEING, PUBLIC, *game.agents)},
+        "replaced": sum(move.replaced for move in record.moves),
+        "beliefs": _beliefs(record, tables, model, patient),
+    }
+
+
+def reveal(record: GameRecord, seat: str, language: str) -> list[str]:
+    """What the seat did not see, and each false statement, under the headings of the story."""
+    tables = record.replayed()
+    lines: list[str] = []
+    heading: list[str] = []
+    for event, seen in zip(tables.view(0, ALL_SEEING)[1:], tables.witnessed(0, seat), strict=True):
+        told = story(record.game, [event], language)
+        if told and told[0].startswith("=="):
+            heading = told
+        elif told and (not seen or event.get("label", "truth") != "truth"):
+            lines, heading = [*lines, *heading, *told], []
+    return lines
+
+
+def replay_page(reviews: Iterable[Json], viewer: str = ALL_SEEING, language: str = "en") -> bytes:
+    """It opens on the first game, or where a `replay_link` says."""
+    return document({"language": language, "viewer": viewer, "replays": list(reviews)}, [ASSETS / "replay.js"]).encode()
+
+
+def replay_link(words: str, file: str, game: int, statement: int | None = None) -> Html:
+    """To a replay page beside the linking one. Games count from 1 and statements from 0."""
+    place = f"game={game}" + ("" if statement is None else f"&statement={statement}")
+    return Html(f'<a href="{quote(os.fsencode(file))}#{escape(place)}">{escape(words)}</a>')

@@ -1,0 +1,90 @@
+"""MaskablePPO's networks: the settings that suit these games, and the way out to NumPy."""
+
+import os
+from typing import Any
+
+import numpy as np
+import torch
+from gymnasium.spaces import Box
+from sb3_contrib import MaskablePPO
+from stable_baselines3.common.torch_layers import BaseFeaturesExtractor, FlattenExtractor
+from stable_baselines3.common.utils import LinearSchedule
+from stable_baselines3.common.vec_env import VecEnv, VecNormalize
+
+from hiddenroles.agents.policies import weights
+from hiddenroles.agents.policies.network import ACTIVATIONS, NeuralPolicy
+from hiddenroles.common.errors import InputError
+from hiddenroles.envs.catalog import game_of
+from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.options import check_path
+from hiddenroles.envs.core.structs import Array
+
+
+class VisibleFeatures(BaseFeaturesExtractor):
+    """Drops the positions that no observation can show, and scales counts to about 1."""
+
+    inputs: torch.Tensor
+    scale: torch.Tensor
+
+    def __init__(self, observation_space: Box, inputs: list[int], typical: list[int]) -> None:
+        super().__init__(observation_space, len(inputs))
+        self.register_buffer("inputs", torch.tensor(inputs))
+        self.register_buffer("scale", 1 / torch.tensor(typical, dtype=torch.float32))
+
+    def forward(self, observations: torch.Tensor) -> torch.Tensor:
+        return observations.index_select(1, self.inputs) * self.scale
+
+
+def _game_behind(env: Any) -> Game:
+    return game_of(env.get_attr("_game", 0)[0] if isinstance(env, VecEnv) else env)
+
+
+def ppo_preset(env: Any) -> dict[str, Any]:
+    """Keyword arguments for `MaskablePPO("MlpPolicy", env, ...)`, made for 512 envs."""
+    layout = _game_behind(env).layout
+    inputs = np.flatnonzero(layout.visible)
+    return {
+        "learning_rate": LinearSchedule(3e-3, 0.0, 1.0),
+        "n_steps": 16,
+        "batch_size": 512,
+        "n_epochs": 1,
+        "gamma": 1.0,  # any discount would pay a loser to stall
+        "gae_lambda": 0.9,
+        "ent_coef": 0.02,  # a bluffer must stay random
+        "policy_kwargs": {
+            "net_arch": [64, 64],
+            "activation_fn": torch.nn.ReLU,
+            "features_extractor_class": VisibleFeatures,
+            "features_extractor_kwargs": {"inputs": inputs.tolist(), "typical": layout.typical[inputs].tolist()},
+        },
+    }
+
+
+def _numpy(tensor: torch.Tensor) -> Array:
+    return tensor.detach().cpu().numpy().copy()
+
+
+def to_numpy(model: MaskablePPO, game: Game) -> NeuralPolicy:
+    """A copy of the model's actor."""
+    actor, extractor = model.policy, model.policy.pi_features_extractor
+    activation = actor.activation_fn.__name__.lower()
+    plain = type(extractor) in (FlattenExtractor, VisibleFeatures) and activation in ACTIVATIONS
+    if not plain or isinstance(model.get_vec_normalize_env(), VecNormalize):
+        raise InputError("only an MlpPolicy with ReLU or Tanh layers, on unnormalised observations, can be saved")
+    if model.observation_space.shape != (len(game.layout.names),) or actor.action_net.out_features != len(
+        game.action_names
+    ):
+        raise InputError("the model's spaces are not this environment's")
+    dense = [
+        layer for layer in (*actor.mlp_extractor.policy_net, actor.action_net) if isinstance(layer, torch.nn.Linear)
+    ]
+    layers = [(_numpy(layer.weight), _numpy(layer.bias)) for layer in dense]
+    if not isinstance(extractor, VisibleFeatures):
+        return NeuralPolicy(game, np.arange(len(game.layout.names)), layers, activation)
+    layers[0] = (layers[0][0] * _numpy(extractor.scale), layers[0][1])
+    return NeuralPolicy(game, _numpy(extractor.inputs), layers, activation)
+
+
+def save_weights(model: MaskablePPO, env: Any, path: str | os.PathLike[str]) -> None:
+    """Write the model's actor as a weights file for `env`'s game and options."""
+    weights.save_weights(to_numpy(model, _game_behind(env)), check_path("path", path))
