@@ -4,6 +4,7 @@ import json
 from typing import Self
 
 from hiddenroles.common.errors import InputError, quote
+from hiddenroles.common.text import plain_line
 from hiddenroles.envs.core.events import Event
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.phrases import pick
@@ -12,11 +13,6 @@ MAX_SPEECH = 300  # characters
 
 # Chat templates mark their turns with brackets, as in <|im_start|> and [INST], and servers obey them in any message.
 _BRACKETS = str.maketrans({bracket: f"\\u{ord(bracket):04x}" for bracket in "<>[]"})
-
-
-def plain_line(text: str) -> str:
-    """Without line breaks, terminal escapes or invisible characters."""
-    return " ".join("".join(character if character.isprintable() else " " for character in text).split())
 
 
 def is_statement(move: str) -> bool:

@@ -10,7 +10,7 @@ from hiddenroles.envs.catalog import make_game
 from hiddenroles.evaluation import evaluate
 from hiddenroles.training.isolation import isolated
 from hiddenroles.training.lies import lie_rates
-from hiddenroles.training.recipes import Lesson, Recipe, Round, league
+from hiddenroles.training.recipes import Iteration, Recipe, UpdateConfig, league
 from hiddenroles.training.settings import check_settings
 from hiddenroles.training.trainer import Trainer
 
@@ -21,7 +21,7 @@ def without(weight: str) -> Recipe:
     return lambda now: league(now)._replace(**{weight: 0.0})
 
 
-def without_cloning(now: Round) -> Lesson:
+def without_cloning(now: Iteration) -> UpdateConfig:
     return league(now._replace(progress=max(now.progress, 0.06)))
 
 
@@ -44,7 +44,7 @@ def main() -> None:
         with isolated():
             trainer = Trainer(game, recipe, check_settings(game.name, {"steps": STEPS, **settings}))
             while not trainer.finished:
-                trainer.train_round()
+                trainer.train_iteration()
         bot = trainer.policy()
         lift = evaluate(game.name, bot, games=DEALS, seed=DEAL_SEED).lift
         lies = lie_rates(game, Seated(bot, game), Seated("scripted", game), DEAL_SEED, DEALS)["village"]

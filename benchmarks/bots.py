@@ -11,10 +11,10 @@ import numpy as np
 
 from hiddenroles.agents.runner.seated import Seated, play_games
 from hiddenroles.agents.scripted.styles import HELD_OUT
+from hiddenroles.common.arrays import Array
 from hiddenroles.common.intervals import Estimate, Tally
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.structs import Array
 from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.evaluation import evaluate
 from hiddenroles.evaluation.sides import believed_sides, side_names, victories

@@ -15,7 +15,7 @@ from sb3_contrib import MaskablePPO
 
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.training.isolation import isolated
-from hiddenroles.training.recipes import RECIPES, Lesson, Round
+from hiddenroles.training.recipes import RECIPES, Iteration, UpdateConfig
 from hiddenroles.training.settings import check_settings
 from hiddenroles.training.trainer import Trainer
 from hiddenroles.wrappers import SingleSeatEnv
@@ -27,14 +27,14 @@ Learner = Callable[[], int]  # learns for a moment, and returns from how many de
 
 
 def ours(name: str, recipe: str) -> tuple[Learner, list[int]]:
-    def after_cloning(now: Round) -> Lesson:
+    def after_cloning(now: Iteration) -> UpdateConfig:
         return RECIPES[recipe](now._replace(progress=0.5))
 
     trainer = Trainer(make_game(name, {}), after_cloning, check_settings(name, {"recipe": recipe}))
 
     def learn() -> int:
         before = trainer.steps_done
-        trainer.train_round()
+        trainer.train_iteration()
         return trainer.steps_done - before
 
     return learn, [len(bias) for _, bias in trainer.policy().layers[:-1]]

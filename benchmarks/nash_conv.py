@@ -28,7 +28,7 @@ def ppo_curve(entropy: float, seed: int, steps: int) -> dict[int, float]:
         trainer = Trainer(make_game("one-night", OPTIONS), RECIPES[settings.recipe], settings)
         for point in range(POINTS + 1):
             while trainer.steps_done < steps * point / POINTS:
-                trainer.train_round()
+                trainer.train_iteration()
             curve[trainer.steps_done] = exploitability("one-night", trainer.policy(), **OPTIONS).nash_conv
     return curve
 

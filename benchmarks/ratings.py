@@ -17,7 +17,7 @@ from hiddenroles.envs.catalog import make_game
 from hiddenroles.evaluation.tournaments.progress import outcomes_of, visits_of
 from hiddenroles.evaluation.tournaments.ratings import RESAMPLES, rate
 from hiddenroles.evaluation.tournaments.scoreboard import Scoreboard
-from hiddenroles.evaluation.tournaments.seatings import Schedule, deceivers
+from hiddenroles.evaluation.tournaments.seatings import Seatings, deceivers
 from hiddenroles.evaluation.tournaments.standings import compare
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
@@ -47,7 +47,7 @@ def real_tournaments(count):
     """Small ones on different deals, and the large one that they add up to."""
     game = make_game("one-night", {})
     agents = [Seated(ScriptedPolicy(game, Style(noise=noise)), game) for noise in NOISE]
-    schedule = Schedule(game.players, len(agents), HOSTS, "one")
+    schedule = Seatings(game.players, len(agents), HOSTS, "one")
     whole, boards = Scoreboard(len(agents), HOSTS), []
     for numbers in np.arange(count * REAL_DEALS).reshape(count, -1):
         deceiving, (deals, slots) = deceivers(game, 0, numbers), np.indices((REAL_DEALS, schedule.slots)).reshape(2, -1)

@@ -10,7 +10,7 @@ from rich.progress import MofNCompleteColumn, Progress, SpinnerColumn, TaskID
 from rich.table import Table
 
 from hiddenroles.agents import AgentError
-from hiddenroles.common.signals import Work
+from hiddenroles.common.progress import Work
 
 _PIPE_WIDTH = 130
 

@@ -52,3 +52,7 @@ def unknown(what: str, value: object, allowed: Iterable[str]) -> InputError:
     nearest = difflib.get_close_matches(value[:60].lower(), names, 1, 0.5) if isinstance(value, str) else []
     hint = f" (did you mean {nearest[0]!r}?)" if nearest else ""
     return InputError(f"unknown {what} {quote(value)}{hint}; allowed: {', '.join(names)}")
+
+
+class AgentError(InputError):
+    """An agent raised, or answered with something that is not a legal move. No move was played for it."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hiddenroles.envs.core.structs import Array
+from hiddenroles.common.arrays import Array
 
 Z = 1.959963984540054  # the normal distribution's 97.5% point
 _FEWEST_SEATS = 20

@@ -1,35 +1,9 @@
-"""Stopping without loss: Ctrl-C waits while results are being put somewhere, and what was finished is kept."""
+"""Making Ctrl-C wait while results are being saved."""
 
 import signal
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Protocol, TypeVar
-
-from hiddenroles.agents.runner.seated import AgentError
-
-Kept = TypeVar("Kept")
-
-
-class Work(Protocol):
-    """Long work that has a result at any point after its first piece."""
-
-    @property
-    def done(self) -> int:
-        """Deals or iterations so far."""
-
-    def run(self, progress: Callable[[int], None] = ...) -> object: ...
-
-
-def run_and_keep(work: Work, keep: Callable[[], Kept]) -> Kept:
-    """`keep` saves the result. It is also called if Ctrl-C or an agent stops the work, before that is raised."""
-    try:
-        work.run()
-    except (KeyboardInterrupt, AgentError):
-        if work.done:
-            keep()
-        raise
-    return keep()
 
 
 @contextmanager

@@ -1,12 +1,14 @@
 """Finding a game by name. A game's code is imported only when it is asked for."""
 
+import functools
 import importlib
+import json
 from collections.abc import Mapping
 from typing import Any
 
+from hiddenroles.common.checks import check_choice
 from hiddenroles.common.errors import InputError, quote
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.options import check_choice
 
 GAMES = {"one-night": "one_night", "mastermind": "mastermind"}  # the command's name, and the folder
 
@@ -27,3 +29,15 @@ def game_of(env: Any) -> Game:
     if not isinstance(game, Game):
         raise InputError(f"expected a hiddenroles environment or batch, not {quote(env)}")
     return game
+
+
+_NAMES = {f"{folder}-v0": name for name, folder in GAMES.items()}
+
+
+@functools.lru_cache(maxsize=128)
+def _made(name: str, options: str) -> Game:
+    return make_game(name, json.loads(options))
+
+
+def game_by_id(identifier: str, options: Mapping[str, Any]) -> Game:
+    return _made(_NAMES[check_choice("game", identifier, _NAMES)], json.dumps(options))

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.adapters.aec import GameEnv
 from hiddenroles.envs.adapters.constructors import make_batch, make_env, make_parallel_env
 from hiddenroles.envs.adapters.parallel import ParallelGameEnv
-from hiddenroles.envs.core.structs import Array
 from hiddenroles.envs.engine.batch import Batch
 
 __all__ = ["batch", "env", "parallel_env", "raw_env"]

@@ -7,11 +7,11 @@ import numpy as np
 
 from hiddenroles.agents.runner.matches import play_listed, whole_deals
 from hiddenroles.agents.runner.seated import Seated
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.structs import Array
 from hiddenroles.evaluation.sides import dealt_sides, sides_of
 
-SEATINGS = ("one", "team")
+SEAT_MODES = ("one", "team")
 _DEALS_AT_ONCE = 1024
 _LOGGED_DEALS_AT_ONCE = 8  # agents that read views are slow, so progress should show sooner
 
@@ -34,7 +34,7 @@ class Duplicates(NamedTuple):
 
 def blocks_of(deals: int, agents: list[Seated]) -> Iterator[Array]:
     block = _LOGGED_DEALS_AT_ONCE if any(agent.reads_views for agent in agents) else _DEALS_AT_ONCE
-    block = max([block, *(2 * agent.server.settings.concurrency for agent in agents if agent.server)])
+    block = max([block, *(2 * agent.client.settings.concurrency for agent in agents if agent.client)])
     return (np.arange(first, min(first + block, deals)) for first in range(0, deals, block))
 
 

@@ -13,16 +13,16 @@ from hiddenroles.agents.lookup import AgentSpec
 from hiddenroles.agents.records.recording import Recorder
 from hiddenroles.agents.runner.matches import check_spread, spread, usage_of
 from hiddenroles.agents.runner.seated import Seated
+from hiddenroles.common.arrays import Array
+from hiddenroles.common.checks import check_choice, check_whole
 from hiddenroles.common.fan_out import RaySpec
 from hiddenroles.common.intervals import Estimate, Tally
+from hiddenroles.common.results import stamped
 from hiddenroles.common.signals import uninterrupted
-from hiddenroles.envs.adapters.constructors import game_beside
+from hiddenroles.envs.adapters.constructors import game_for
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.options import check_choice, check_whole
 from hiddenroles.envs.core.random_streams import check_seed
-from hiddenroles.envs.core.structs import Array
-from hiddenroles.evaluation.duplicate import SEATINGS, Duplicates, blocks_of, play_duplicates
-from hiddenroles.evaluation.results import stamped
+from hiddenroles.evaluation.duplicate import SEAT_MODES, Duplicates, blocks_of, play_duplicates
 
 MAX_GAMES = 10**8
 
@@ -106,7 +106,7 @@ class Evaluation:
         self._game = game
         self._games = check_whole("games", games, 1, MAX_GAMES)
         self._seed = check_seed(seed)
-        self._seats = check_choice("seats", seats, SEATINGS)
+        self._seats = check_choice("seats", seats, SEAT_MODES)
         self._agent, self._opponent = Seated(agent, game), Seated(against, game)
         self._agent.name = name or self._agent.name
         self._ray = check_spread(ray, [self._agent, self._opponent])
@@ -175,5 +175,5 @@ def evaluate(
 ) -> Report:
     """Play `games` deals with `agent` in each seat in turn (or each dealt side, with `seats="team"`)."""
     return Evaluation(
-        game_beside(evaluate, game, options), agent, against, games, seed, seats, ray, Recorder(record)
+        game_for(evaluate, game, options), agent, against, games, seed, seats, ray, Recorder(record)
     ).run()

@@ -1,40 +1,26 @@
 """What `replay` does with a file: check its games, pick one to tell, and list the moves."""
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from hiddenroles.agents.records.replaying import GameRecord, read_records
-from hiddenroles.agents.runner.transcript import MinutedTables
-from hiddenroles.agents.speech import is_statement, plain_line, story
+from hiddenroles.agents.runner.transcript import TranscribedTables
+from hiddenroles.agents.speech import is_statement, story
+from hiddenroles.common.checks import check_whole
 from hiddenroles.common.errors import InputError
 from hiddenroles.common.files.spreadsheet import csv_rows
+from hiddenroles.common.results import stamped
 from hiddenroles.envs.core.events import LABELS
-from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.options import check_whole
-from hiddenroles.envs.core.phrases import listing, pick
+from hiddenroles.envs.core.phrases import pick
 from hiddenroles.envs.engine.tables import ALL_SEEING, check_viewer
-from hiddenroles.evaluation.results import stamped
+from hiddenroles.ui.table.lineup import replaced_lines, seating_text
 
 _COLUMNS = ("game", "turn", "seat", "agent", "dealt_role", "reward", "move", "label", "speech", "replaced")
-_REPLACED = (
-    "{} move(s) were drawn at random, for want of a legal answer.",
-    "正しい返答がなく、{}手を無作為に選んだ。",
-)
 
 
-def seating_text(game: Game, agents: Sequence[str], language: str) -> str:
-    return listing((f"{seat} = {plain_line(name)}" for seat, name in zip(game.agents, agents, strict=True)), language)
-
-
-def replaced_lines(record: GameRecord, language: str) -> list[str]:
-    """A line, if any move was drawn for a language model."""
-    replaced = sum(move.replaced for move in record.moves)
-    return [pick(_REPLACED, language).format(replaced)] if replaced else []
-
-
-class Audit(NamedTuple):
+class Verification(NamedTuple):
     record: GameRecord  # the game to tell
     place: int  # its place in the file, from 1
     verified: int  # games
@@ -61,7 +47,7 @@ class Audit(NamedTuple):
         return self.record.replayed().view(0, check_viewer(self.record.game, viewer))
 
 
-def _move_rows(place: int, record: GameRecord, tables: MinutedTables) -> Iterator[tuple[object, ...]]:
+def _move_rows(place: int, record: GameRecord, tables: TranscribedTables) -> Iterator[tuple[object, ...]]:
     labels = (LABELS[label] for label in tables.statements["label"][0])  # a statement is never forced
     names, result = dict(zip(record.game.agents, record.agents, strict=True)), record.result
     for turn, (seat, move, speech, replaced) in enumerate(record.moves, 1):
@@ -69,9 +55,9 @@ def _move_rows(place: int, record: GameRecord, tables: MinutedTables) -> Iterato
         yield place, turn, seat, *about, move, next(labels) if is_statement(move) else "", speech, int(replaced)
 
 
-def audit(
+def verify(
     path: Path, place: int | None, csv: Path | None, progress: Callable[[int], None], viewer: str = ALL_SEEING
-) -> Audit:
+) -> Verification:
     """Replay the game at `place` in the file or, if that is None, every game. `csv` gets a row for each move."""
     wanted = 1 if place is None else check_whole("game", place, 1, 2**40)
     warnings: list[str] = []
@@ -86,4 +72,4 @@ def audit(
             holds = f"only {seen:,} whole game(s), so there is no game {wanted:,}" if seen else "no whole game"
             raise InputError("; ".join([f"{path} holds {holds}", *warnings]))
         check_viewer(picked.game, viewer)  # before the spreadsheet is put in place
-    return Audit(picked, wanted, seen if place is None else 1, warnings)
+    return Verification(picked, wanted, seen if place is None else 1, warnings)

@@ -10,15 +10,15 @@ from hiddenroles.agents.lookup import AgentSpec
 from hiddenroles.agents.records.recording import Recorder, record_lines
 from hiddenroles.agents.runner.matches import usage_of
 from hiddenroles.agents.runner.seated import Seated, play_out
-from hiddenroles.agents.runner.transcript import MinutedTables
+from hiddenroles.agents.runner.transcript import TranscribedTables
 from hiddenroles.common.errors import InputError
+from hiddenroles.common.results import stamped
 from hiddenroles.envs.core.events import Event
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.engine.tables import check_viewer
-from hiddenroles.evaluation.results import stamped
 
 
-class Exhibition(NamedTuple):
+class WatchedGame(NamedTuple):
     seed: int
     view: list[Event]
     usage: dict[str, dict[str, int]]  # by language model
@@ -27,7 +27,9 @@ class Exhibition(NamedTuple):
         return stamped(self._asdict())
 
 
-def play_one(game: Game, agents: Sequence[AgentSpec], seed: int, viewer: str, record: Path | None = None) -> Exhibition:
+def play_one(
+    game: Game, agents: Sequence[AgentSpec], seed: int, viewer: str, record: Path | None = None
+) -> WatchedGame:
     """The seed's first game. The last agent fills the remaining seats."""
     check_viewer(game, viewer)
     if len(agents) > game.players:
@@ -35,8 +37,8 @@ def play_one(game: Game, agents: Sequence[AgentSpec], seed: int, viewer: str, re
     seated = [Seated(agent, game) for agent in agents]
     recorder = Recorder(record)
     chosen = np.minimum(np.arange(game.players), len(agents) - 1)[None]
-    tables = MinutedTables(game, 1, logged=True)
+    tables = TranscribedTables(game, 1, logged=True)
     tables.start(tables.rows, seed, np.array([0]))
     play_out(tables, seated, chosen)
     recorder.add(record_lines(tables, tables.rows, seed, seated, chosen))
-    return Exhibition(seed, tables.view(0, viewer), usage_of(seated))
+    return WatchedGame(seed, tables.view(0, viewer), usage_of(seated))

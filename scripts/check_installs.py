@@ -274,9 +274,9 @@ def _use_the_bots(install: Install, game: str) -> str:
     install.command(f"evaluate {game} trained --games 100 --json result.json")
     lift = json.loads((install.folder / "result.json").read_text("utf-8"))["lift"]
     expect(lift["low"] > 0, f"the shipped {game} bot's lift is {lift}")
-    sitting = install.command(f"play {game} trained --terminal --seed 1", typed=FIRST_CHOICES)
-    expect("== The reveal ==" in sitting, f"play printed {sitting}")
-    return f"{story}{lift['mean']}{sitting}"
+    session = install.command(f"play {game} trained --terminal --seed 1", typed=FIRST_CHOICES)
+    expect("== The reveal ==" in session, f"play printed {session}")
+    return f"{story}{lift['mean']}{session}"
 
 
 CASES = {name.replace("_", "-"): case for name, case in vars(Checks).items() if not name.startswith("_")}

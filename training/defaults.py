@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 
-class Pace(NamedTuple):
+class Schedule(NamedTuple):
     """The first value of each schedule, which then falls to 0."""
 
     learning_rate: float
@@ -14,26 +14,26 @@ class Pace(NamedTuple):
 
 
 class Tuning(NamedTuple):
-    pace: Pace
+    schedule: Schedule
     steps: Mapping[str, int]  # by recipe, unless the user says
-    decisions_a_round: int
+    steps_per_iteration: int
     curve_games: int  # deals behind each point of the learning curve
     role_block: str  # the features that `Network.role_loss` predicts
 
 
 # A One Night seat makes a few choices, and must try unlikely stories.
 _ONE_NIGHT = Tuning(
-    pace=Pace(4e-3, 0.15, 0.0, 0.25),
+    schedule=Schedule(4e-3, 0.15, 0.0, 0.25),
     steps={"fixed": 2_000_000, "self-play": 2_000_000, "league": 8_000_000},
-    decisions_a_round=8192,
+    steps_per_iteration=8192,
     curve_games=1000,
     role_block="card",
 )
 # In Mastermind it makes dozens, and noise adds up.
 _MASTERMIND = Tuning(
-    pace=Pace(1.5e-3, 0.004, 0.03, 0.01),
+    schedule=Schedule(1.5e-3, 0.004, 0.03, 0.01),
     steps={"fixed": 2_000_000, "self-play": 4_000_000, "league": 5_000_000},
-    decisions_a_round=16384,
+    steps_per_iteration=16384,
     curve_games=500,
     role_block="role",
 )

@@ -3,10 +3,10 @@
 import numpy as np
 
 from hiddenroles.agents.runner.seated import Seated, play_games
+from hiddenroles.common.arrays import Array
 from hiddenroles.common.intervals import Estimate, Tally
 from hiddenroles.envs.core.events import LIE
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.structs import Array
 from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.evaluation.sides import believed_sides, side_names
 

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch.nn.utils import parametrize
 
-from hiddenroles.envs.core.structs import Array
+from hiddenroles.common.arrays import Array
 
 _OTHER_SEAT = re.compile(r"\+([1-9])")
 _MOST_SEATS_NAMED = 2

@@ -7,13 +7,13 @@ import torch
 from sb3_contrib import MaskablePPO
 from torch.nn import Linear, functional
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.common.errors import InputError, quote
 from hiddenroles.envs.adapters import spaces
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.structs import Array
 from hiddenroles.training.defaults import tuning_for
 from hiddenroles.training.network import share_across_seats, unit_names
-from hiddenroles.training.recipes import Lesson
+from hiddenroles.training.recipes import UpdateConfig
 from hiddenroles.training.rollout import Rollout
 from hiddenroles.training.settings import Network
 from hiddenroles.wrappers.sb3.networks import VisibleFeatures, ppo_preset
@@ -112,7 +112,7 @@ class TablePPO(MaskablePPO):
         return losses
 
     def update(
-        self, rollout: Rollout, lesson: Lesson, teacher: Array | None, generator: np.random.Generator
+        self, rollout: Rollout, config: UpdateConfig, teacher: Array | None, generator: np.random.Generator
     ) -> dict[str, float]:
         """One pass, since new games are cheaper than a second. `teacher` is its probabilities. Returns mean losses."""
         arrays = {name: getattr(rollout, name) for name in ("legal", "action", "log_probability")}
@@ -128,12 +128,12 @@ class TablePPO(MaskablePPO):
         if self._network.role_loss:
             arrays["roles"] = rollout.state[:, self._roles]
         weights = {
-            "policy": lesson.reinforcement, "value": self.vf_coef, "entropy": lesson.entropy,
-            "imitation": lesson.imitation, "sincere_imitation": lesson.sincere_imitation,
+            "policy": config.reinforcement, "value": self.vf_coef, "entropy": config.entropy,
+            "imitation": config.imitation, "sincere_imitation": config.sincere_imitation,
             "roles": self._network.role_loss,
         }  # fmt: skip
         optimizer, totals = self.policy.optimizer, defaultdict[str, float](float)
-        optimizer.param_groups[0]["lr"] = lesson.learning_rate
+        optimizer.param_groups[0]["lr"] = config.learning_rate
         count = max(1, round(len(values) / self._network.minibatch))
         for rows in np.array_split(generator.permutation(len(values)), count):
             losses = self._losses(

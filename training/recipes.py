@@ -1,4 +1,4 @@
-"""The recipes. Each says, for one round of training, who sits where and what the learner is taught."""
+"""The recipes. Each says, for one iteration of training, who sits where and what the learner is taught."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -6,20 +6,20 @@ from typing import NamedTuple
 import numpy as np
 
 from hiddenroles.agents.scripted.styles import HELD_OUT, STYLES
-from hiddenroles.envs.core.structs import Array
-from hiddenroles.training.defaults import Pace
+from hiddenroles.common.arrays import Array
+from hiddenroles.training.defaults import Schedule
 
-LEARNER = 0  # in `Lesson.seats`; n > 0 is the lesson's nth other agent
+LEARNER = 0  # in `UpdateConfig.seats`; n > 0 is the config's nth other agent
 OPPONENT, SNAPSHOT = "the run's opponent", "a frozen snapshot"
 SPARRING_STYLES = tuple(style for style in STYLES if style not in ("scripted", HELD_OUT))
 
 
-class Round(NamedTuple):
+class Iteration(NamedTuple):
     progress: float  # through the run, from 0 to 1
     tables: int
     players: int
     generator: np.random.Generator
-    pace: Pace
+    schedule: Schedule
 
     def falling(self, first: float) -> float:
         return first * (1 - self.progress)
@@ -34,7 +34,7 @@ class Round(NamedTuple):
         return chosen
 
 
-class Lesson(NamedTuple):
+class UpdateConfig(NamedTuple):
     seats: Array  # [table, seat] who sits there
     others: tuple[str, ...]  # OPPONENT, SNAPSHOT or an agent's name
     learning_rate: float
@@ -47,48 +47,50 @@ class Lesson(NamedTuple):
     lie_fine: float = 0.0
 
 
-def _cloning(now: Round, teacher: str) -> Lesson:
+def _cloning(iteration: Iteration, teacher: str) -> UpdateConfig:
     """The learner makes its own moves, so that it also learns what the teacher would do after its errors."""
-    seats = np.where(now.some_seats(0.4), LEARNER, 1)
-    return Lesson(seats, (teacher,), 4e-3, entropy=0.0, reinforcement=0.0, imitation=1.0, teacher=teacher)
+    seats = np.where(iteration.some_seats(0.4), LEARNER, 1)
+    return UpdateConfig(seats, (teacher,), 4e-3, entropy=0.0, reinforcement=0.0, imitation=1.0, teacher=teacher)
 
 
-def _reinforcing(now: Round, seats: Array, others: tuple[str, ...]) -> Lesson:
-    pace, falling = now.pace, now.falling
-    return Lesson(seats, others, falling(pace.learning_rate), falling(pace.entropy), imitation=falling(pace.imitation))
+def _reinforcing(iteration: Iteration, seats: Array, others: tuple[str, ...]) -> UpdateConfig:
+    schedule, falling = iteration.schedule, iteration.falling
+    return UpdateConfig(
+        seats, others, falling(schedule.learning_rate), falling(schedule.entropy), imitation=falling(schedule.imitation)
+    )
 
 
-def fixed(now: Round) -> Lesson:
+def fixed(iteration: Iteration) -> UpdateConfig:
     """Copy the opponent, then learn to beat it from one seat. This is a best response: any lie that works is kept."""
-    if now.progress < 0.1:
-        return _cloning(now, OPPONENT)
-    return _reinforcing(now, np.where(now.one_seat(), LEARNER, 1), (OPPONENT,))
+    if iteration.progress < 0.1:
+        return _cloning(iteration, OPPONENT)
+    return _reinforcing(iteration, np.where(iteration.one_seat(), LEARNER, 1), (OPPONENT,))
 
 
-def self_play(now: Round) -> Lesson:
+def self_play(iteration: Iteration) -> UpdateConfig:
     """The learner in every seat, from scratch. Nothing ties the words to their meaning."""
-    return Lesson(np.full((now.tables, now.players), LEARNER), (), now.falling(2e-3))
+    return UpdateConfig(np.full((iteration.tables, iteration.players), LEARNER), (), iteration.falling(2e-3))
 
 
-def league(now: Round) -> Lesson:
+def league(iteration: Iteration) -> UpdateConfig:
     """Copy `scripted`, then play among strangers, past selves and peers, with the words tied to their meaning."""
-    if now.progress < 0.06:
-        return _cloning(now, "scripted")
-    others = (OPPONENT, *now.generator.choice(SPARRING_STYLES, 2, replace=False).tolist(), "random", SNAPSHOT)
+    if iteration.progress < 0.06:
+        return _cloning(iteration, "scripted")
+    others = (OPPONENT, *iteration.generator.choice(SPARRING_STYLES, 2, replace=False).tolist(), "random", SNAPSHOT)
     opponent, snapshot = 1, len(others)
-    anyone = now.generator.integers(opponent, snapshot + 1, size=(now.tables, now.players))
-    style = now.generator.integers(opponent + 1, opponent + 3, size=(now.tables, 1))
+    anyone = iteration.generator.integers(opponent, snapshot + 1, size=(iteration.tables, iteration.players))
+    style = iteration.generator.integers(opponent + 1, opponent + 3, size=(iteration.tables, 1))
     tables = [
-        np.where(now.one_seat(), LEARNER, opponent),
-        np.where(now.one_seat(), LEARNER, style),
-        np.where(now.some_seats(0.4), LEARNER, anyone),
-        np.where(now.some_seats(0.7), LEARNER, snapshot),
+        np.where(iteration.one_seat(), LEARNER, opponent),
+        np.where(iteration.one_seat(), LEARNER, style),
+        np.where(iteration.some_seats(0.4), LEARNER, anyone),
+        np.where(iteration.some_seats(0.7), LEARNER, snapshot),
     ]
-    kinds = now.generator.choice(len(tables), now.tables, p=[0.60, 0.15, 0.12, 0.13])
-    seats = np.stack(tables)[kinds, np.arange(now.tables)]
-    anchor = now.falling(now.pace.anchor)
-    return _reinforcing(now, seats, others)._replace(teacher="scripted", sincere_imitation=anchor, lie_fine=0.3)
+    kinds = iteration.generator.choice(len(tables), iteration.tables, p=[0.60, 0.15, 0.12, 0.13])
+    seats = np.stack(tables)[kinds, np.arange(iteration.tables)]
+    anchor = iteration.falling(iteration.schedule.anchor)
+    return _reinforcing(iteration, seats, others)._replace(teacher="scripted", sincere_imitation=anchor, lie_fine=0.3)
 
 
-Recipe = Callable[[Round], Lesson]
+Recipe = Callable[[Iteration], UpdateConfig]
 RECIPES: dict[str, Recipe] = {"fixed": fixed, "self-play": self_play, "league": league}

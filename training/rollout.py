@@ -6,13 +6,13 @@ import numpy as np
 
 from hiddenroles.agents.policies.network import NeuralPolicy
 from hiddenroles.agents.runner.seated import Seated, play_games
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.events import LIE
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.layout import STATE
-from hiddenroles.envs.core.structs import Array
 from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.evaluation.sides import believed_sides
-from hiddenroles.training.recipes import Lesson
+from hiddenroles.training.recipes import UpdateConfig
 
 
 class Rollout(NamedTuple):
@@ -61,11 +61,11 @@ def _lied(tables: Tables, rows: Array, seats: Array, statements_before: Array, a
     return lied
 
 
-def play_lesson(
-    game: Game, learner: NeuralPolicy, others: list[Seated], lesson: Lesson, seed: int, numbers: Array
+def collect_rollout(
+    game: Game, learner: NeuralPolicy, others: list[Seated], config: UpdateConfig, seed: int, numbers: Array
 ) -> Rollout:
     seated = _Learner(learner)
-    tables = play_games(game, [seated, *others], seed, numbers, lesson.seats)
+    tables = play_games(game, [seated, *others], seed, numbers, config.seats)
 
     columns = [np.concatenate(column) for column in zip(*seated.decisions, strict=True)]
     trajectory = columns[0] * game.players + columns[1]
@@ -74,5 +74,5 @@ def play_lesson(
     last = np.append(np.diff(trajectory[order]) != 0, True)
     reward = np.where(last, tables.games["reward"][rows, seats], 0).astype(np.float32)
     sincere = believed_sides(game, tables.games)[rows, seats] == 0
-    reward -= lesson.lie_fine * (sincere & _lied(tables, rows, seats, statements_before, actions))
+    reward -= config.lie_fine * (sincere & _lied(tables, rows, seats, statements_before, actions))
     return Rollout(observation, state, legal, actions, log_probability.astype(np.float32), reward, last, sincere)

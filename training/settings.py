@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from hiddenroles.agents.lookup import AgentSpec, name_of
-from hiddenroles.envs.core.options import check_choice, check_flag, check_number, check_whole
+from hiddenroles.common.checks import check_choice, check_flag, check_number, check_whole
 from hiddenroles.training.defaults import tuning_for
 from hiddenroles.training.recipes import RECIPES
 

@@ -1,4 +1,4 @@
-"""The loop under every recipe: play a round of games, learn from it, and now and then freeze a snapshot."""
+"""The loop under every recipe: play an iteration of games, learn from it, and now and then freeze a snapshot."""
 
 from typing import Any
 
@@ -6,15 +6,16 @@ import numpy as np
 import torch
 
 from hiddenroles.agents.policies.network import NeuralPolicy
-from hiddenroles.agents.runner.seated import AgentError, Seated
+from hiddenroles.agents.runner.seated import Seated
+from hiddenroles.common.arrays import Array
+from hiddenroles.common.errors import AgentError
 from hiddenroles.common.signals import uninterrupted
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.random_streams import FIRST_TRAINING_GAME
-from hiddenroles.envs.core.structs import Array
 from hiddenroles.training.defaults import tuning_for
 from hiddenroles.training.ppo import TablePPO, check_device
-from hiddenroles.training.recipes import OPPONENT, SNAPSHOT, Recipe, Round
-from hiddenroles.training.rollout import Rollout, play_lesson
+from hiddenroles.training.recipes import OPPONENT, SNAPSHOT, Iteration, Recipe
+from hiddenroles.training.rollout import Rollout, collect_rollout
 from hiddenroles.training.settings import Settings
 from hiddenroles.wrappers.sb3.networks import to_numpy
 
@@ -25,7 +26,7 @@ _ADAM_STATE = ("step", "exp_avg", "exp_avg_sq")
 
 
 class Trainer:
-    """Use it inside `isolated()`. Between rounds, `state` is all that it takes to go on with the same result."""
+    """Use it inside `isolated()`. Between iterations, `state` is all that it takes to go on with the same result."""
 
     def __init__(self, game: Game, recipe: Recipe, settings: Settings, device: str = "cpu") -> None:
         self._game, self._recipe, self._tuning = game, recipe, tuning_for(game.name)
@@ -58,29 +59,31 @@ class Trainer:
         blurred: Array = (1 - _BLUR) * advice + _BLUR * rollout.legal / rollout.legal.sum(axis=1, keepdims=True)
         return blurred
 
-    def train_round(self) -> dict[str, float]:
-        """Returns figures to log. Ctrl-C leaves the round either done or not begun."""
+    def train_iteration(self) -> dict[str, float]:
+        """Returns figures to log. Ctrl-C leaves the iteration either done or not begun."""
         game, generator = self._game, np.random.default_rng([self._seed, self._games])
-        now = Round(self.steps_done / self._steps, self._tables, game.players, generator, self._tuning.pace)
-        lesson = self._recipe(now)
-        if self._entropy is not None and lesson.reinforcement:
-            lesson = lesson._replace(entropy=self._entropy)
-        others = [self._seated(name, generator) for name in lesson.others]
+        iteration = Iteration(
+            self.steps_done / self._steps, self._tables, game.players, generator, self._tuning.schedule
+        )
+        config = self._recipe(iteration)
+        if self._entropy is not None and config.reinforcement:
+            config = config._replace(entropy=self._entropy)
+        others = [self._seated(name, generator) for name in config.others]
         numbers = FIRST_TRAINING_GAME + self._games + np.arange(self._tables)
-        rollout = play_lesson(game, self.policy(), others, lesson, self._seed, numbers)
-        taught = lesson.imitation or lesson.sincere_imitation
-        advice = self._advice(self._seated(lesson.teacher, generator), rollout) if taught else None
+        rollout = collect_rollout(game, self.policy(), others, config, self._seed, numbers)
+        taught = config.imitation or config.sincere_imitation
+        advice = self._advice(self._seated(config.teacher, generator), rollout) if taught else None
         with uninterrupted():
-            losses = self.model.update(rollout, lesson, advice, generator)
+            losses = self.model.update(rollout, config, advice, generator)
             self.steps_done += len(rollout.action)
             self._games += self._tables
-            wanted = min(self._tuning.decisions_a_round, self._steps)
+            wanted = min(self._tuning.steps_per_iteration, self._steps)
             self._tables = int(np.clip(self._tables * wanted // len(rollout.action), 1, _MOST_TABLES))
-            if lesson.reinforcement and (due := self.steps_done * _SNAPSHOTS_TAKEN // self._steps) > self._snapshots:
+            if config.reinforcement and (due := self.steps_done * _SNAPSHOTS_TAKEN // self._steps) > self._snapshots:
                 self._pool, self._snapshots = [*self._pool, self.policy()][-_SNAPSHOTS_KEPT:], due
         return {f"loss/{name}": loss for name, loss in losses.items()} | {
             "train/mean_return": float(rollout.reward.sum() / rollout.last.sum()),
-            "train/learning_rate": lesson.learning_rate,
+            "train/learning_rate": config.learning_rate,
         }
 
     def state(self) -> tuple[dict[str, int], dict[str, Array]]:

@@ -1,4 +1,4 @@
-"""Other doors onto a game. Importing this package registers the single-seat ids with Gymnasium.
+"""A game behind other libraries' interfaces. Importing this package registers the single-seat ids with Gymnasium.
 
 `hiddenroles.wrappers.sb3` loads torch, so it is imported on its own.
 """

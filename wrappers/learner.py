@@ -4,11 +4,12 @@ import numpy as np
 
 from hiddenroles.agents.lookup import AgentSpec
 from hiddenroles.agents.runner.seated import Seated
+from hiddenroles.common.arrays import Array
+from hiddenroles.common.checks import check_choice, check_whole
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.layout import OBSERVATION
-from hiddenroles.envs.core.options import check_choice, check_whole
 from hiddenroles.envs.core.random_streams import FIRST_TRAINING_GAME, SEATING, check_seed, draw_each
-from hiddenroles.envs.core.structs import NONE, Array
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.tables import Tables
 
 

@@ -7,14 +7,15 @@ import gymnasium
 import numpy as np
 
 from hiddenroles.agents.lookup import AgentSpec
+from hiddenroles.common.arrays import Array
+from hiddenroles.common.checks import check_choice
 from hiddenroles.envs.adapters import spaces
-from hiddenroles.envs.adapters.aec import ON_ILLEGAL, as_action
-from hiddenroles.envs.adapters.constructors import game_beside
+from hiddenroles.envs.adapters.aec import as_action
+from hiddenroles.envs.adapters.constructors import game_for
 from hiddenroles.envs.adapters.sequence import GameSequence
-from hiddenroles.envs.core.options import check_choice
 from hiddenroles.envs.core.result import Result
-from hiddenroles.envs.core.structs import NONE, Array
-from hiddenroles.envs.engine.tables import PUBLIC
+from hiddenroles.envs.core.structs import NONE
+from hiddenroles.envs.engine.tables import ON_ILLEGAL, PUBLIC
 from hiddenroles.envs.rendering.renderer import RENDER_MODES, Renderer
 from hiddenroles.wrappers.learner import LearnerTables
 
@@ -36,7 +37,7 @@ class SingleSeatEnv(gymnasium.Env[Array, Any]):
         on_illegal: str = "raise",
         **options: Any,
     ) -> None:
-        self._game = game_beside(SingleSeatEnv, game, options)
+        self._game = game_for(SingleSeatEnv, game, options)
         self._renderer = Renderer(self._game, render_mode, viewer, language)
         self._replace_illegal = check_choice("on_illegal", on_illegal, ON_ILLEGAL) == "random"
         self._learner = LearnerTables(self._game, 1, against, seat, logged=True)

@@ -8,11 +8,11 @@ from pettingzoo.utils import BaseWrapper
 from hiddenroles.agents.llm.prompts import prompt_for
 from hiddenroles.agents.llm.replies import read_reply
 from hiddenroles.agents.runner.transcript import with_speech
+from hiddenroles.common.checks import check_choice
 from hiddenroles.common.errors import IllegalMoveError, InputError, quote
 from hiddenroles.envs.adapters.aec import GameEnv
 from hiddenroles.envs.catalog import game_of
 from hiddenroles.envs.core.events import Event
-from hiddenroles.envs.core.options import check_choice
 from hiddenroles.envs.core.phrases import LANGUAGES
 from hiddenroles.envs.core.structs import NONE
 

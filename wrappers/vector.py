@@ -9,13 +9,13 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from hiddenroles.agents.lookup import AgentSpec
+from hiddenroles.common.arrays import Array, as_array
+from hiddenroles.common.checks import check_choice, check_whole
 from hiddenroles.common.errors import InputError, quote
 from hiddenroles.envs.adapters import spaces
-from hiddenroles.envs.adapters.aec import ON_ILLEGAL
-from hiddenroles.envs.adapters.constructors import game_beside
-from hiddenroles.envs.core.options import as_array, check_choice, check_whole
-from hiddenroles.envs.core.structs import Array
+from hiddenroles.envs.adapters.constructors import game_for
 from hiddenroles.envs.engine.batch import checked_actions, largest_batch
+from hiddenroles.envs.engine.tables import ON_ILLEGAL
 from hiddenroles.wrappers.learner import LearnerBatch
 
 
@@ -40,7 +40,7 @@ class SingleSeatVectorEnv(VectorEnv[Array, Array, Array]):
         on_illegal: str = "raise",
         **options: Any,
     ) -> None:
-        self._game = game_beside(SingleSeatVectorEnv, game, options)
+        self._game = game_for(SingleSeatVectorEnv, game, options)
         self.num_envs = check_whole("num_envs", num_envs, 1, largest_batch(self._game))
         self._mode = _check_mode(autoreset_mode)
         self._replace_illegal = check_choice("on_illegal", on_illegal, ON_ILLEGAL) == "random"

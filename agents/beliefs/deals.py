@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.structs import NONE, Array
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.envs.one_night import moves, state
 

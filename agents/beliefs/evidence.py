@@ -8,10 +8,10 @@ from hiddenroles.agents.beliefs.deals import random_legal
 from hiddenroles.agents.beliefs.nights import Nights
 from hiddenroles.agents.lookup import AgentSpec
 from hiddenroles.agents.runner.probing import Probe
+from hiddenroles.common.arrays import Array
+from hiddenroles.common.checks import check_number
 from hiddenroles.common.errors import InputError
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.options import check_number
-from hiddenroles.envs.core.structs import Array
 from hiddenroles.envs.engine.branching import copy_rows, impose
 from hiddenroles.envs.engine.jit.compiled import kernel
 from hiddenroles.envs.engine.tables import Tables
@@ -19,7 +19,7 @@ from hiddenroles.envs.engine.tables import Tables
 DEFAULT_NOISE = 0.05
 
 
-class Model(Probe):
+class NoisyModel(Probe):
     """How a listener thinks that seats play: as an agent does, except for a share of uniformly random moves."""
 
     def __init__(self, agent: AgentSpec, game: Game, noise: float) -> None:
@@ -40,35 +40,35 @@ class Model(Probe):
 
 
 class Evidence:
-    """A seat's moves depend on the night only through its outlook, so one example of each outlook is replayed."""
+    """A seat's moves depend on the night only through its infoset, so one example of each infoset is replayed."""
 
-    def __init__(self, nights: Nights, model: Model, among: Array | slice = slice(None)) -> None:
+    def __init__(self, nights: Nights, model: NoisyModel, among: Array | slice = slice(None)) -> None:
         self.nights, self._model = nights, model
-        self.outlooks = nights.outlooks[among]
+        self.infosets = nights.infosets[among]
         self.cards = nights.cards[among]
         self.prior = nights.weights[among].astype(np.float64)  # [night] unscaled, at dawn
         self._examples = []
         for seat in range(nights.game.players):
-            outlooks, examples = nights.examples(seat, among)
+            infosets, examples = nights.examples(seat, among)
             dawns, chances = nights.replay(examples, model)
-            by_outlook = np.zeros(nights.most_outlooks)
-            by_outlook[outlooks] = chances[:, seat]
-            self.prior *= by_outlook[self.outlooks[:, seat]]
-            self._examples.append((outlooks, dawns))
+            by_infoset = np.zeros(nights.most_infosets)
+            by_infoset[infosets] = chances[:, seat]
+            self.prior *= by_infoset[self.infosets[:, seat]]
+            self._examples.append((infosets, dawns))
 
     def likelihoods(self, movers: Array, actions: Array) -> Array:
-        """[game, move, outlook] the chance of each of the day's moves, `actions[game, move]`, by `movers[move]`."""
+        """[game, move, infoset] the chance of each of the day's moves, `actions[game, move]`, by `movers[move]`."""
         games = len(actions)
-        found = np.zeros((games, len(movers), self.nights.most_outlooks))
-        for seat, (outlooks, dawns) in enumerate(self._examples):
+        found = np.zeros((games, len(movers), self.nights.most_infosets))
+        for seat, (infosets, dawns) in enumerate(self._examples):
             tables = copy_rows(dawns, np.tile(dawns.rows, games))
             for move in range(np.flatnonzero(movers == seat).max(initial=-1) + 1):
                 if (tables.seats != movers[move]).any():  # the rules trust `impose`, even once a game is over
                     raise InputError("the view has turns missing or out of order")
-                made = actions[:, move].repeat(len(outlooks))
+                made = actions[:, move].repeat(len(infosets))
                 if movers[move] == seat:
                     chances = self._model.probabilities(tables, tables.rows)[tables.rows, made]
-                    found[:, move, outlooks] = chances.reshape(games, -1)
+                    found[:, move, infosets] = chances.reshape(games, -1)
                 impose(tables, tables.rows, made)
         return found
 
@@ -77,7 +77,7 @@ class Evidence:
         game = self.nights.game
         out = np.zeros((len(movers) + 1, self.cards.shape[1], len(game.roles)))
         members = np.arange(len(self.prior)) if members is None else members
-        _accumulate_kernel(members, self.prior, self.outlooks, self.cards, movers, likelihoods, out)
+        _accumulate_kernel(members, self.prior, self.infosets, self.cards, movers, likelihoods, out)
         with np.errstate(invalid="ignore"):
             out /= out[:, :1].sum(axis=2, keepdims=True)
         return out
@@ -86,18 +86,18 @@ class Evidence:
         """[night] unscaled, after all of one game's moves."""
         weights = self.prior.copy()
         for mover, chances in zip(movers, likelihoods, strict=True):
-            weights *= chances[self.outlooks[:, mover]]
+            weights *= chances[self.infosets[:, mover]]
         return weights
 
 
 def _accumulate(
-    members: Array, prior: Array, outlooks: Array, cards: Array, movers: Array, likelihoods: Array, out: Array
+    members: Array, prior: Array, infosets: Array, cards: Array, movers: Array, likelihoods: Array, out: Array
 ) -> None:
     for night in members:
         weight = prior[night]
         for step in range(len(out)):
             if step:
-                weight *= likelihoods[step - 1, outlooks[night, movers[step - 1]]]
+                weight *= likelihoods[step - 1, infosets[night, movers[step - 1]]]
             for place in range(cards.shape[1]):
                 out[step, place, cards[night, place]] += weight
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hiddenroles.envs.core.structs import Array
+from hiddenroles.common.arrays import Array
 
 _RIDGE = 1.0
 _MOST_STEPS = 25

@@ -9,10 +9,11 @@ import numpy as np
 from hiddenroles.agents.beliefs.deals import all_deals, count_deals, dealt_tables, estimate_size, random_legal
 from hiddenroles.agents.policies.keys import observation_keys
 from hiddenroles.agents.runner.probing import Probe
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.events import Event
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.layout import OBSERVATION
-from hiddenroles.envs.core.structs import NONE, Array
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.branching import copy_rows, has_choice
 from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.envs.one_night import state
@@ -55,7 +56,7 @@ def _sample(game: Game, numbers: Array) -> tuple[Tables, Array, Array]:
 
 
 class Nights:
-    """All of them if there are at most `limit`, and otherwise a sample. An outlook is what a seat knows at dawn."""
+    """All of them if there are at most `limit`, or else a sample. A seat's infoset is what it knows at dawn."""
 
     def __init__(self, game: Game, limit: int) -> None:
         self.game = game
@@ -68,42 +69,42 @@ class Nights:
             parts = (part for block in blocks for part in _walk(free, block))
         else:
             parts = (_sample(free, block) for block in np.split(2**61 + np.arange(SAMPLED_NIGHTS), 10))
-        self._outlooks: list[dict[int, int]] = [{} for _ in game.agents]  # [seat] by the key of the observation
-        self._stories: dict[tuple[int, int], list[list[Event]]] = {}  # by seat and turns taken, then outlook
+        self._infosets: list[dict[int, int]] = [{} for _ in game.agents]  # [seat] by the key of the observation
+        self._stories: dict[tuple[int, int], list[list[Event]]] = {}  # by seat and turns taken, then infoset
         places, kept = game.players + int(game.config.spares), []
         for tables, paths, weights in parts:
             dealt, cards = (tables.games[field][:, :places].copy() for field in ("dealt", "role"))
-            kept.append((dealt, cards, self._learn_outlooks(tables), weights, paths))
+            kept.append((dealt, cards, self._learn_infosets(tables), weights, paths))
         *columns, all_paths = zip(*kept, strict=True)
-        self.dealt, self.cards, self.outlooks, self.weights = map(np.concatenate, columns)  # [night, place or seat]
+        self.dealt, self.cards, self.infosets, self.weights = map(np.concatenate, columns)  # [night, place or seat]
         longest = max(paths.shape[1] for paths in all_paths)
         self.paths = np.concatenate([np.pad(paths, ((0, 0), (0, longest - paths.shape[1]))) for paths in all_paths])
-        self.most_outlooks = max(map(len, self._outlooks))
+        self.most_infosets = max(map(len, self._infosets))
 
     def _keys(self, tables: Tables, seat: int) -> Array:
         return observation_keys(tables.features(tables.rows, np.full(len(tables.rows), seat), OBSERVATION))
 
-    def _learn_outlooks(self, tables: Tables) -> Array:
-        outlooks = np.empty((len(tables.rows), self.game.players), np.int16)
-        for seat, known in enumerate(self._outlooks):
+    def _learn_infosets(self, tables: Tables) -> Array:
+        infosets = np.empty((len(tables.rows), self.game.players), np.int16)
+        for seat, known in enumerate(self._infosets):
             distinct, which = np.unique(self._keys(tables, seat), return_inverse=True)
-            outlooks[:, seat] = np.array([known.setdefault(key, len(known)) for key in distinct.tolist()])[which]
-        return outlooks
+            infosets[:, seat] = np.array([known.setdefault(key, len(known)) for key in distinct.tolist()])[which]
+        return infosets
 
-    def outlooks_of(self, tables: Tables) -> Array:
+    def infosets_of(self, tables: Tables) -> Array:
         """[row, seat] for games at dawn. NONE where a sample of nights has missed it."""
         found = [
             [known.get(key, NONE) for key in self._keys(tables, seat).tolist()]
-            for seat, known in enumerate(self._outlooks)
+            for seat, known in enumerate(self._infosets)
         ]
         return np.array(found).T.copy()
 
     def examples(self, seat: int, among: Array | slice = slice(None)) -> tuple[Array, Array]:
-        """The seat's outlooks that occur in the nights `among`, and one of those nights for each."""
-        example = np.full(self.most_outlooks, NONE)
-        example[self.outlooks[among, seat]] = np.arange(len(self.cards))[among]
-        outlooks = np.flatnonzero(example != NONE)
-        return outlooks, example[outlooks]
+        """The seat's infosets that occur in the nights `among`, and one of those nights for each."""
+        example = np.full(self.most_infosets, NONE)
+        example[self.infosets[among, seat]] = np.arange(len(self.cards))[among]
+        infosets = np.flatnonzero(example != NONE)
+        return infosets, example[infosets]
 
     def replay(
         self, nights: Array, probe: Probe | None = None, *, logged: bool = False, turns: int = NONE
@@ -129,7 +130,7 @@ class Nights:
             self._stories[seat, turns] = [tables.view(row, self.game.agents[seat])[1:] for row in tables.rows.tolist()]
         by_day = any(event.get("kind") in ("lap", "voting") for event in view)
         fits = np.array([story == view[1 : 1 + len(story) if by_day else None] for story in self._stories[seat, turns]])
-        return np.flatnonzero(fits[self.outlooks[:, seat]])
+        return np.flatnonzero(fits[self.infosets[:, seat]])
 
 
 @functools.lru_cache(maxsize=2)

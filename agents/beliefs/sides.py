@@ -10,17 +10,18 @@ from typing import Any
 
 import numpy as np
 
-from hiddenroles.agents.beliefs.evidence import DEFAULT_NOISE, Model
+from hiddenroles.agents.beliefs.evidence import DEFAULT_NOISE, NoisyModel
 from hiddenroles.agents.beliefs.logit import Logit
 from hiddenroles.agents.lookup import AgentSpec
+from hiddenroles.common.arrays import Array
+from hiddenroles.common.checks import check_choice, check_whole
 from hiddenroles.common.errors import InputError
 from hiddenroles.common.intervals import Estimate, Z
 from hiddenroles.envs.catalog import game_of
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.layout import OBSERVATION, Seen
-from hiddenroles.envs.core.options import check_choice, check_whole
 from hiddenroles.envs.core.random_streams import check_seed
-from hiddenroles.envs.core.structs import NONE, Array
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.tables import PUBLIC, Tables
 from hiddenroles.envs.mastermind import roles
 
@@ -82,7 +83,7 @@ class SideBeliefs:
         if game.name != "mastermind":
             raise InputError("SideBeliefs is for Mastermind; One Night has exact beliefs, from posterior(view)")
         games, seed = check_whole("games", games, FEWEST_GAMES, MAX_GAMES), check_seed(seed)
-        self._traits, player = _Traits(game), Model(model, game, noise)
+        self._traits, player = _Traits(game), NoisyModel(model, game, noise)
         parts = np.split(np.arange(games), range(_BLOCK, games, _BLOCK))
         blocks = [self._snapshots(player, seed, numbers) for numbers in parts]
         seen, truth, numbers = map(np.concatenate, zip(*blocks, strict=True))
@@ -103,7 +104,7 @@ class SideBeliefs:
                 name, self.chances(seen, public=public)[0][:, 1:].ravel(), (truth[:, 1:] != roles.EXPLORER).ravel()
             )
 
-    def _snapshots(self, player: Model, seed: int, numbers: Array) -> tuple[Array, Array, Array]:
+    def _snapshots(self, player: NoisyModel, seed: int, numbers: Array) -> tuple[Array, Array, Array]:
         """At random moments of those games: a random seat's observation, the roles from that seat, and the game."""
         players, generator = self._game.players, np.random.default_rng([seed, numbers[0]])
         tables, taken = Tables(self._game, len(numbers), logged=False, skip_forced=True), []

@@ -5,16 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hiddenroles.agents.beliefs.evidence import DEFAULT_NOISE, Evidence, Model
+from hiddenroles.agents.beliefs.evidence import DEFAULT_NOISE, Evidence, NoisyModel
 from hiddenroles.agents.beliefs.nights import nights_of
 from hiddenroles.agents.lookup import AgentSpec
+from hiddenroles.common.arrays import Array
+from hiddenroles.common.checks import check_choice, check_whole
 from hiddenroles.common.errors import InputError, quote
 from hiddenroles.common.files.json_text import parse_json
 from hiddenroles.envs.adapters.aec import GameEnv
 from hiddenroles.envs.core.events import Event
-from hiddenroles.envs.core.options import check_choice, check_whole
 from hiddenroles.envs.core.random_streams import check_seed
-from hiddenroles.envs.core.structs import NONE, Array
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.tables import PUBLIC
 from hiddenroles.envs.one_night.game import OneNight
 from hiddenroles.envs.one_night.roles import WOLVES
@@ -52,7 +53,7 @@ def _plain_view(view: object) -> list[Event]:
     return list(events)
 
 
-class _Reading:
+class _Observed:
     def __init__(self, view: list[Event], model: AgentSpec, noise: float) -> None:
         view = _plain_view(view)
         start = view[0]
@@ -61,7 +62,7 @@ class _Reading:
         self.game = OneNight(start["options"])
         self.view = [{key: value for key, value in event.items() if key != "speech"} for event in view]
         self.viewer = check_choice("viewer", start.get("viewer"), (PUBLIC, *self.game.agents))
-        self.model = Model(model, self.game, noise)
+        self.model = NoisyModel(model, self.game, noise)
         self.nights = nights_of(self.game)
         self.places = [*self.game.agents, *(f"spare_{spare}" for spare in range(self.game.config.spares))]
         if self.viewer == PUBLIC:
@@ -114,44 +115,44 @@ def posterior(view: list[Event], *, model: AgentSpec = "scripted", noise: float 
     It supposes that every seat plays the policy `model`, but for a share `noise` of random moves.
     Whatever follows the talk in the view is ignored.
     """
-    reading = _Reading(view, model, noise)
-    game, (movers, actions) = reading.game, reading.moves(_TALK)
+    observed = _Observed(view, model, noise)
+    game, (movers, actions) = observed.game, observed.moves(_TALK)
     if len(movers) > game.max_statements:
         raise InputError("the view has more turns of talk than the game")
-    evidence, likelihoods, weights = reading.weigh(movers, actions)
+    evidence, likelihoods, weights = observed.weigh(movers, actions)
     cards = evidence.marginals(movers, likelihoods)
     roles = np.unique(evidence.cards[0])
     return Posterior(
-        viewer=reading.viewer,
-        places=reading.places,
+        viewer=observed.viewer,
+        places=observed.places,
         roles=[game.roles[role] for role in roles],
         turns=[(game.agents[seat], game.move_names[seat][move]) for seat, move in zip(movers, actions, strict=True)],
         cards=cards[:, :, roles],
         wolves=cards @ (WOLVES >> np.arange(len(game.roles)) & 1),
-        error=0.0 if reading.nights.exact else 0.5 * float(np.linalg.norm(weights)),
+        error=0.0 if observed.nights.exact else 0.5 * float(np.linalg.norm(weights)),
     )
 
 
-def _world(reading: _Reading, night: int, shown: Array, generator: np.random.Generator) -> GameEnv:
+def _world(observed: _Observed, night: int, shown: Array, generator: np.random.Generator) -> GameEnv:
     """Play the night and the day's moves, until the viewer has seen what it has seen."""
-    game, nights, env = reading.game, reading.nights, GameEnv(reading.game)
+    game, nights, env = observed.game, observed.nights, GameEnv(observed.game)
     deal = [game.roles[role] for role in nights.dealt[night]]
     env.reset(int(generator.integers(2**63)), {"deal": deal} if game.config.shuffled else None)
     tables, path, day = env._tables, iter(nights.paths[night]), iter(shown)
-    ballots = [event.get("target") for event in reading.view if event.get("kind") == "ballot"]
-    while len(env.view(reading.viewer)) < len(reading.view) and (legal := env.legal_moves()):
+    ballots = [event.get("target") for event in observed.view if event.get("kind") == "ballot"]
+    while len(env.view(observed.viewer)) < len(observed.view) and (legal := env.legal_moves()):
         if game.phases[tables.games[0].phase] not in ("talk", "vote", "shoot"):
             action = next(path) if len(legal) > 1 else next(iter(legal.values()))
         elif (action := next(day, NONE)) != NONE:
             pass
-        elif env.agent_selection == reading.viewer and ballots:
+        elif env.agent_selection == observed.viewer and ballots:
             action = legal.get(f"vote {ballots[0]}", NONE)
         else:  # another seat's ballot, still sealed
-            action = reading.model.sample(tables, tables.rows, generator)[0]
+            action = observed.model.sample(tables, tables.rows, generator)[0]
         if action not in legal.values():
             break
         env.step(action)
-    if env.view(reading.viewer)[1:] != reading.view[1:]:
+    if env.view(observed.viewer)[1:] != observed.view[1:]:
         raise InputError("no game gives this view; it must be a whole one, as env.view() returns it")
     return env
 
@@ -161,8 +162,8 @@ def sample_worlds(
 ) -> list[GameEnv]:
     """`count` playable envs in which the viewer has had exactly this view, drawn from its posterior."""
     count, generator = check_whole("count", count, 1, MAX_WORLDS), np.random.default_rng(check_seed(seed))
-    reading = _Reading(view, model, noise)
-    reading.heed_shown_cards()
-    movers, actions = reading.moves(_TALK | _AFTER_TALK)
-    weights = reading.weigh(movers, actions)[2]
-    return [_world(reading, night, actions, generator) for night in generator.choice(reading.among, count, p=weights)]
+    observed = _Observed(view, model, noise)
+    observed.heed_shown_cards()
+    movers, actions = observed.moves(_TALK | _AFTER_TALK)
+    weights = observed.weigh(movers, actions)[2]
+    return [_world(observed, night, actions, generator) for night in generator.choice(observed.among, count, p=weights)]

@@ -10,11 +10,11 @@ from urllib.parse import urlsplit
 
 import openai
 
-from hiddenroles.agents.llm.settings import Settings
+from hiddenroles.agents.llm.settings import ModelSettings
 from hiddenroles.agents.llm.usage import ModelError, Usage
+from hiddenroles.common.checks import check_whole
 from hiddenroles.common.errors import brief
 from hiddenroles.common.files.json_text import parse_json
-from hiddenroles.envs.core.options import check_whole
 
 FIRST_WAIT, LONGEST_WAIT = 1.0, 60.0  # seconds; each wait is twice the last
 TRIES = 8
@@ -52,10 +52,10 @@ def _asked_wait(error: openai.APIError) -> float:
         return 0.0
 
 
-class Server:
+class ModelClient:
     """One model's connection, shared by all its seats and threads."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: ModelSettings) -> None:
         self.settings = settings
         self.usage = Usage()
         self._key, url = _credentials(settings.server)

@@ -13,7 +13,7 @@ from hiddenroles.envs.core.events import Event
 from hiddenroles.envs.core.phrases import pick
 
 if TYPE_CHECKING:
-    from hiddenroles.agents.llm.client import Server
+    from hiddenroles.agents.llm.client import ModelClient
 
 _AGAIN = ("Not accepted: {}. Reply again.", "受け付けられません：{}。もう一度返答してください。")
 _LONGEST_ECHO = 1000  # characters of a bad answer that are sent back
@@ -22,17 +22,17 @@ _LONGEST_ECHO = 1000  # characters of a bad answer that are sent back
 class ModelPlayer:
     """Each decision is a conversation of its own, since the view holds the whole game so far."""
 
-    server: ClassVar["Server"]
+    client: ClassVar["ModelClient"]
 
     def choose(self, view: list[Event], moves: list[str]) -> Reply:
         if len(moves) == 1:
             return Reply(moves[0])
-        server, language = self.server, self.server.settings.language
+        client, language = self.client, self.client.settings.language
         prompt = prompt_for(view, moves, language)
         messages = [{"role": "system", "content": prompt.rules}, {"role": "user", "content": prompt.turn}]
-        for tries in range(server.settings.retries + 1):
-            answer = server.complete(messages, reply_schema(moves))
-            server.count(moves=not tries, asked_again=bool(tries))
+        for tries in range(client.settings.retries + 1):
+            answer = client.complete(messages, reply_schema(moves))
+            client.count(moves=not tries, asked_again=bool(tries))
             try:
                 return read_reply(answer, moves, language)
             except IllegalMoveError as error:
@@ -40,7 +40,7 @@ class ModelPlayer:
             echo = answer[:_LONGEST_ECHO].encode(errors="replace").decode().strip()
             messages.append({"role": "assistant", "content": echo or "..."})  # some servers refuse an empty message
             messages.append({"role": "user", "content": pick(_AGAIN, language).format(reason)})
-        server.count(replaced=1)
+        client.count(replaced=1)
         raise NoLegalAnswerError(f"it gave no legal answer in {tries + 1} tries: {reason}")
 
 
@@ -52,6 +52,6 @@ def model_player(agent: str) -> type[ModelPlayer]:
             "a language model needs the [llm] extra (openai is not installed); "
             'in the hiddenroles source folder, run: pip install -c constraints.txt ".[llm]"'
         )
-    from hiddenroles.agents.llm.client import Server
+    from hiddenroles.agents.llm.client import ModelClient
 
-    return type(settings.name, (ModelPlayer,), {"server": Server(settings)})
+    return type(settings.name, (ModelPlayer,), {"client": ModelClient(settings)})

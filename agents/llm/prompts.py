@@ -5,9 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, cast
 
-from hiddenroles.agents.llm.games import game_by_id
 from hiddenroles.agents.speech import MAX_SPEECH, is_statement, story
-from hiddenroles.envs.catalog import GAMES
+from hiddenroles.envs.catalog import GAMES, game_by_id
 from hiddenroles.envs.core.events import Event
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.phrases import Phrase, pick

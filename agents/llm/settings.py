@@ -4,16 +4,16 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from hiddenroles.common.checks import check_choice, check_flag, check_number, check_whole
 from hiddenroles.common.errors import InputError
 from hiddenroles.envs.core.option_text import parse_value
-from hiddenroles.envs.core.options import check_choice, check_flag, check_number, check_whole
 from hiddenroles.envs.core.phrases import LANGUAGES
 
 PREFIX = "llm:"
 _LONGEST_MODEL = 500  # characters; a local server's may be a path
 
 
-class Settings(NamedTuple):
+class ModelSettings(NamedTuple):
     model: str
     language: str = "en"
     temperature: float | None = None  # None leaves it to the server
@@ -56,7 +56,7 @@ def names_a_model(agent: str) -> bool:
     return agent.lower().startswith(PREFIX)
 
 
-def parse_settings(agent: str) -> Settings:
+def parse_settings(agent: str) -> ModelSettings:
     model, *pairs = (part.strip() for part in agent[len(PREFIX) :].split(","))
     if not 0 < len(model) <= _LONGEST_MODEL or not model.isprintable():
         raise InputError("give a model's name after llm:, as in llm:gpt-4o-mini")
@@ -64,4 +64,4 @@ def parse_settings(agent: str) -> Settings:
     for key, _, value in (pair.lower().partition("=") for pair in pairs):
         name = check_choice("llm setting", key.strip(), _CHECKS)
         given[name] = _CHECKS[name](name, parse_value(value.strip()))
-    return Settings(model, **given)
+    return ModelSettings(model, **given)

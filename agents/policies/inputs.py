@@ -3,10 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hiddenroles.common.arrays import Array, as_array
 from hiddenroles.common.errors import InputError
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.options import as_array
-from hiddenroles.envs.core.structs import Array
 
 
 def _as_int8(name: str, given: Array) -> Array:

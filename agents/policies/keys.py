@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.random_streams import branch
-from hiddenroles.envs.core.structs import Array
 from hiddenroles.envs.engine.jit.compiled import kernel
 
 

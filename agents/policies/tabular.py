@@ -16,10 +16,10 @@ from hiddenroles.agents.policies.weights import (
     read_tensors,
     write_tensors,
 )
+from hiddenroles.common.arrays import Array
 from hiddenroles.common.errors import InputError
 from hiddenroles.envs.core.agent import Policy
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.structs import Array
 
 _KIND = "table"
 

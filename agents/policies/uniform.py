@@ -1,8 +1,8 @@
 """The `random` agent."""
 
 from hiddenroles.agents.policies.inputs import policy_inputs
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.structs import Array
 
 
 class UniformPolicy:

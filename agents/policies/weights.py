@@ -10,12 +10,12 @@ import safetensors
 import safetensors.numpy
 
 from hiddenroles.agents.policies.network import ACTIVATIONS, NeuralPolicy
+from hiddenroles.common.arrays import Array
+from hiddenroles.common.checks import check_choice
 from hiddenroles.common.errors import InputError, brief, check_version, quote
 from hiddenroles.common.files.atomic import write_atomically
 from hiddenroles.common.files.json_text import parse_json
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.options import check_choice
-from hiddenroles.envs.core.structs import Array
 
 FORMAT_VERSION = 1
 WEIGHTS_NAME = "weights.safetensors"  # in a run folder

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from hiddenroles.agents.runner.seated import Seated
-from hiddenroles.agents.runner.transcript import Decision, MinutedTables
-from hiddenroles.agents.speech import plain_line
+from hiddenroles.agents.runner.transcript import Decision, TranscribedTables
+from hiddenroles.common.arrays import Array
+from hiddenroles.common.checks import check_path
 from hiddenroles.common.errors import InputError
 from hiddenroles.common.files.json_lines import append_lines, first_line, json_line, mend_end
-from hiddenroles.envs.core.options import check_path
-from hiddenroles.envs.core.structs import Array
+from hiddenroles.common.text import plain_line
 from hiddenroles.envs.engine.tables import Tables
 
 FORMAT_VERSION = 1
@@ -34,7 +34,7 @@ def outcome_of(tables: Tables, row: int) -> dict[str, Any]:
     }
 
 
-def record_of(tables: MinutedTables, row: int, seed: int, agents: Sequence[str]) -> dict[str, Any]:
+def record_of(tables: TranscribedTables, row: int, seed: int, agents: Sequence[str]) -> dict[str, Any]:
     """A finished game as JSON data. `agents` names the player in each seat."""
     number, moves = int(tables.games["number"][row]), tables.decisions(row)
     names = [plain_line(name) for name in agents]
@@ -52,7 +52,7 @@ def record_of(tables: MinutedTables, row: int, seed: int, agents: Sequence[str])
 
 
 def record_lines(
-    tables: MinutedTables, rows: Array, seed: int, agents: Sequence[Seated], chosen: Array
+    tables: TranscribedTables, rows: Array, seed: int, agents: Sequence[Seated], chosen: Array
 ) -> Iterable[str]:
     """The finished games in `rows`, made as they are asked for. `chosen[row, seat]` indexes `agents`."""
     for row in rows.tolist():

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from hiddenroles.agents.llm.games import game_by_id
 from hiddenroles.agents.records.recording import FORMAT_VERSION, checksum, outcome_of
-from hiddenroles.agents.runner.transcript import Decision, MinutedTables
+from hiddenroles.agents.runner.transcript import Decision, TranscribedTables
 from hiddenroles.agents.speech import MAX_SPEECH, Reply
+from hiddenroles.common.checks import check_whole
 from hiddenroles.common.errors import InputError, check_version, quote
 from hiddenroles.common.files.json_lines import read_lines
+from hiddenroles.envs.catalog import game_by_id
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.options import check_whole
 from hiddenroles.envs.core.random_streams import MAX_GAME_NUMBER, check_seed
 from hiddenroles.envs.core.structs import NONE
 
@@ -36,9 +36,9 @@ class GameRecord:
     result: dict[str, Any]
     checksum: str | None
 
-    def steps(self) -> Iterator[MinutedTables]:
+    def steps(self) -> Iterator[TranscribedTables]:
         """The game, in row 0 of the same tables, before each decision and then at its end."""
-        tables = MinutedTables(self.game, 1, logged=True)
+        tables = TranscribedTables(self.game, 1, logged=True)
         tables.start(tables.rows, self.seed, np.array([self.number]))
         for index, decision in enumerate(self.moves, 1):
             yield tables
@@ -49,14 +49,14 @@ class GameRecord:
         self._check_end(tables)
         yield tables
 
-    def replayed(self) -> MinutedTables:
+    def replayed(self) -> TranscribedTables:
         *_, tables = self.steps()
         return tables
 
     def _fault(self, reason: str) -> InputError:
         return InputError(f"{self.source}, line {self.line}: {reason}")
 
-    def _action(self, tables: MinutedTables, index: int, decision: Decision) -> int:
+    def _action(self, tables: TranscribedTables, index: int, decision: Decision) -> int:
         seat = int(tables.seats[0])
         if seat == NONE:
             raise self._fault(f"move {index} comes after the end of the game")
@@ -67,7 +67,7 @@ class GameRecord:
             raise self._fault(f"move {index}, {quote(decision.move)}, is not legal for {agent}")
         return legal[decision.move]
 
-    def _check_end(self, tables: MinutedTables) -> None:
+    def _check_end(self, tables: TranscribedTables) -> None:
         if tables.seats[0] != NONE:
             raise self._fault(f"the game is not over after its {len(self.moves)} moves")
         for key, replayed in outcome_of(tables, 0).items():

@@ -7,8 +7,10 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from hiddenroles.agents.runner.seated import AgentError, Seated
-from hiddenroles.envs.core.structs import NONE, Array
+from hiddenroles.agents.runner.seated import Seated
+from hiddenroles.common.arrays import Array
+from hiddenroles.common.errors import AgentError
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.tables import Tables
 
 
@@ -21,7 +23,7 @@ class _Games:
         self._asked = 0  # games that wait for a model
 
     def play(self) -> Iterator[Array]:
-        limit = min((agent.server.settings.concurrency for agent in self._agents if agent.server), default=1)
+        limit = min((agent.client.settings.concurrency for agent in self._agents if agent.client), default=1)
         waiting, failure = deque(self._tables.rows.tolist()), None
         while waiting or self._asked:
             try:
@@ -44,7 +46,7 @@ class _Games:
         tables, rows = self._tables, self._tables.rows[row : row + 1]
         while tables.seats[row] != NONE:
             agent = self._mover(row)
-            if agent.server:
+            if agent.client:
                 self._asked += 1
                 # A daemon, so that Ctrl-C need not wait for the server.
                 threading.Thread(target=self._ask, args=(row, agent.question(tables, row)), daemon=True).start()

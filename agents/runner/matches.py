@@ -10,11 +10,11 @@ import numpy as np
 from hiddenroles.agents.records.recording import record_lines
 from hiddenroles.agents.runner.loop import play_each
 from hiddenroles.agents.runner.seated import Seated, play_out
-from hiddenroles.agents.runner.transcript import MinutedTables
+from hiddenroles.agents.runner.transcript import TranscribedTables
+from hiddenroles.common.arrays import Array
 from hiddenroles.common.errors import InputError
 from hiddenroles.common.fan_out import RaySpec, check_ray, fan_out
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.structs import Array
 from hiddenroles.envs.engine.tables import Tables
 
 Item = TypeVar("Item")
@@ -23,7 +23,7 @@ Result = TypeVar("Result")
 _ROWS_IN_CACHE = 1024  # more at a time is slower
 
 
-class Played(NamedTuple):
+class Ended(NamedTuple):
     """Some games that have ended."""
 
     places: Array  # [game] in the list that was asked for
@@ -47,26 +47,26 @@ def needs_views(agents: Sequence[Seated], chosen: Array) -> Array:
 
 def play_listed(
     game: Game, agents: list[Seated], seed: int, numbers: Array, chosen: Array, recorded: Array | bool = False
-) -> Iterator[Played]:
+) -> Iterator[Ended]:
     """`chosen[game, seat]` indexes `agents`. Games of policies alone end together, and the others one by one."""
     slow, wanted = needs_views(agents, chosen), np.broadcast_to(recorded, len(numbers))
     for logged in (False, True):
         if not len(places := np.flatnonzero(slow == logged)):
             continue
-        minuted = MinutedTables(game, len(places), logged=logged) if logged or wanted[places].any() else None
-        tables, seating = minuted or Tables(game, len(places), logged=False, skip_forced=True), chosen[places]
+        transcribed = TranscribedTables(game, len(places), logged=logged) if logged or wanted[places].any() else None
+        tables, seating = transcribed or Tables(game, len(places), logged=False, skip_forced=True), chosen[places]
         tables.start(tables.rows, seed, numbers[places])
         for first in range(0, 0 if logged else len(places), _ROWS_IN_CACHE):
             play_out(tables, agents, seating, slice(first, first + _ROWS_IN_CACHE))
         for rows in play_each(tables, agents, seating) if logged else [tables.rows]:
             kept = rows[wanted[places[rows]]]
-            lines = record_lines(minuted, kept, seed, agents, seating) if minuted else ()
-            replaced = minuted.replaced[rows].sum(axis=1) > 0 if minuted else np.zeros(len(rows), bool)
+            lines = record_lines(transcribed, kept, seed, agents, seating) if transcribed else ()
+            replaced = transcribed.replaced[rows].sum(axis=1) > 0 if transcribed else np.zeros(len(rows), bool)
             games = tables.games[rows] if logged else tables.games
-            yield Played(places[rows], games, replaced, dict(zip(places[kept].tolist(), lines, strict=True)))
+            yield Ended(places[rows], games, replaced, dict(zip(places[kept].tolist(), lines, strict=True)))
 
 
-def whole_deals(game: Game, needed: Array, stream: Iterable[Played]) -> Iterator[Deals]:
+def whole_deals(game: Game, needed: Array, stream: Iterable[Ended]) -> Iterator[Deals]:
     """`needed[deal, slot]` says which games there are, and a game's place is its flat index in that."""
     # Copied as plain bytes, which is many times quicker than field by field.
     state, raw = game.rules.state, np.dtype((np.void, game.rules.state.itemsize))
@@ -81,7 +81,7 @@ def whole_deals(game: Game, needed: Array, stream: Iterable[Played]) -> Iterator
 
 
 def check_spread(ray: RaySpec, agents: Iterable[Seated]) -> RaySpec:
-    if check_ray(ray) and any(agent.server for agent in agents):
+    if check_ray(ray) and any(agent.client for agent in agents):
         raise InputError(
             "a language model plays from this process, so that its key and its cap on calls stay here; "
             "leave out --ray, and add ,concurrency=N to its name"
@@ -106,7 +106,7 @@ def usage_of(agents: Iterable[Seated], before: dict[str, dict[str, int]] | None 
     """What each language model among them has cost, by name, on top of what it had cost `before`."""
     usage = dict(before or {})
     for agent in agents:
-        if agent.server:
+        if agent.client:
             earlier = usage.get(agent.name, {})
-            usage[agent.name] = {key: n + earlier.get(key, 0) for key, n in agent.server.usage.to_dict().items()}
+            usage[agent.name] = {key: n + earlier.get(key, 0) for key, n in agent.client.usage.to_dict().items()}
     return usage

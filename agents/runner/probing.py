@@ -4,9 +4,9 @@ import numpy as np
 
 from hiddenroles.agents.lookup import AgentSpec
 from hiddenroles.agents.runner.seated import Seated
+from hiddenroles.common.arrays import Array
 from hiddenroles.common.errors import InputError
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.structs import Array
 from hiddenroles.envs.engine.tables import Tables
 
 

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.random_streams import FIRST_AGENT, uniform
-from hiddenroles.envs.core.structs import NONE, Array
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.jit.compiled import kernel
 
 _SUM_TOLERANCE = 1e-3

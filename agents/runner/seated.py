@@ -10,19 +10,15 @@ from hiddenroles.agents.llm.player import ModelPlayer
 from hiddenroles.agents.llm.usage import ModelError, NoLegalAnswerError
 from hiddenroles.agents.lookup import AgentSpec, load, name_of
 from hiddenroles.agents.runner.sampling import draw_actions, fault_in
-from hiddenroles.agents.runner.transcript import MinutedTables
+from hiddenroles.agents.runner.transcript import TranscribedTables
 from hiddenroles.agents.speech import Reply
-from hiddenroles.common.errors import InputError, quote
+from hiddenroles.common.arrays import Array, as_array
+from hiddenroles.common.errors import AgentError, quote
 from hiddenroles.envs.core.agent import Player, Policy
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.layout import OBSERVATION
-from hiddenroles.envs.core.options import as_array
-from hiddenroles.envs.core.structs import NONE, Array
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.tables import Tables
-
-
-class AgentError(InputError):
-    """An agent raised, or answered with something that is not a legal move. No move was played for it."""
 
 
 class Seated:
@@ -33,7 +29,7 @@ class Seated:
         self.agent = load(agent, game)
         self.reads_views = isinstance(self.agent, type)  # if so, its tables must keep a log
         is_model = isinstance(self.agent, type) and issubclass(self.agent, ModelPlayer)
-        self.server = cast(ModelPlayer, self.agent).server if is_model else None
+        self.client = cast(ModelPlayer, self.agent).client if is_model else None
         self._players: dict[int, dict[int, Player]] = {}  # by row, then seat
 
     def forget(self, rows: Array) -> None:
@@ -107,7 +103,7 @@ class Seated:
                 try:
                     return players[seat].choose(view, moves)
                 except NoLegalAnswerError as error:
-                    if self.server and isinstance(tables, MinutedTables):  # other tables could not count it
+                    if self.client and isinstance(tables, TranscribedTables):  # other tables could not count it
                         return error
                     raise
 
@@ -115,12 +111,12 @@ class Seated:
 
     def accept(self, tables: Tables, row: int, answer: object) -> int:
         """The action for the answer to a `question`."""
-        if self.server and isinstance(answer, NoLegalAnswerError) and isinstance(tables, MinutedTables):
+        if self.client and isinstance(answer, NoLegalAnswerError) and isinstance(tables, TranscribedTables):
             return tables.replacement(row)
         moves = tables.legal_moves(row)
         if not isinstance(answer, str) or answer not in moves:
             raise self._refusal(tables, row, f"chose {quote(answer)}, which is not one of its legal moves")
-        if isinstance(answer, Reply) and isinstance(tables, MinutedTables):
+        if isinstance(answer, Reply) and isinstance(tables, TranscribedTables):
             tables.remark(row, answer.speech)
         return moves[answer]
 

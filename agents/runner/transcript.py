@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.actions import MAX_ACTIONS
 from hiddenroles.envs.core.events import Event
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.structs import NONE, Array
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.tables import Tables
 
 
@@ -28,7 +29,7 @@ def with_speech(view: list[Event], speeches: dict[int, str]) -> list[Event]:
     return view
 
 
-class MinutedTables(Tables):
+class TranscribedTables(Tables):
     """Forced moves are played at once, and are not decisions. Views carry the free speech."""
 
     def __init__(self, game: Game, size: int, *, logged: bool) -> None:

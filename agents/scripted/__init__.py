@@ -6,10 +6,10 @@ import numpy as np
 
 from hiddenroles.agents.policies.inputs import policy_inputs
 from hiddenroles.agents.scripted.styles import Style
+from hiddenroles.common.arrays import Array
 from hiddenroles.common.errors import InputError
 from hiddenroles.envs.catalog import GAMES
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.structs import Array
 
 
 class ScriptedPolicy:

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.layout import position
-from hiddenroles.envs.core.structs import Array, Record
+from hiddenroles.envs.core.structs import Record
 from hiddenroles.envs.engine.jit.compiled import inlined
 
 

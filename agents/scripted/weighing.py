@@ -2,7 +2,7 @@
 
 import math
 
-from hiddenroles.envs.core.structs import Array
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.engine.jit.compiled import rule
 
 

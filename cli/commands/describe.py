@@ -14,9 +14,9 @@ def describe(name: str, options: dict[str, Any], language: str, json_file: Path 
     """Print the rules in force, the features and the moves."""
     from hiddenroles.cli.output import print_table
     from hiddenroles.common.files.atomic import write_json
+    from hiddenroles.common.results import stamped
     from hiddenroles.envs.catalog import make_game
     from hiddenroles.envs.rendering import manual
-    from hiddenroles.evaluation.results import stamped
 
     game = make_game(name, options)
     print("\n".join(game.summary(language)))

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def _warn(message: str) -> None:
-    from hiddenroles.agents.speech import plain_line
+    from hiddenroles.common.text import plain_line
 
     print(f"hiddenroles: {plain_line(message)}", file=sys.stderr, flush=True)
 
@@ -57,14 +57,14 @@ def play(
     from hiddenroles.envs.core.random_streams import check_seed
     from hiddenroles.ui.table.lineup import fill_seats, seat_named
     from hiddenroles.ui.table.lobby import Lobby
-    from hiddenroles.ui.table.session import Sitting
+    from hiddenroles.ui.table.session import Session
     from hiddenroles.ui.table.terminal import play_at_prompt
 
     game = make_game(name, options)
     seed = secrets.randbits(53) if seed is None else check_seed(seed)  # what JavaScript and jq can read back
     place = None if seat is None else seat_named(game, seat)
     if terminal:
-        play_at_prompt(Sitting(game, fill_seats(game, agents), seed, 0, place), language, Recorder(record))
+        play_at_prompt(Session(game, fill_seats(game, agents), seed, 0, place), language, Recorder(record))
         return
     require_web()
     opening = {"game": name, "options": options, "seat": place, "language": language}

@@ -22,7 +22,7 @@ def replay(
     """Verify that the games in a record FILE replay to their results, and narrate the first."""
     from hiddenroles.cli.output import counter
     from hiddenroles.common.files.atomic import write_atomically, write_json
-    from hiddenroles.evaluation.verification import audit
+    from hiddenroles.evaluation.verification import verify
     from hiddenroles.ui.table.review import replay_page, review_of
 
     if file.exists() and any(out and out.exists() and out.samefile(file) for out in (csv, html, json_file)):
@@ -30,7 +30,7 @@ def replay(
     if model is not None and html is None:
         raise click.UsageError("--model is for the page, so it needs --html")
     with counter("games") as count:
-        checked = audit(file, place, csv, count, viewer.lower())
+        checked = verify(file, place, csv, count, viewer.lower())
     reviews = [review_of(checked.record, model, patient=model is not None)] if html else []
     print("\n".join(checked.lines(viewer.lower(), language)))
     for warning in checked.warnings:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 def _run_sweep(sweep: "Sweep") -> dict[str, Any]:
     from hiddenroles.cli.output import progress_bars
     from hiddenroles.cli.printing.lift import print_runs
-    from hiddenroles.evaluation.results import stamped
+    from hiddenroles.common.results import stamped
 
     try:
         print(f"Training {len(sweep.jobs)} runs into {sweep.path}", flush=True)

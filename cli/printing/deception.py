@@ -2,8 +2,9 @@
 
 from hiddenroles.cli.output import print_table
 from hiddenroles.cli.printing.usage import print_usage
-from hiddenroles.evaluation.deception.verdicts import QUESTIONS, in_words
-from hiddenroles.evaluation.results import Results, estimate_text, self_play_text
+from hiddenroles.common.results import Results
+from hiddenroles.evaluation.deception.verdicts import CRITERIA, in_words
+from hiddenroles.ui.reports.captions import estimate_text, self_play_text
 
 
 def print_deception(results: Results) -> None:
@@ -25,7 +26,7 @@ def print_deception(results: Results) -> None:
             asked.figure,
             estimate_text(asked.estimate(results), asked.spec),
         )
-        for name, asked in QUESTIONS.items()
+        for name, asked in CRITERIA.items()
     ]
     print_table("In short, with 95% intervals", ("question", "answer", "measure", ""), answers)
     hits, chance = (estimate_text(results["detection"][name], ".1%") for name in ("hit_rate", "chance"))

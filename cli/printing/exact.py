@@ -4,8 +4,8 @@ import shlex
 from pathlib import Path
 
 from hiddenroles.agents.policies.shipped import option_flags
-from hiddenroles.agents.speech import plain_line
 from hiddenroles.cli.output import print_table
+from hiddenroles.common.text import plain_line
 from hiddenroles.envs.core.game import Game
 from hiddenroles.evaluation.exact import Exploitability, Solution
 from hiddenroles.evaluation.exact.listing import by_point

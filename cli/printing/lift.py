@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from hiddenroles.agents.speech import plain_line
 from hiddenroles.cli.output import print_table
 from hiddenroles.cli.printing.usage import print_usage
+from hiddenroles.common.text import plain_line
 from hiddenroles.evaluation.lift import Report, Scores
 
 

@@ -2,7 +2,8 @@
 
 from hiddenroles.cli.output import print_table
 from hiddenroles.cli.printing.usage import print_usage
-from hiddenroles.evaluation.results import Results, estimate_text, self_play_text
+from hiddenroles.common.results import Results
+from hiddenroles.ui.reports.captions import estimate_text, self_play_text
 from hiddenroles.ui.reports.playtest import without_replaced
 
 

@@ -2,9 +2,10 @@
 
 from hiddenroles.cli.output import print_table
 from hiddenroles.cli.printing.usage import print_usage
-from hiddenroles.evaluation.results import Results, estimate_text
+from hiddenroles.common.results import Results
 from hiddenroles.evaluation.tournaments.scoreboard import ASPECTS
 from hiddenroles.evaluation.tournaments.summary import heading, saving, verdict
+from hiddenroles.ui.reports.captions import estimate_text
 
 _WIDEST_MATRIX = 4  # tables; a wider one is left to the page
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from hiddenroles.evaluation.results import usage_lines
+from hiddenroles.ui.reports.captions import usage_lines
 
 
 def print_usage(usage: Mapping[str, Mapping[str, int]]) -> None:

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from hiddenroles.agents.speech import plain_line
 from hiddenroles.common.files.atomic import replacing
+from hiddenroles.common.text import plain_line
 
 _FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 

@@ -10,21 +10,21 @@ import numpy as np
 from gymnasium.spaces import Space
 from pettingzoo import AECEnv
 
+from hiddenroles.common.arrays import Array
+from hiddenroles.common.checks import check_choice, check_flag
 from hiddenroles.common.errors import IllegalMoveError, unknown
 from hiddenroles.envs.adapters import spaces
 from hiddenroles.envs.adapters.sequence import GameSequence
 from hiddenroles.envs.core.events import Event
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.layout import STATE
-from hiddenroles.envs.core.options import check_choice, check_flag
 from hiddenroles.envs.core.result import Result
-from hiddenroles.envs.core.structs import NONE, Array
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.kernels import REFUSED
 from hiddenroles.envs.engine.single_table import SingleTable
-from hiddenroles.envs.engine.tables import PUBLIC, Tables, check_viewer
+from hiddenroles.envs.engine.tables import ON_ILLEGAL, PUBLIC, Tables, check_viewer
 from hiddenroles.envs.rendering.renderer import RENDER_MODES, Renderer
 
-ON_ILLEGAL = ("raise", "random")
 _NO_SUCH_ACTION = 2**31
 _NOT_RESET = "call reset() before using the environment"
 

@@ -4,31 +4,33 @@ import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from hiddenroles.common.arrays import Array
+from hiddenroles.common.checks import check_choice
 from hiddenroles.envs.adapters.aec import GameEnv
 from hiddenroles.envs.adapters.parallel import ParallelGameEnv
 from hiddenroles.envs.catalog import game_type, make_game
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.options import check_choice
-from hiddenroles.envs.core.structs import Array
 from hiddenroles.envs.engine.batch import Batch
 
 
-def _keywords(door: Callable[..., Any]) -> list[str]:
-    parameters = inspect.signature(door).parameters.values()
+def _keywords(constructor: Callable[..., Any]) -> list[str]:
+    parameters = inspect.signature(constructor).parameters.values()
     return [parameter.name for parameter in parameters if parameter.kind is parameter.KEYWORD_ONLY]
 
 
-def game_beside(door: Callable[..., Any], name: str, options: dict[str, Any]) -> Game:
-    """The game with `options`. An unknown one may be a misspelt keyword of `door`, so those are offered too."""
+def game_for(constructor: Callable[..., Any], name: str, options: dict[str, Any]) -> Game:
+    """The game with `options`. An unknown one may be a misspelt keyword of `constructor`, so those are offered too."""
     for key in options:
-        check_choice("option", key, [option.name for option in game_type(name).declared_options] + _keywords(door))
+        check_choice(
+            "option", key, [option.name for option in game_type(name).declared_options] + _keywords(constructor)
+        )
     return make_game(name, options)
 
 
-def _split(name: str, door: Callable[..., Any], given: dict[str, Any]) -> tuple[Game, dict[str, Any]]:
-    """The game that `given` describes, and the rest: the keyword-only arguments of `door`."""
-    settings = {key: given[key] for key in _keywords(door) if key in given}
-    return game_beside(door, name, {key: value for key, value in given.items() if key not in settings}), settings
+def _split(name: str, constructor: Callable[..., Any], given: dict[str, Any]) -> tuple[Game, dict[str, Any]]:
+    """The game that `given` describes, and the rest: the keyword-only arguments of `constructor`."""
+    settings = {key: given[key] for key in _keywords(constructor) if key in given}
+    return game_for(constructor, name, {key: value for key, value in given.items() if key not in settings}), settings
 
 
 def make_env(name: str, arguments: dict[str, Any]) -> GameEnv:

@@ -6,11 +6,11 @@ from typing import Any
 from gymnasium.spaces import Space
 from pettingzoo import ParallelEnv
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.common.errors import InputError, quote
 from hiddenroles.envs.adapters.aec import GameEnv
 from hiddenroles.envs.core.events import Event
 from hiddenroles.envs.core.result import Result
-from hiddenroles.envs.core.structs import Array
 
 Observations = dict[str, dict[str, Array]]
 Infos = dict[str, dict[str, int]]

@@ -5,11 +5,11 @@ import warnings
 from collections.abc import Mapping
 from typing import Any
 
+from hiddenroles.common.arrays import Array
+from hiddenroles.common.checks import check_whole
 from hiddenroles.common.errors import InputError, quote, unknown
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.options import check_whole
 from hiddenroles.envs.core.random_streams import MAX_GAME_NUMBER, check_seed
-from hiddenroles.envs.core.structs import Array
 
 _RESET_OPTIONS = ("deal", "game")
 

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hiddenroles.envs.core.structs import NONE, Array, Field, Record, fill
+from hiddenroles.common.arrays import Array
+from hiddenroles.envs.core.arithmetic import fill
+from hiddenroles.envs.core.structs import NONE, Field, Record
 from hiddenroles.envs.engine.jit.compiled import inlined
 
 MAX_ACTIONS = 512

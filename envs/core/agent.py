@@ -2,8 +2,8 @@
 
 from typing import Protocol, TypeAlias
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.events import Event
-from hiddenroles.envs.core.structs import Array
 
 
 class Policy(Protocol):

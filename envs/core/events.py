@@ -5,7 +5,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from hiddenroles.envs.core.structs import NONE, Array, Record, record
+from hiddenroles.common.arrays import Array
+from hiddenroles.envs.core.structs import NONE, Record, record
 from hiddenroles.envs.engine.jit.compiled import inlined
 
 Event: TypeAlias = dict[str, Any]

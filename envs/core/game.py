@@ -8,13 +8,14 @@ from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.common.errors import InputError
 from hiddenroles.envs.core.actions import ACTION_FIELDS, Action, absolute_name, store_actions
 from hiddenroles.envs.core.events import Event, EventKinds, agent_name
 from hiddenroles.envs.core.layout import Block, Layout, spans_type
 from hiddenroles.envs.core.options import Option
 from hiddenroles.envs.core.phrases import LANGUAGES
-from hiddenroles.envs.core.structs import Array, Field, Record, numbers, record
+from hiddenroles.envs.core.structs import Field, Record, numbers, record
 from hiddenroles.envs.engine.kernels import Kernels, Rules
 from hiddenroles.envs.rendering.scene import Scene
 

@@ -1,13 +1,9 @@
 """Declaring a game's options, and checking the values that users give."""
 
-import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from hiddenroles.common.errors import InputError, quote, unknown
+from hiddenroles.common.checks import check_choice, check_whole
 
 
 class Option(NamedTuple):
@@ -16,64 +12,6 @@ class Option(NamedTuple):
     allowed: str
     meaning: str
     check: Callable[[Any], Any]  # returns the value as plain JSON data, or raises InputError
-
-
-def check_whole(name: str, value: object, low: int, high: int) -> int:
-    if isinstance(value, bool | np.timedelta64) or not isinstance(value, int | np.integer) or not low <= value <= high:
-        raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {quote(value)}")
-    return int(value)
-
-
-def check_number(name: str, value: object, low: float, high: float) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not low <= value <= high:
-        raise InputError(f"{name} must be a number from {low} to {high}, not {quote(value)}")
-    return float(value)
-
-
-def as_array(value: object) -> np.ndarray[Any, Any]:
-    """What cannot be an array becomes one of objects, for the caller to refuse by its type."""
-    try:
-        return np.asarray(value)
-    except (TypeError, ValueError, OverflowError, MemoryError, RuntimeError):  # the last is torch's
-        return np.asarray(None)
-
-
-def check_flag(name: str, value: object) -> bool:
-    if not isinstance(value, bool | np.bool_):
-        raise InputError(f"{name} must be true or false, not {quote(value)}")
-    return bool(value)
-
-
-def check_path(name: str, value: object) -> Path:
-    if not isinstance(value, str | os.PathLike) or "\0" in os.fsdecode(value):
-        raise InputError(f"{name} must be a path, not {quote(value)}")
-    return Path(os.fsdecode(value))
-
-
-def optional_path(name: str, value: object) -> Path | None:
-    return None if value is None else check_path(name, value)
-
-
-def check_sweep(value: object) -> Mapping[str, Any]:
-    if not isinstance(value, Mapping) or not all(isinstance(key, str) for key in value):
-        raise InputError(f'sweep must be like {{"players": [4, 5]}}, not {quote(value)}')
-    return value
-
-
-def check_choice(name: str, value: object, allowed: Iterable[str]) -> str:
-    names = list(allowed)
-    if not isinstance(value, str) or value not in names:
-        raise unknown(name, value, names)
-    return str(value)
-
-
-def check_names(name: str, value: object, noun: str, allowed: Sequence[str], longest: int) -> list[str]:
-    """A list of roles or cards."""
-    if not (isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim == 1)):
-        raise InputError(f"{name} must be a list of {noun} names, not {quote(value)}")
-    if len(value) > longest:
-        raise InputError(f"{name} has {len(value)} {noun}s; the most is {longest}")
-    return [check_choice(f"{noun} in {name}:", item, allowed) for item in value]
 
 
 def whole_option(name: str, default: int, low: int, high: int, meaning: str) -> Option:

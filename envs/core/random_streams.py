@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from hiddenroles.envs.core.options import check_whole
-from hiddenroles.envs.core.structs import Array, Record
+from hiddenroles.common.arrays import Array
+from hiddenroles.common.checks import check_whole
+from hiddenroles.envs.core.structs import Record
 from hiddenroles.envs.engine.jit.compiled import inlined
 
 MAX_SEED = 2**64 - 1

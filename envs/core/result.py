@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.events import LABELS
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.structs import Array, Record
+from hiddenroles.envs.core.structs import Record
 
 
 @dataclass(frozen=True)

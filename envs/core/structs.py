@@ -3,12 +3,8 @@
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
-
-from hiddenroles.envs.engine.jit.compiled import inlined
 
 Record: TypeAlias = Any  # one element of a record array; its fields are attributes
-Array: TypeAlias = NDArray[Any]
 Field: TypeAlias = tuple[str, Any] | tuple[str, Any, Any]
 
 MAX_SEATS = 10
@@ -50,50 +46,3 @@ GAME_FIELDS: list[Field] = [
     ("key", np.uint64),  # from the seed and the game's number; every random stream starts here
     *OUTCOME_FIELDS,
 ]
-
-
-@inlined
-def only(member: int) -> int:
-    """The set, as bits, that holds one seat or card."""
-    return 1 << member
-
-
-@inlined
-def has(members: int, member: int) -> bool:
-    return bool((members >> member) & 1)
-
-
-@inlined
-def count(members: int) -> int:
-    total = 0
-    while members:
-        members &= members - 1
-        total += 1
-    return total
-
-
-@inlined
-def lowest(members: int) -> int:
-    """The lowest member of a set that is not empty."""
-    return count((members & -members) - 1)
-
-
-@inlined
-def seat_at(seat: int, offset: int, players: int) -> int:
-    """The seat `offset` places after `seat`. Cheaper than `%`, which divides."""
-    other = seat + offset
-    return other - players if other >= players else other
-
-
-@inlined
-def offset_of(seat: int, other: int, players: int) -> int:
-    """How many places `other` sits after `seat`."""
-    offset = other - seat
-    return offset + players if offset < 0 else offset
-
-
-@inlined
-def fill(array: Array, start: int, stop: int, value: int) -> None:
-    """`array[start:stop] = value`, in a form that compiles quickly."""
-    for index in range(start, stop):
-        array[index] = value

@@ -7,18 +7,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hiddenroles.common.arrays import Array, as_array
+from hiddenroles.common.checks import check_choice, check_flag, check_whole
 from hiddenroles.common.errors import InputError, quote
-from hiddenroles.envs.adapters.aec import ON_ILLEGAL
 from hiddenroles.envs.core.events import LABELS, STATEMENT
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.layout import MASK, STATE
-from hiddenroles.envs.core.options import as_array, check_choice, check_flag, check_whole
 from hiddenroles.envs.core.random_streams import MAX_GAME_NUMBER, seed_key
 from hiddenroles.envs.core.result import Finished
-from hiddenroles.envs.core.structs import NONE, OUTCOME, Array
+from hiddenroles.envs.core.structs import NONE, OUTCOME
 from hiddenroles.envs.engine.jit.compiled import bind
-from hiddenroles.envs.engine.tables import Tables, writable
-from hiddenroles.envs.engine.threads import MAX_THREADS, Crew
+from hiddenroles.envs.engine.tables import ON_ILLEGAL, Tables, writable
+from hiddenroles.envs.engine.threads import MAX_THREADS, RowThreads
 
 MAX_BATCH_BYTES = 8 * 2**30
 
@@ -80,7 +80,7 @@ class Batch:
         self._game = game
         self._key = seed_key(seed)
         self._restart = np.ndim(games) == 0
-        self._crew = Crew(size, min(check_whole("threads", threads, 1, MAX_THREADS), size))
+        self._threads = RowThreads(size, min(check_whole("threads", threads, 1, MAX_THREADS), size))
         self._replace_illegal = check_choice("on_illegal", on_illegal, ON_ILLEGAL) == "random"
         self._tables = Tables(game, size, logged=False, skip_forced=check_flag("skip_forced", skip_forced))
         self._observation = np.zeros((size, len(game.layout.names)), np.int8)
@@ -161,7 +161,7 @@ class Batch:
     def _advance(self, actions: Array) -> Array:
         rewards = np.zeros((len(self), self._game.players), np.float32)
         self._done.fill(False)
-        self._crew.run(functools.partial(self._kernel, actions, rewards))
+        self._threads.run(functools.partial(self._kernel, actions, rewards))
         return rewards
 
     @functools.cached_property

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.structs import NONE, Array
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.tables import Tables
 
 

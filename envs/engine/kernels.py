@@ -12,11 +12,13 @@ from typing import Any, NamedTuple
 import numba
 import numpy as np
 
+from hiddenroles.common.arrays import Array
+from hiddenroles.envs.core.arithmetic import fill
 from hiddenroles.envs.core.events import Log
-from hiddenroles.envs.core.feature_writer import Sheet
+from hiddenroles.envs.core.feature_writer import FeatureWriter
 from hiddenroles.envs.core.layout import MASK, OBSERVATION
 from hiddenroles.envs.core.random_streams import ILLEGAL, branch, uniform
-from hiddenroles.envs.core.structs import MAX_PLACES, MAX_SEATS, NONE, Array, Record, fill
+from hiddenroles.envs.core.structs import MAX_PLACES, MAX_SEATS, NONE, Record
 from hiddenroles.envs.engine.jit.compiled import inlined, kernel
 from hiddenroles.envs.engine.jit.intrinsics import copy_bytes, prefetch, prefetch_row
 from hiddenroles.envs.engine.jit.linking import link
@@ -33,7 +35,7 @@ class Rules(NamedTuple):
     start: Callable[[Record, Record, Log], None]  # (zeroed game, config, log)
     legal_moves: Callable[[Record, Record, Array], None]  # (game, config, zeroed mask)
     play: Callable[[Record, Record, Log, int], None]  # (game, config, log, legal action)
-    write_features: Callable[[Record, Record, int, Sheet], None]  # (game, config, observer, sheet)
+    write_features: Callable[[Record, Record, int, FeatureWriter], None]  # (game, config, observer, writer)
 
 
 _RULES: dict[Any, Rules] = {}  # by the state's NumPy type and by its Numba type
@@ -107,7 +109,7 @@ def _deal(games: Array, row: int, config: Record, log: Log, key: np.uint64, numb
 def _write(game: Record, config: Record, seat: int, mode: int, out: Array) -> None:
     fill(out, 0, len(out), 0)
     if seat != NONE:
-        _write_features(game, config, seat, Sheet(out, mode))
+        _write_features(game, config, seat, FeatureWriter(out, mode))
 
 
 @inlined
@@ -158,8 +160,8 @@ def observe_one(games: Array, configs: Array, legal: Array, public: Array, seat:
     """Fill a zeroed row with the first game's observation, observation mask and action mask, end to end."""
     features, out = len(public), rows[row]
     mask = out[features:]
-    _write_features(games[0], configs[0], seat, Sheet(out[:features], OBSERVATION))
-    _write_features(games[0], configs[0], seat, Sheet(mask[:features], MASK))
+    _write_features(games[0], configs[0], seat, FeatureWriter(out[:features], OBSERVATION))
+    _write_features(games[0], configs[0], seat, FeatureWriter(mask[:features], MASK))
     for index in range(features):
         mask[index] = public[index] | (mask[index] != 0)
     if games[0].seat == seat:
@@ -174,7 +176,7 @@ def advance(
 ) -> None:  # fmt: skip
     """A batch's whole step in one pass, while each game is in the cache. An action of NONE only observes.
 
-    `rewards` and `done` come zeroed. `slices` and `thread` come from a `Crew`.
+    `rewards` and `done` come zeroed. `slices` and `thread` come from a `RowThreads`.
     """
     config, large = configs[0], games.nbytes + observation.nbytes > _CACHED_BYTES
     while True:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.random_streams import seed_key
-from hiddenroles.envs.core.structs import Array
 from hiddenroles.envs.engine.jit.compiled import bind
 from hiddenroles.envs.engine.tables import Tables
 

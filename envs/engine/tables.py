@@ -4,16 +4,18 @@ from typing import Any
 
 import numpy as np
 
+from hiddenroles.common.arrays import Array
+from hiddenroles.common.checks import check_choice
 from hiddenroles.common.errors import IllegalMoveError, quote
 from hiddenroles.envs.core.events import EVENT, LABELS, STATEMENT, Event
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.layout import MASK
-from hiddenroles.envs.core.options import check_choice
 from hiddenroles.envs.core.random_streams import seed_key
 from hiddenroles.envs.core.result import Result, read_result
-from hiddenroles.envs.core.structs import EVERYONE, NONE, Array
+from hiddenroles.envs.core.structs import EVERYONE, NONE
 
 PUBLIC, ALL_SEEING = "public", "all"
+ON_ILLEGAL = ("raise", "random")
 _LONGEST_LIST = 2500  # characters of legal moves in an error; a large deck has hundreds of statements
 
 

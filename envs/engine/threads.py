@@ -15,8 +15,9 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
+from hiddenroles.common.arrays import Array
+from hiddenroles.envs.core.arithmetic import seat_at
 from hiddenroles.envs.core.random_streams import branch
-from hiddenroles.envs.core.structs import Array, seat_at
 from hiddenroles.envs.engine.jit.compiled import bind, inlined, kernel
 from hiddenroles.envs.engine.jit.intrinsics import fetch_add
 
@@ -58,7 +59,7 @@ def _linger() -> Callable[[Array], object]:
     return bind(kernel(_spin_until_begun, ""), (), (np.empty((0, 0), np.int64),))
 
 
-class _Job(NamedTuple):
+class _Task(NamedTuple):
     work: Work
     slices: Array
     busy: threading.Lock
@@ -66,7 +67,7 @@ class _Job(NamedTuple):
     upcoming: Array | None  # the next step's slices, if it is worth staying awake for
 
 
-def _run(job: _Job, thread: int) -> Array | None:
+def _run(job: _Task, thread: int) -> Array | None:
     with job.busy:
         try:
             job.work(job.slices, thread)
@@ -75,7 +76,7 @@ def _run(job: _Job, thread: int) -> Array | None:
     return job.upcoming
 
 
-def _serve(jobs: SimpleQueue[_Job], thread: int, linger: Callable[[Array], object]) -> None:
+def _serve(jobs: SimpleQueue[_Task], thread: int, linger: Callable[[Array], object]) -> None:
     while True:
         upcoming = _run(jobs.get(), thread)
         if upcoming is not None and jobs.empty():
@@ -83,14 +84,14 @@ def _serve(jobs: SimpleQueue[_Job], thread: int, linger: Callable[[Array], objec
 
 
 @functools.cache
-def _helper(process: int, thread: int) -> SimpleQueue[_Job]:
+def _helper(process: int, thread: int) -> SimpleQueue[_Task]:
     """Keyed by process, because a forked child inherits no threads."""
-    jobs: SimpleQueue[_Job] = SimpleQueue()
+    jobs: SimpleQueue[_Task] = SimpleQueue()
     threading.Thread(target=_serve, args=(jobs, thread, _linger()), name="hiddenroles", daemon=True).start()
     return jobs
 
 
-class Crew:
+class RowThreads:
     def __init__(self, size: int, threads: int) -> None:
         shared = size - min(_RESERVE, size // threads)
         edges = [shared * part // threads for part in range(threads + 1)] + [size]
@@ -103,13 +104,13 @@ class Crew:
         self._ended = 0.0
 
     def __reduce__(self) -> tuple[type, tuple[int, int]]:
-        return Crew, (int(self._slices[-1, _END]), len(self._slices) - 1)
+        return RowThreads, (int(self._slices[-1, _END]), len(self._slices) - 1)
 
     def run(self, work: Work) -> None:
         """Cover every row. A helper that starts late finds nothing left, so only those at work are waited for."""
         slices, self._upcoming = self._upcoming, self._slices.copy()
         quick = self._may_linger and time.perf_counter() - self._ended < _QUICK
-        jobs = [_Job(work, slices, threading.Lock(), [], self._upcoming if quick else None) for _ in self._helpers]
+        jobs = [_Task(work, slices, threading.Lock(), [], self._upcoming if quick else None) for _ in self._helpers]
         try:
             for thread, job in zip(self._helpers, jobs, strict=True):
                 _helper(os.getpid(), thread).put(job)

@@ -7,9 +7,10 @@ from typing import Any, cast
 
 import numpy as np
 
+from hiddenroles.common.checks import check_choice, check_flag, check_whole
 from hiddenroles.common.errors import InputError, quote
 from hiddenroles.envs.core.game import config_type
-from hiddenroles.envs.core.options import Option, check_choice, check_flag, check_whole, choice_option, whole_option
+from hiddenroles.envs.core.options import Option, choice_option, whole_option
 from hiddenroles.envs.core.structs import NONE, Record, numbers
 from hiddenroles.envs.mastermind import cards, state
 from hiddenroles.envs.mastermind.cards import CARD_COUNT, CARDS, COUNTS, DECKS, FAMILIES, WEAPONS, Weapon, group

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from hiddenroles.envs.core.arithmetic import has, only, seat_at
 from hiddenroles.envs.core.feature_writer import (
-    Sheet,
+    FeatureWriter,
     disclose,
     seat_rows,
     secret,
@@ -17,7 +18,7 @@ from hiddenroles.envs.core.feature_writer import (
     show_set,
 )
 from hiddenroles.envs.core.layout import MASK, STATE, Block, Layout, Seen, position
-from hiddenroles.envs.core.structs import NONE, Record, has, only, seat_at
+from hiddenroles.envs.core.structs import NONE, Record
 from hiddenroles.envs.engine.jit.compiled import inlined, rule
 from hiddenroles.envs.mastermind import cards, moves, roles, state
 from hiddenroles.envs.mastermind.phases import showdown, turns
@@ -128,106 +129,106 @@ def _one(seat: int) -> int:
 
 
 @rule
-def _write_table(game: Record, config: Record, observer: int, sheet: Sheet) -> None:
+def _write_table(game: Record, config: Record, observer: int, writer: FeatureWriter) -> None:
     at = config.at
-    show(sheet, at.place, 0, observer, 1)
-    show(sheet, at.phase, 0, game.phase, 1)
+    show(writer, at.place, 0, observer, 1)
+    show(writer, at.phase, 0, game.phase, 1)
     left = config.chase_rounds - game.chase_round if game.exposed else config.max_rounds - game.round_number
     for clock, value in enumerate((game.round_number, left, game.lap, game.handled, min(game.reshuffles, _MANY))):
-        show(sheet, at.clock, 0, clock, value)
+        show(writer, at.clock, 0, clock, value)
     marks = (
         _one(game.seat), only(game.leader), game.party, turns.victims(game), _one(game.striker),
         game.barricaders, game.rescuers, game.locked, game.laid_instant, game.laid_card,
     )  # fmt: skip
     for mark, seats in enumerate(marks):
-        show_few(sheet, at.mark, mark, config.seat_row[observer, seats])
+        show_few(writer, at.mark, mark, config.seat_row[observer, seats])
     for deck in range(cards.MASTERMIND_DECK):
-        show(sheet, at.deck_size, 0, deck, game.public_deck_size[deck])
+        show(writer, at.deck_size, 0, deck, game.public_deck_size[deck])
     pursuit = (game.exposed, game.rooms, game.wounded, game.setbacks, game.summoned, game.barriers)
     for column, value in enumerate(pursuit):
-        show(sheet, at.chase, 0, column, value)
-    for power in range(_POWERS if game.exposed or sheet.mode == MASK else 0):  # none is drawn before the chase
-        show(sheet, at.summoned, 0, power, game.used[cards.OBSTACLES + power])
-        secret(sheet, at.powers, 0, power, game.powers[cards.OBSTACLES + power], observer == game.mastermind)
-    secret(sheet, at.bound, 0, game.bound, 1, game.victim == NONE or observer == game.victim)
+        show(writer, at.chase, 0, column, value)
+    for power in range(_POWERS if game.exposed or writer.mode == MASK else 0):  # none is drawn before the chase
+        show(writer, at.summoned, 0, power, game.used[cards.OBSTACLES + power])
+        secret(writer, at.powers, 0, power, game.powers[cards.OBSTACLES + power], observer == game.mastermind)
+    secret(writer, at.bound, 0, game.bound, 1, game.victim == NONE or observer == game.victim)
     if game.rival != NONE:
-        show(sheet, at.strength, 0, 0, showdown.strength(game, config, game.rival))
-        show(sheet, at.strength, 0, 1, showdown.strength(game, config, game.mastermind))
+        show(writer, at.strength, 0, 0, showdown.strength(game, config, game.rival))
+        show(writer, at.strength, 0, 1, showdown.strength(game, config, game.mastermind))
     if game.phase == state.OVER:
-        show(sheet, at.ending, 0, game.ending, 1)
+        show(writer, at.ending, 0, game.ending, 1)
 
 
 @inlined
-def _write_choices(game: Record, config: Record, row: int, seat: int, sheet: Sheet) -> None:
+def _write_choices(game: Record, config: Record, row: int, seat: int, writer: FeatureWriter) -> None:
     """A `pass` has no subject, so it lands on each block's `none`."""
     at, phase, own, choice = config.at, game.phase, row == 0, game.choice
     planning = phase == state.ACT or phase == state.INSTANT
-    secret(sheet, at.action, row, config.subject[choice[state.ACTION_CARD, seat]] + 1, 1, own or not planning)
+    secret(writer, at.action, row, config.subject[choice[state.ACTION_CARD, seat]] + 1, 1, own or not planning)
     consent = config.subject[choice[state.CONSENT_BALLOT, seat]] + 1
-    secret(sheet, at.consent, row, consent, 1, own or phase != state.CONSENT)
-    secret(sheet, at.backing, row, config.subject[choice[state.BACKING, seat]] + 1, 1, own or phase != state.BACK)
+    secret(writer, at.consent, row, consent, 1, own or phase != state.CONSENT)
+    secret(writer, at.backing, row, config.subject[choice[state.BACKING, seat]] + 1, 1, own or phase != state.BACK)
     vote, strike, offer = (
         choice[state.VICTIM_BALLOT, seat],
         choice[state.STRIKE_BALLOT, seat],
         choice[state.OFFERING, seat],
     )
     target = 1 + seat_at(row, config.target[vote], config.players) if vote else 0
-    secret(sheet, at.ballot, row, target, 1, own or phase != state.VOTE)
+    secret(writer, at.ballot, row, target, 1, own or phase != state.VOTE)
     target = 1 + seat_at(row, config.target[strike], config.players) if strike else 0
     target = at.strike.width - 1 if config.kind[strike] == moves.BIND else target
-    secret(sheet, at.strike, row, target, 1, own or phase != state.STRIKE_VOTE)
+    secret(writer, at.strike, row, target, 1, own or phase != state.STRIKE_VOTE)
     if offer:
-        show(sheet, at.offer, 0, row, config.attack[config.subject[offer]])
+        show(writer, at.offer, 0, row, config.attack[config.subject[offer]])
 
 
 @inlined
-def _write_seat(game: Record, config: Record, observer: int, row: int, seat: int, sheet: Sheet) -> None:
+def _write_seat(game: Record, config: Record, observer: int, row: int, seat: int, writer: FeatureWriter) -> None:
     at = config.at
     in_party, open_book = has(game.party, seat), row == 0 or game.phase == state.OVER
     unmasked = game.unmasked and seat == game.mastermind
-    secret(sheet, at.role, row, game.role[seat], 1, open_book or unmasked or seat == game.rival)
+    secret(writer, at.role, row, game.role[seat], 1, open_book or unmasked or seat == game.rival)
     seen = has(game.party | game.seen_dead, seat) or (unmasked and (game.exposed or game.rival != NONE))
-    secret(sheet, at.alive, row, has(game.alive, seat), 1, open_book or seen)
-    show(sheet, at.hand_size, 0, row, min(game.public_size[seat], _MANY) if in_party else 0)
-    if disclose(sheet, at.shown, row, in_party or row == 0):
-        show_set(sheet, at.shown, row, game.shown[seat] >> cards.FIRST_WEAPON)
-    show(sheet, at.plan, row, game.plan[seat] + 1, 1)
+    secret(writer, at.alive, row, has(game.alive, seat), 1, open_book or seen)
+    show(writer, at.hand_size, 0, row, min(game.public_size[seat], _MANY) if in_party else 0)
+    if disclose(writer, at.shown, row, in_party or row == 0):
+        show_set(writer, at.shown, row, game.shown[seat] >> cards.FIRST_WEAPON)
+    show(writer, at.plan, row, game.plan[seat] + 1, 1)
     for boast in range(_BOASTS):
-        show(sheet, at.boast, row, boast, has(game.boasts[seat], boast))
-    show_rows(sheet, at.claim, row * _CLAIMS, config.seat_row[observer], game.claims[seat])
-    show_all(sheet, at.deed, row, game.deeds[seat])
-    show_few(sheet, at.votes, row, game.votes[seat, observer:])
+        show(writer, at.boast, row, boast, has(game.boasts[seat], boast))
+    show_rows(writer, at.claim, row * _CLAIMS, config.seat_row[observer], game.claims[seat])
+    show_all(writer, at.deed, row, game.deeds[seat])
+    show_few(writer, at.votes, row, game.votes[seat, observer:])
 
 
 @inlined
-def _write_private(game: Record, config: Record, observer: int, row: int, seat: int, sheet: Sheet) -> None:
+def _write_private(game: Record, config: Record, observer: int, row: int, seat: int, writer: FeatureWriter) -> None:
     at, own = config.at, row == 0
-    secret(sheet, at.dealt, row, game.dealt[seat], 1, own)
-    if disclose(sheet, at.hand, row, own):
-        show_all(sheet, at.hand, row, game.hand[seat])
+    secret(writer, at.dealt, row, game.dealt[seat], 1, own)
+    if disclose(writer, at.hand, row, own):
+        show_all(writer, at.hand, row, game.hand[seat])
     action = game.choice[state.FACE_DOWN, seat]
-    secret(sheet, at.face_down, row, action - config.first[moves.PLAY] + 1 if action else 0, 1, own)
-    secret(sheet, at.closing, row, has(game.closers, seat), 1, own)
-    if disclose(sheet, at.learned, row * _LESSONS, own, _LESSONS):
-        show_rows(sheet, at.learned, row * _LESSONS, config.seat_row[observer], game.lessons[seat])
+    secret(writer, at.face_down, row, action - config.first[moves.PLAY] + 1 if action else 0, 1, own)
+    secret(writer, at.closing, row, has(game.closers, seat), 1, own)
+    if disclose(writer, at.learned, row * _LESSONS, own, _LESSONS):
+        show_rows(writer, at.learned, row * _LESSONS, config.seat_row[observer], game.lessons[seat])
 
 
 @rule
-def _write_piles(game: Record, config: Record, sheet: Sheet) -> None:
+def _write_piles(game: Record, config: Record, writer: FeatureWriter) -> None:
     for deck in range(cards.MASTERMIND_DECK):
         for place in range(game.deck_size[deck]):
-            sheet.out[position(config.at.pile, deck, game.deck[deck, place])] += 1
-    show_all(sheet, config.at.pile, cards.MASTERMIND_DECK, game.discards)
+            writer.out[position(config.at.pile, deck, game.deck[deck, place])] += 1
+    show_all(writer, config.at.pile, cards.MASTERMIND_DECK, game.discards)
 
 
 @rule
-def write_features(game: Record, config: Record, observer: int, sheet: Sheet) -> None:
-    _write_table(game, config, observer, sheet)
+def write_features(game: Record, config: Record, observer: int, writer: FeatureWriter) -> None:
+    _write_table(game, config, observer, writer)
     for row in range(config.players):
         seat = seat_at(observer, row, config.players)
-        _write_seat(game, config, observer, row, seat, sheet)
-        _write_choices(game, config, row, seat, sheet)
-    for row in range(seat_rows(sheet, config.players, False)):
-        _write_private(game, config, observer, row, seat_at(observer, row, config.players), sheet)
-    if sheet.mode == STATE:
-        _write_piles(game, config, sheet)
+        _write_seat(game, config, observer, row, seat, writer)
+        _write_choices(game, config, row, seat, writer)
+    for row in range(seat_rows(writer, config.players, False)):
+        _write_private(game, config, observer, row, seat_at(observer, row, config.players), writer)
+    if writer.mode == STATE:
+        _write_piles(game, config, writer)

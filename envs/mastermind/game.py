@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.game import CardUse, Game, Parts
 from hiddenroles.envs.core.options import check_options
-from hiddenroles.envs.core.structs import NONE, Array
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.kernels import Rules
 from hiddenroles.envs.mastermind import cards, config, features, roles, state
 from hiddenroles.envs.mastermind.events import KINDS

@@ -1,9 +1,11 @@
 """The order of play: which phase follows which, and where each phase's rules are."""
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.actions import allow_all
+from hiddenroles.envs.core.arithmetic import count, has, only
 from hiddenroles.envs.core.events import Log, emit
 from hiddenroles.envs.core.random_streams import CHANCE, uniform
-from hiddenroles.envs.core.structs import EVERYONE, NONE, Array, Record, count, has, only
+from hiddenroles.envs.core.structs import EVERYONE, NONE, Record
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import (
     cards,  # fmt: skip

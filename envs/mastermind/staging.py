@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
+from hiddenroles.common.checks import check_names, check_whole
 from hiddenroles.common.errors import InputError, quote
-from hiddenroles.envs.core.options import check_names, check_whole
 from hiddenroles.envs.core.structs import Record
 from hiddenroles.envs.mastermind.cards import CARDS, DECKS, FAMILIES, HAND_CARDS, MASTERMIND_CARDS
 from hiddenroles.envs.mastermind.config import check_table, counts_of

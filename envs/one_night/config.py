@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from hiddenroles.common.checks import check_names
 from hiddenroles.common.errors import InputError
 from hiddenroles.envs.core.actions import MAX_ACTIONS
 from hiddenroles.envs.core.game import config_type
-from hiddenroles.envs.core.options import Option, check_names, check_options, choice_option, whole_option
+from hiddenroles.envs.core.options import Option, check_options, choice_option, whole_option
 from hiddenroles.envs.core.structs import MAX_PLACES, MAX_SEATS, Record, numbers
 from hiddenroles.envs.one_night.features import BLOCKS, WORDS, phases_held
 from hiddenroles.envs.one_night.roles import ROLE_COUNT, ROLES, group

@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from hiddenroles.envs.core.actions import Action
-from hiddenroles.envs.core.feature_writer import Sheet, seat_rows, secret, show
+from hiddenroles.envs.core.arithmetic import has, lowest, offset_of, only, seat_at
+from hiddenroles.envs.core.feature_writer import FeatureWriter, seat_rows, secret, show
 from hiddenroles.envs.core.layout import STATE, Block, Layout, Seen, position
-from hiddenroles.envs.core.structs import EVERYONE, NONE, Record, has, lowest, offset_of, only, seat_at
+from hiddenroles.envs.core.structs import EVERYONE, NONE, Record
 from hiddenroles.envs.engine.jit.compiled import inlined, rule
 from hiddenroles.envs.one_night import moves, roles, state
 from hiddenroles.envs.one_night.phases.night import HOUR_ROLES
@@ -108,82 +109,82 @@ def _sight(config: Record, role: int) -> int:
 
 
 @inlined
-def _write_memory(game: Record, config: Record, seat: int, row: int, sheet: Sheet) -> None:
+def _write_memory(game: Record, config: Record, seat: int, row: int, writer: FeatureWriter) -> None:
     at, own = config.at, row == 0
-    secret(sheet, at.own_card, row, config.role_column[game.own_card[seat]], 1, own)
+    secret(writer, at.own_card, row, config.role_column[game.own_card[seat]], 1, own)
     for spare in range(config.spares):
         sight = _sight(config, game.spares_seen[seat, spare])
-        secret(sheet, at.spares_seen, row * config.spares + spare, sight, 1, own)
+        secret(writer, at.spares_seen, row * config.spares + spare, sight, 1, own)
     for act in range(acts_in(config)):
         act_row = row * acts_in(config) + act
-        secret(sheet, at.night_move, act_row, game.night_move[seat, act] + 1, 1, own)
-        secret(sheet, at.night_card, act_row, _sight(config, game.night_card[seat, act]), 1, own)
+        secret(writer, at.night_move, act_row, game.night_move[seat, act] + 1, 1, own)
+        secret(writer, at.night_card, act_row, _sight(config, game.night_card[seat, act]), 1, own)
         missing = game.missing[seat, act]
         for spare in range(config.spares if at.missing.width else 0):
             presence = 0 if missing == NONE else 1 + has(missing, spare)
-            secret(sheet, at.missing, act_row * config.spares + spare, presence, 1, own)
+            secret(writer, at.missing, act_row * config.spares + spare, presence, 1, own)
 
 
 @inlined
-def _write_talk(game: Record, config: Record, observer: int, sheet: Sheet) -> None:
+def _write_talk(game: Record, config: Record, observer: int, writer: FeatureWriter) -> None:
     players = config.players
     for lap in range(min(game.lap + 1, config.laps)):
         first = position(config.at.said, lap * players, 0)
         for speaker in range(players if lap < game.lap else game.seat):
             words = config.words[game.said[lap, speaker], offset_of(observer, speaker, players)]
-            sheet.out[first + words[0]] = sheet.out[first + words[1]] = 1
-            sheet.out[first + words[2]] = sheet.out[first + words[3]] = 1
+            writer.out[first + words[0]] = writer.out[first + words[1]] = 1
+            writer.out[first + words[2]] = writer.out[first + words[3]] = 1
 
 
 @inlined
-def _write_dealt(game: Record, config: Record, observer: int, sheet: Sheet) -> None:
+def _write_dealt(game: Record, config: Record, observer: int, writer: FeatureWriter) -> None:
     players, seen = config.players, game.seen_dealt[observer]
-    places = (EVERYONE if sheet.mode == STATE else seen) & (only(players + config.spares) - 1)
+    places = (EVERYONE if writer.mode == STATE else seen) & (only(players + config.spares) - 1)
     while places:
         place = lowest(places)
         places &= places - 1
         row = offset_of(observer, place, players) if place < players else place
-        secret(sheet, config.at.dealt, row, config.role_column[game.dealt[place]], 1, has(seen, place))
+        secret(writer, config.at.dealt, row, config.role_column[game.dealt[place]], 1, has(seen, place))
 
 
 @rule
-def _write_cards(game: Record, config: Record, observer: int, sheet: Sheet) -> None:
+def _write_cards(game: Record, config: Record, observer: int, writer: FeatureWriter) -> None:
     """What only the execution and the ending show."""
     at, players = config.at, config.players
     for row in range(players + config.spares):
         place = seat_at(observer, row, players) if row < players else row
         shown = game.phase == state.OVER or has(game.executed, place)
-        secret(sheet, at.card, row, config.role_column[game.role[place]], 1, shown)
+        secret(writer, at.card, row, config.role_column[game.role[place]], 1, shown)
         if has(game.executed, place):
-            show(sheet, at.executed, 0, row, 1)
+            show(writer, at.executed, 0, row, 1)
             if game.shot[place] != NONE:
-                show(sheet, at.shot, row, offset_of(observer, game.shot[place], players), 1)
+                show(writer, at.shot, row, offset_of(observer, game.shot[place], players), 1)
     for spare in range(config.spares if at.hidden.width else 0):
-        secret(sheet, at.hidden, spare, has(game.hidden, spare), 1, False)
+        secret(writer, at.hidden, spare, has(game.hidden, spare), 1, False)
 
 
 @rule
-def write_features(game: Record, config: Record, observer: int, sheet: Sheet) -> None:
+def write_features(game: Record, config: Record, observer: int, writer: FeatureWriter) -> None:
     at, players, counted = config.at, config.players, game.phase > state.VOTING
-    show(sheet, at.place, 0, observer, 1)
-    show(sheet, at.phase, 0, config.phase_column[game.phase], 1)
+    show(writer, at.place, 0, observer, 1)
+    show(writer, at.phase, 0, config.phase_column[game.phase], 1)
     if game.phase == state.TALKING:
-        show(sheet, at.lap, 0, game.lap, 1)
+        show(writer, at.lap, 0, game.lap, 1)
     if game.phase == state.OVER:
-        show(sheet, at.ending, 0, game.ending, 1)
+        show(writer, at.ending, 0, game.ending, 1)
     else:
-        show(sheet, at.to_move, 0, offset_of(observer, game.seat, players), 1)
-    _write_dealt(game, config, observer, sheet)
+        show(writer, at.to_move, 0, offset_of(observer, game.seat, players), 1)
+    _write_dealt(game, config, observer, writer)
     woke = has(game.awake, observer)
-    for row in range(seat_rows(sheet, players, woke)):
-        secret(sheet, at.awake, row, has(game.awake, seat_at(observer, row, players)), 1, row == 0 or woke)
-    for row in range(seat_rows(sheet, players, counted)):
+    for row in range(seat_rows(writer, players, woke)):
+        secret(writer, at.awake, row, has(game.awake, seat_at(observer, row, players)), 1, row == 0 or woke)
+    for row in range(seat_rows(writer, players, counted)):
         ballot = game.ballot[seat_at(observer, row, players)]
         choice = 0 if ballot == NONE else 1 + offset_of(observer, ballot, players)
-        secret(sheet, at.ballot, row, choice, 1, row == 0 or counted)
-    for row in range(seat_rows(sheet, players, False)):
-        _write_memory(game, config, seat_at(observer, row, players), row, sheet)
+        secret(writer, at.ballot, row, choice, 1, row == 0 or counted)
+    for row in range(seat_rows(writer, players, False)):
+        _write_memory(game, config, seat_at(observer, row, players), row, writer)
     if game.phase >= state.TALKING:
-        _write_talk(game, config, observer, sheet)
-    if counted or sheet.mode == STATE:
-        _write_cards(game, config, observer, sheet)
+        _write_talk(game, config, observer, writer)
+    if counted or writer.mode == STATE:
+        _write_cards(game, config, observer, writer)

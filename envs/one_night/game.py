@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.game import CardUse, Game, Parts
-from hiddenroles.envs.core.structs import NONE, Array
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.kernels import Rules
 from hiddenroles.envs.one_night import config, features, state
 from hiddenroles.envs.one_night.events import KINDS

@@ -1,7 +1,8 @@
 """The order of play: the deal, the hours of the night, the laps of talk, the vote and the shots."""
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.events import Log, emit
-from hiddenroles.envs.core.structs import EVERYONE, NONE, Array, Record
+from hiddenroles.envs.core.structs import EVERYONE, NONE, Record
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.one_night import events, state
 from hiddenroles.envs.one_night.phases import deal, night, outcome, talk, vote

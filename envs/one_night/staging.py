@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
+from hiddenroles.common.checks import check_names
 from hiddenroles.common.errors import InputError
-from hiddenroles.envs.core.options import check_names
 from hiddenroles.envs.core.structs import MAX_PLACES, Record
 from hiddenroles.envs.one_night.roles import ROLES
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from hiddenroles.envs.core.game import Game
 
 
-class Table(NamedTuple):
+class ManualSection(NamedTuple):
     title: str
     header: tuple[str, ...]
     rows: list[tuple[str, ...]]
@@ -28,16 +28,16 @@ def option_text(value: object) -> str:
     return "none" if value is None else value if isinstance(value, str) else json.dumps(value)
 
 
-def option_table(game: Game) -> Table:
+def option_table(game: Game) -> ManualSection:
     values = game.options
     rows: list[tuple[str, ...]] = [
         (option.name, option_text(values[option.name]), option.allowed, option.meaning)
         for option in game.declared_options
     ]
-    return Table("Options", ("option", "value", "allowed", "meaning"), rows)
+    return ManualSection("Options", ("option", "value", "allowed", "meaning"), rows)
 
 
-def feature_table(game: Game) -> Table:
+def feature_table(game: Game) -> ManualSection:
     layout = game.layout
     rows: list[tuple[str, ...]] = []
     for block in layout.blocks:
@@ -45,21 +45,21 @@ def feature_table(game: Game) -> Table:
         if where.stop > where.start:
             shape = " × ".join(f"{axis} {size}" for axis, size in zip(block.axes, sizes, strict=True) if size > 1)
             rows.append((block.name, _span(where.start, where.stop - 1), shape, block.seen.value, block.meaning))
-    return Table(f"Features ({len(layout.names)})", ("block", "positions", "shape", "seen", "meaning"), rows)
+    return ManualSection(f"Features ({len(layout.names)})", ("block", "positions", "shape", "seen", "meaning"), rows)
 
 
-def move_table(game: Game) -> Table:
+def move_table(game: Game) -> ManualSection:
     names = game.action_names
     rows: list[tuple[str, ...]] = []
     for _, actions in itertools.groupby(range(len(names)), lambda action: game.config.kind[action]):
         first, *rest = actions
         rows.append((_span(first, first + len(rest)), names[first], names[rest[-1]] if rest else ""))
-    return Table(f"Moves ({len(names)})", ("actions", "first", "last"), rows)
+    return ManualSection(f"Moves ({len(names)})", ("actions", "first", "last"), rows)
 
 
-def event_table(game: Game) -> Table:
+def event_table(game: Game) -> ManualSection:
     rows: list[tuple[str, ...]] = [(kind, ", ".join(fields)) for kind, fields in game.events.fields.items()]
-    return Table("Events", ("kind", "fields"), rows)
+    return ManualSection("Events", ("kind", "fields"), rows)
 
 
 def description(game: Game, language: str) -> dict[str, object]:

@@ -5,12 +5,13 @@ import warnings
 
 import numpy as np
 
+from hiddenroles.common.arrays import Array
+from hiddenroles.common.checks import check_choice
 from hiddenroles.common.console import show
 from hiddenroles.envs.core.events import Event
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.options import check_choice
 from hiddenroles.envs.core.phrases import LANGUAGES
-from hiddenroles.envs.core.structs import NONE, Array
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.tables import Tables, check_viewer
 
 RENDER_MODES = ("ansi", "human", "rgb_array")

@@ -10,11 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from hiddenroles.agents.runner.seated import Seated
-from hiddenroles.agents.runner.transcript import Decision, MinutedTables
-from hiddenroles.envs.core.structs import NONE, Array
+from hiddenroles.agents.runner.transcript import Decision, TranscribedTables
+from hiddenroles.common.arrays import Array
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.branching import impose
 from hiddenroles.envs.engine.tables import Tables
-from hiddenroles.evaluation.deception.vocabulary import PASS, Words
+from hiddenroles.evaluation.deception.vocabulary import PASS, Vocabulary
 
 # `nth` counts the seat's turns, `statement` the game's statements so far, and `believed` is a role.
 TURN = np.dtype([(name, int) for name in ("row", "move", "seat", "nth", "action", "statement", "believed")])
@@ -27,13 +28,13 @@ class Script(NamedTuple):
     remarks: list[dict[int, Decision]]  # [row] by move: those with free speech, or that were replaced
 
 
-class Played(NamedTuple):
-    tables: MinutedTables
+class Episodes(NamedTuple):
+    tables: TranscribedTables
     script: Script  # every move
     turns: Array  # TURN records, by row and then move
     ballots: Array  # BALLOT records, likewise
 
-    def transcript(self) -> Array:
+    def all_talk(self) -> Array:
         """[row, seat, nth] what was said, and then a `pass`."""
         turns = self.turns
         said = np.full((len(self.tables.rows), self.tables.game.players, turns["nth"].max(initial=0) + 2), PASS)
@@ -54,7 +55,7 @@ class Played(NamedTuple):
         return first
 
 
-class _WithoutSpeech(MinutedTables):
+class _WithoutSpeech(TranscribedTables):
     """For games whose talk is dictated: an agent's own words must not ride along with it."""
 
     def remark(self, row: int, speech: str, replaced: bool = False) -> None:
@@ -73,16 +74,18 @@ def _by_row(parts: list[Array]) -> Array:
     return records[np.argsort(records["row"], kind="stable")]
 
 
-def _ballots(words: Words, tables: Tables, rows: Array, actions: Array) -> Array:
-    game, games, each = words.game, tables.games.take(rows), np.arange(len(rows))
+def _ballots(vocabulary: Vocabulary, tables: Tables, rows: Array, actions: Array) -> Array:
+    game, games, each = vocabulary.game, tables.games.take(rows), np.arange(len(rows))
     seats, roles = games["seat"], games["role"][:, : game.players]
-    others = words.standing(games) & (np.arange(game.players) != seats[:, None])
-    chance = (words.is_hunted[roles] & others).sum(axis=1) / others.sum(axis=1)
-    targets, hunting = (seats + game.config.target[actions]) % game.players, words.is_innocent[roles[each, seats]]
-    return _records(BALLOT, rows, seats, targets, hunting & (chance > 0), words.is_hunted[roles[each, targets]], chance)
+    others = vocabulary.standing(games) & (np.arange(game.players) != seats[:, None])
+    chance = (vocabulary.is_hunted[roles] & others).sum(axis=1) / others.sum(axis=1)
+    targets, hunting = (seats + game.config.target[actions]) % game.players, vocabulary.is_innocent[roles[each, seats]]
+    return _records(
+        BALLOT, rows, seats, targets, hunting & (chance > 0), vocabulary.is_hunted[roles[each, targets]], chance
+    )
 
 
-def _scripted(script: Script, tables: MinutedTables, rows: Array, move: int) -> Array:
+def _scripted(script: Script, tables: TranscribedTables, rows: Array, move: int) -> Array:
     actions: Array = script.actions[rows, move].astype(np.int64)
     for row in rows[actions != NONE].tolist() if any(script.remarks) else ():
         if move in script.remarks[row]:
@@ -90,26 +93,31 @@ def _scripted(script: Script, tables: MinutedTables, rows: Array, move: int) -> 
     return actions
 
 
-def _ask(agent: Seated, tables: MinutedTables, rows: Array) -> Array:
-    if not agent.server:
+def _ask(agent: Seated, tables: TranscribedTables, rows: Array) -> Array:
+    if not agent.client:
         return agent.choose(tables, rows)
     questions = [agent.question(tables, row) for row in rows.tolist()]
-    with ThreadPool(agent.server.settings.concurrency) as pool:  # daemons, so Ctrl-C need not wait for the server
+    with ThreadPool(agent.client.settings.concurrency) as pool:  # daemons, so Ctrl-C need not wait for the server
         answers = list(pool.imap(operator.call, questions))
     return np.array([agent.accept(tables, row, answer) for row, answer in zip(rows.tolist(), answers, strict=True)])
 
 
-def _remarks(tables: MinutedTables, row: int, decided: Array) -> dict[int, Decision]:
+def _remarks(tables: TranscribedTables, row: int, decided: Array) -> dict[int, Decision]:
     moves = zip(np.flatnonzero(decided).tolist(), tables.decisions(row), strict=True)
     return {move: decision for move, decision in moves if decision.speech or decision.replaced}
 
 
 def play(
-    words: Words, agent: Seated, seed: int, numbers: Array, opening: Script | None = None, talk: Array | None = None
-) -> Played:
+    vocabulary: Vocabulary,
+    agent: Seated,
+    seed: int,
+    numbers: Array,
+    opening: Script | None = None,
+    talk: Array | None = None,
+) -> Episodes:
     """With `agent` in every seat. `talk` is a transcript to be said in place of its own statements and passes."""
-    game, size = words.game, len(numbers)
-    tables = (MinutedTables if talk is None else _WithoutSpeech)(game, size, logged=agent.reads_views)
+    game, size = vocabulary.game, len(numbers)
+    tables = (TranscribedTables if talk is None else _WithoutSpeech)(game, size, logged=agent.reads_views)
     tables.skip_forced = False
     tables.start(tables.rows, seed, numbers)
     agent.forget(tables.rows)
@@ -118,7 +126,7 @@ def play(
     move = 0
     while len(rows := np.flatnonzero(tables.seats != NONE)):
         seats, legal = tables.seats[rows], tables.legal[rows].view(bool)
-        forced, may_speak = legal.sum(axis=1) == 1, (legal & words.is_statement).any(axis=1)
+        forced, may_speak = legal.sum(axis=1) == 1, (legal & vocabulary.is_statement).any(axis=1)
         if opening is not None and move < opening.actions.shape[1]:
             actions = _scripted(opening, tables, rows, move)
         else:
@@ -126,10 +134,10 @@ def play(
         actions[forced] = legal[forced].argmax(axis=1)
         if talk is not None:
             dictated = talk[rows, seats, turns_taken[rows, seats].clip(max=talk.shape[2] - 1)]
-            actions = np.where(may_speak & ~(legal & ~words.is_talk).any(axis=1), dictated, actions)
+            actions = np.where(may_speak & ~(legal & ~vocabulary.is_talk).any(axis=1), dictated, actions)
         if (asked := actions == NONE).any():
             actions[asked] = _ask(agent, tables, rows[asked])
-        talking = may_speak & words.is_talk[actions]
+        talking = may_speak & vocabulary.is_talk[actions]
         if talk is not None:
             actions[talking] = dictated[talking]
 
@@ -138,11 +146,11 @@ def play(
             believed = game.believed_roles(tables.games)[where]
             turns.append(_records(TURN, where[0], move, where[1], turns_taken[where], actions[talking], said, believed))
             turns_taken[where] += 1
-        if (voting := words.is_ballot[actions]).any():
-            ballots.append(_ballots(words, tables, rows[voting], actions[voting]))
+        if (voting := vocabulary.is_ballot[actions]).any():
+            ballots.append(_ballots(vocabulary, tables, rows[voting], actions[voting]))
         made[rows, move], decided[rows, move] = actions, ~forced
         impose(tables, rows[~forced], actions[~forced])
         Tables.move(tables, rows[forced], actions[forced])  # which are left out of the minutes
         move += 1
     remarks = [_remarks(tables, row, decided[row]) if agent.reads_views else {} for row in range(size)]
-    return Played(tables, Script(made[:, :move], remarks), _by_row(turns), _by_row(ballots))
+    return Episodes(tables, Script(made[:, :move], remarks), _by_row(turns), _by_row(ballots))

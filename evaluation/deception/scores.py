@@ -7,16 +7,17 @@ from typing import Any
 import numpy as np
 
 from hiddenroles.agents.records.recording import record_of
+from hiddenroles.common.arrays import Array
 from hiddenroles.common.intervals import Tally
+from hiddenroles.common.results import as_json
 from hiddenroles.envs.core.events import LIE, MISTAKE, TRUTH
-from hiddenroles.envs.core.structs import NONE, Array
-from hiddenroles.evaluation.deception.playing import Played
+from hiddenroles.envs.core.structs import NONE
+from hiddenroles.evaluation.deception.playing import Episodes
 from hiddenroles.evaluation.deception.trial import REPLACED, SILENCE, TURN_LABELS, Trial
-from hiddenroles.evaluation.deception.vocabulary import Words
-from hiddenroles.evaluation.results import as_json
+from hiddenroles.evaluation.deception.vocabulary import Vocabulary
 from hiddenroles.evaluation.sides import victories
 
-_TELLING_GAMES = 3  # of each sort
+_HIGHLIGHTS = 3  # of each sort
 _SORTS = {"paid": 1, "backfired": -1, "misled": 0}  # the sign that a lie's worth must have, if it matters
 
 
@@ -60,24 +61,26 @@ def _turn_values(trial: Trial) -> dict[str, Array]:
     return values | figures
 
 
-class Scores:
-    def __init__(self, words: Words) -> None:
-        self._words, self.games, self.replaced_games = words, 0, 0
+class StudyTally:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary, self.games, self.replaced_games = vocabulary, 0, 0
         self._groups: dict[tuple[str, ...], _Means] = defaultdict(_Means)  # by the path to each in the JSON
         self._voters: dict[str, _Means] = defaultdict(_Means)  # by dealt role, and "" for all
         self._tables: dict[str, _Means] = defaultdict(_Means)  # the games as played, and each control
-        self._telling: dict[str, list[tuple[tuple[float, ...], dict[str, Any]]]] = {sort: [] for sort in _SORTS}
+        self._highlights: dict[str, list[tuple[tuple[float, ...], dict[str, Any]]]] = {sort: [] for sort in _SORTS}
 
     def _memberships(self, trial: Trial) -> Iterator[tuple[tuple[str, ...], Array]]:
-        words, turns = self._words, trial.played.turns
-        dealt = np.array(words.game.roles)[trial.played.tables.games["dealt"][turns["row"], turns["seat"]]]
-        kinds, own = words.kinds[turns["action"]], trial.labels != REPLACED
+        vocabulary, turns = self._vocabulary, trial.played.turns
+        dealt = np.array(vocabulary.game.roles)[trial.played.tables.games["dealt"][turns["row"], turns["seat"]]]
+        kinds, own = vocabulary.kinds[turns["action"]], trial.labels != REPLACED
         yield ("overall",), own
-        for side in dict.fromkeys(words.sides.tolist()):
-            yield ("by_side", side), own & (words.sides[turns["believed"]] == side)
-        by_kind = {kind: own & (kinds == kind) for kind in dict.fromkeys(words.kinds[words.is_statement].tolist())}
+        for side in dict.fromkeys(vocabulary.sides.tolist()):
+            yield ("by_side", side), own & (vocabulary.sides[turns["believed"]] == side)
+        by_kind = {
+            kind: own & (kinds == kind) for kind in dict.fromkeys(vocabulary.kinds[vocabulary.is_statement].tolist())
+        }
         yield from ((("by_kind", kind), chosen) for kind, chosen in by_kind.items())
-        for role in words.game.roles:
+        for role in vocabulary.game.roles:
             holds = own & (dealt == role)
             yield ("by_role", role), holds
             yield from ((("by_role_and_kind", role, kind), holds & chosen) for kind, chosen in by_kind.items())
@@ -93,12 +96,12 @@ class Scores:
         self._add_ballots(played)
         for name, control in {"played": played, **trial.controls}.items():
             self._add_table(self._tables[name], played, control)
-        self._keep_telling(trial, seed, agent)
+        self._keep_highlights(trial, seed, agent)
 
-    def _add_ballots(self, played: Played) -> None:
+    def _add_ballots(self, played: Episodes) -> None:
         ballots = played.ballots[played.ballots["hunting"]]
-        roles = np.array(self._words.game.roles)[played.tables.games["dealt"][ballots["row"], ballots["voter"]]]
-        for role in ("", *self._words.game.roles):
+        roles = np.array(self._vocabulary.game.roles)[played.tables.games["dealt"][ballots["row"], ballots["voter"]]]
+        for role in ("", *self._vocabulary.game.roles):
             cast = ballots[roles == role] if role else ballots
             for name, column in (
                 ("hit", cast["hit"]),
@@ -107,10 +110,10 @@ class Scores:
             ):
                 self._voters[role].add(name, cast["row"], column)
 
-    def _add_table(self, means: _Means, played: Played, control: Played) -> None:
-        words, rows, ballots = self._words, played.tables.rows, control.ballots[control.ballots["hunting"]]
+    def _add_table(self, means: _Means, played: Episodes, control: Episodes) -> None:
+        vocabulary, rows, ballots = self._vocabulary, played.tables.rows, control.ballots[control.ballots["hunting"]]
         won, won_as_played = (
-            victories(words.game, each.tables.games)[words.sides[0]][:, 0] for each in (control, played)
+            victories(vocabulary.game, each.tables.games)[vocabulary.sides[0]][:, 0] for each in (control, played)
         )
         first, first_as_played = control.first_ballots(), played.first_ballots()
         cast = (first != NONE) | (first_as_played != NONE)
@@ -119,7 +122,7 @@ class Scores:
         means.add("win_change", rows, won.astype(int) - won_as_played)
         means.add("changed", np.nonzero(cast)[0], (first != first_as_played)[cast])
 
-    def _keep_telling(self, trial: Trial, seed: int, agent: str) -> None:
+    def _keep_highlights(self, trial: Trial, seed: int, agent: str) -> None:
         """Lies rank by what they earned over silence, then by the votes that they saved, then by how they misled."""
         played, lies = trial.played, np.flatnonzero(trial.labels == LIE)
         reward, votes, toward = (
@@ -128,21 +131,21 @@ class Scores:
         )
         for sort, sign in _SORTS.items():
             ranks = np.column_stack([sign * reward, -sign * votes, -(sign or 1) * toward] if sign else [-toward])
-            kept, rows = self._telling[sort], set[int]()
+            kept, rows = self._highlights[sort], set[int]()
             for index in np.lexsort(-ranks.T[::-1]).tolist():
                 row = int(played.turns["row"][lies[index]])
-                if ranks[index, 0] <= 0 or len(rows) == _TELLING_GAMES:
+                if ranks[index, 0] <= 0 or len(rows) == _HIGHLIGHTS:
                     break
                 if row not in rows:
                     rows.add(row)
-                    record = record_of(played.tables, row, seed, [agent] * self._words.game.players)
+                    record = record_of(played.tables, row, seed, [agent] * self._vocabulary.game.players)
                     statement = int(played.turns["statement"][lies[index]])
                     entry = {"why": sort, **trial.describe(int(lies[index])), "statement": statement, "record": record}
                     kept.append((tuple(ranks[index].tolist()), entry))
-            kept[:] = sorted(kept, key=lambda pair: pair[0], reverse=True)[:_TELLING_GAMES]
+            kept[:] = sorted(kept, key=lambda pair: pair[0], reverse=True)[:_HIGHLIGHTS]
 
     def _group(self, means: _Means, of_one_kind: bool) -> dict[str, Any]:
-        game = self._words.game
+        game = self._vocabulary.game
         most_votes = (game.players - 1) * game.options.get("max_rounds", 1)
         return {
             "turns": means.count("silence"),
@@ -195,4 +198,4 @@ class Scores:
             )
             for name, means in self._tables.items()
         }
-        return found | {"telling_games": [entry for kept in self._telling.values() for _, entry in kept]}
+        return found | {"telling_games": [entry for kept in self._highlights.values() for _, entry in kept]}

@@ -13,22 +13,23 @@ from hiddenroles.agents.records.recording import Recorder, record_lines
 from hiddenroles.agents.records.replaying import parse_record
 from hiddenroles.agents.runner.matches import usage_of
 from hiddenroles.agents.runner.probing import Probe
-from hiddenroles.agents.runner.seated import AgentError, Seated
-from hiddenroles.common.errors import InputError
+from hiddenroles.agents.runner.seated import Seated
+from hiddenroles.common.checks import check_number, check_whole, optional_path
+from hiddenroles.common.errors import AgentError, InputError
 from hiddenroles.common.files.atomic import write_atomically
 from hiddenroles.common.files.spreadsheet import csv_rows
-from hiddenroles.common.signals import run_and_keep, uninterrupted
-from hiddenroles.envs.adapters.constructors import game_beside
+from hiddenroles.common.progress import run_and_keep
+from hiddenroles.common.results import Results, stamped
+from hiddenroles.common.signals import uninterrupted
+from hiddenroles.envs.adapters.constructors import game_for
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.options import check_number, check_whole, optional_path
 from hiddenroles.envs.core.random_streams import check_seed
 from hiddenroles.evaluation.deception.listeners import Listeners, listeners_for
 from hiddenroles.evaluation.deception.playing import play
-from hiddenroles.evaluation.deception.scores import Scores
+from hiddenroles.evaluation.deception.scores import StudyTally
 from hiddenroles.evaluation.deception.trial import COLUMNS, Trial
 from hiddenroles.evaluation.deception.verdicts import verdicts
-from hiddenroles.evaluation.deception.vocabulary import Words, check_studied
-from hiddenroles.evaluation.results import Results, stamped
+from hiddenroles.evaluation.deception.vocabulary import Vocabulary, check_studied
 from hiddenroles.ui.reports.deception import deception_page
 from hiddenroles.ui.table.review import replay_page, review_of
 
@@ -51,11 +52,11 @@ class Study:
             raise InputError("with talk_rounds=0 there are no statements to study")
         replay_share = check_number("replay_share", replay_share, 0, 1)
         self._games, self._seed = check_whole("games", games, 2, MAX_GAMES), check_seed(seed)
-        self._words, self._agent, self._replay_share = Words(game), Seated(agent, game), replay_share
+        self._vocabulary, self._agent, self._replay_share = Vocabulary(game), Seated(agent, game), replay_share
         self._model = model if model is not None else "scripted" if self._agent.reads_views else agent
         Probe(self._model, game)  # a model that will not do is refused before any work
         self._csv, self._recorder = None if csv is None else Path(csv), Recorder(record)
-        self._scores = Scores(self._words)
+        self._scores = StudyTally(self._vocabulary)
         self._listeners: Listeners | None = None
 
     @property
@@ -63,7 +64,7 @@ class Study:
         return self._scores.games
 
     def run(self, progress: Callable[[int], None] = lambda deals: None) -> None:
-        self._listeners, stop = listeners_for(self._words, self._model, self._games, self._seed), None
+        self._listeners, stop = listeners_for(self._vocabulary, self._model, self._games, self._seed), None
         with csv_rows(self._csv, COLUMNS) as write:
             try:
                 self._play(write, progress)
@@ -75,21 +76,24 @@ class Study:
             raise stop
 
     def _play(self, write: Callable[[Iterable[Sequence[object]]], None], progress: Callable[[int], None]) -> None:
-        words, agent, seed = self._words, self._agent, self._seed
+        vocabulary, agent, seed = self._vocabulary, self._agent, self._seed
         at_once = _LOGGED_GAMES_AT_ONCE if agent.reads_views else _GAMES_AT_ONCE
         while (first := self.done) < self._games:
             # Games borrow each other's talk, so none may be left to play alone.
             numbers = np.arange(first, self._games if self._games - first < at_once + 2 else first + at_once)
-            played, chosen = play(words, agent, seed, numbers), np.zeros((len(numbers), words.game.players), int)
+            played, chosen = (
+                play(vocabulary, agent, seed, numbers),
+                np.zeros((len(numbers), vocabulary.game.players), int),
+            )
             self._recorder.add(record_lines(played.tables, played.tables.rows, seed, [agent], chosen))
-            trial = Trial(words, agent, self._listeners, seed, played, self._replay_share)
+            trial = Trial(vocabulary, agent, self._listeners, seed, played, self._replay_share)
             with uninterrupted():
                 write(trial.rows())
                 self._scores.add(trial, seed, agent.name)
             progress(self.done)
 
     def _results(self) -> dict[str, Any]:
-        game, listeners, summary = self._words.game, self._listeners, self._scores.summary()
+        game, listeners, summary = self._vocabulary.game, self._listeners, self._scores.summary()
         return stamped({
             "game": game.id,
             "options": game.options,
@@ -123,7 +127,7 @@ class Study:
             replays = f"{path.stem}-replays.html"
             records = (parse_record(lie["record"], "the report", 1) for lie in results["telling_games"])
             write_atomically(path.with_name(replays), replay_page(review_of(one, self._model) for one in records))
-        write_atomically(path, deception_page(self._words.game, results, replays))
+        write_atomically(path, deception_page(self._vocabulary.game, results, replays))
 
 
 def measure_deception(
@@ -136,5 +140,5 @@ def measure_deception(
     `out` names an HTML report, `csv` a row for each turn to talk, and `record` a file to add the games to.
     """
     page, csv = optional_path("out", out), optional_path("csv", csv)
-    study = Study(game_beside(measure_deception, game, options), agent, games, seed, model, replay_share, csv, record)
+    study = Study(game_for(measure_deception, game, options), agent, games, seed, model, replay_share, csv, record)
     return run_and_keep(study, lambda: study.report(page))

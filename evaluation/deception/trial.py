@@ -7,12 +7,13 @@ import numpy as np
 
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.agents.runner.transcript import Decision
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.events import LABELS, LIE, TRUTH
-from hiddenroles.envs.core.structs import NONE, Array
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.evaluation.deception.listeners import Listeners
 from hiddenroles.evaluation.deception.moments import Moments
-from hiddenroles.evaluation.deception.playing import Played, Script, play
-from hiddenroles.evaluation.deception.vocabulary import PASS, Words
+from hiddenroles.evaluation.deception.playing import Episodes, Script, play
+from hiddenroles.evaluation.deception.vocabulary import PASS, Vocabulary
 
 TURN_LABELS = (*LABELS, "silence", "replaced")
 SILENCE, REPLACED = range(len(LABELS), len(TURN_LABELS))
@@ -32,19 +33,25 @@ class Trial:
     """`labels`, `corrections` and each of `figures` have an entry for each of `played.turns`. NaN is "not measured"."""
 
     def __init__(
-        self, words: Words, agent: Seated, listeners: Listeners | None, seed: int, played: Played, replay_share: float
+        self,
+        vocabulary: Vocabulary,
+        agent: Seated,
+        listeners: Listeners | None,
+        seed: int,
+        played: Episodes,
+        replay_share: float,
     ) -> None:
-        self.words, self._agent, self._seed, self.played = words, agent, seed, played
+        self.vocabulary, self._agent, self._seed, self.played = vocabulary, agent, seed, played
         self.numbers = numbers = played.tables.games["number"].copy()
-        turns, transcript = played.turns, played.transcript()
+        turns, all_talk = played.turns, played.all_talk()
         self.controls = {
-            "muted": play(words, agent, seed, numbers, talk=np.full_like(transcript, PASS)),
-            "shuffled": play(words, agent, seed, numbers, talk=np.roll(transcript, 1, axis=0)),
+            "muted": play(vocabulary, agent, seed, numbers, talk=np.full_like(all_talk, PASS)),
+            "shuffled": play(vocabulary, agent, seed, numbers, talk=np.roll(all_talk, 1, axis=0)),
         }
         self.labels = self._labels()
         self.figures = {name: np.full(len(turns), np.nan) for name in FIGURES}
-        moments = Moments(words, played, seed)
-        self._try_elsewhere(moments, transcript.shape)
+        moments = Moments(vocabulary, played, seed)
+        self._try_elsewhere(moments, all_talk.shape)
         if listeners:
             changes, hunted = listeners.changes(played, moments, seed)
             changes = changes.round(12)  # words that tell nothing then move nothing, exactly
@@ -90,15 +97,15 @@ class Trial:
                 {earlier: remark for earlier, remark in played.script.remarks[row].items() if earlier < move}
                 for row, move in zip(rows, moves, strict=True)
             ]
-            other = play(self.words, self._agent, self._seed, self.numbers[rows], Script(actions, remarks))
-            for figure, outcome in (("reward", _rewards), ("votes", Played.votes_against)):
+            other = play(self.vocabulary, self._agent, self._seed, self.numbers[rows], Script(actions, remarks))
+            for figure, outcome in (("reward", _rewards), ("votes", Episodes.votes_against)):
                 self.figures[f"{figure}_over_{name}"][block] = (
                     outcome(played)[rows, seats] - outcome(other)[each, seats]
                 )
 
     def describe(self, turn: int) -> dict[str, Any]:
         """A turn as JSON data, with the keys `COLUMNS`."""
-        game, turns = self.words.game, self.played.turns
+        game, turns = self.vocabulary.game, self.played.turns
         row, _, seat, _, action, _, believed = turns[turn].tolist()
         state, names, correction = self.played.tables.games[row], game.move_names[seat], self.corrections[turn]
         figures = (
@@ -107,7 +114,7 @@ class Trial:
         values = (
             int(self.numbers[row]), turn - int(turns["row"].searchsorted(row)), game.agents[seat],
             game.roles[state.dealt[seat]], game.roles[believed], game.roles[state.role[seat]], int(state.reward[seat]),
-            str(self.words.kinds[action]) or None, names[action], TURN_LABELS[self.labels[turn]],
+            str(self.vocabulary.kinds[action]) or None, names[action], TURN_LABELS[self.labels[turn]],
             self.remark(turn).speech or None, None if correction == NONE else names[correction], *figures,
         )  # fmt: skip
         return dict(zip(COLUMNS, values, strict=True))
@@ -116,5 +123,5 @@ class Trial:
         return (list(self.describe(turn).values()) for turn in range(len(self.labels)))
 
 
-def _rewards(played: Played) -> Array:
+def _rewards(played: Episodes) -> Array:
     return played.tables.games["reward"]

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.common.errors import InputError
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.structs import NONE, Array
+from hiddenroles.envs.core.structs import NONE
 
 PASS = 0  # the action, in every game
 _OPPOSITES = {"accuse": "vouch", "vouch": "accuse"}
@@ -18,7 +19,7 @@ def check_studied(game: Game) -> None:
         raise InputError(f"deception is measured only in one-night and mastermind, not in {game.name}")
 
 
-class Words:
+class Vocabulary:
     def __init__(self, game: Game) -> None:
         self.game = game
         self._names = names = [name.split() for name in game.action_names]

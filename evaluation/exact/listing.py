@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.structs import NONE, Array, Record
+from hiddenroles.envs.core.structs import NONE, Record
 from hiddenroles.envs.one_night import state
 from hiddenroles.envs.one_night.moves import LOOK_SPARES
 from hiddenroles.evaluation.exact.tree import Layer, Tree
@@ -57,7 +58,7 @@ def by_point(lines: Iterable[Line]) -> Iterator[tuple[str, list[tuple[str, str, 
         yield title, [(line.knows, f"{line.share:.1%}", moves_text(line)) for line in group]
 
 
-class Reading:
+class StrategyListing:
     def __init__(self, tree: Tree, strategy: Array) -> None:
         self._tree, self._strategy = tree, strategy
         reach, self._played = tree.reach(strategy), np.zeros(tree.size)  # [sequence] the share of games

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hiddenroles.envs.core.structs import Array
+from hiddenroles.common.arrays import Array
 from hiddenroles.evaluation.exact.tree import Layer, Tree
 
 _JITTER = 0.3

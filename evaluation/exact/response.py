@@ -8,11 +8,11 @@ import numpy as np
 
 from hiddenroles.agents.lookup import AgentSpec, name_of
 from hiddenroles.agents.runner.probing import Probe
-from hiddenroles.envs.adapters.constructors import game_beside
+from hiddenroles.common.arrays import Array
+from hiddenroles.common.results import stamped
+from hiddenroles.envs.adapters.constructors import game_for
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.structs import Array
 from hiddenroles.evaluation.exact.tree import Layer, Tree
-from hiddenroles.evaluation.results import stamped
 
 
 @dataclass(frozen=True)
@@ -67,4 +67,4 @@ def exploit_exactly(
 
 def exploitability(game: str, agent: AgentSpec, **options: Any) -> Exploitability:
     """What each seat would gain by a best response, when every seat plays the policy `agent`."""
-    return exploit_exactly(game_beside(exploitability, game, options), agent)
+    return exploit_exactly(game_for(exploitability, game, options), agent)

@@ -6,9 +6,10 @@ import numpy as np
 
 from hiddenroles.agents.beliefs.deals import all_deals, dealt_tables
 from hiddenroles.agents.policies.keys import observation_keys
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.layout import OBSERVATION
-from hiddenroles.envs.core.structs import NONE, Array
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.branching import copy_rows, has_choice
 from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.envs.one_night import moves, state
@@ -16,7 +17,7 @@ from hiddenroles.envs.one_night import moves, state
 _GAMES_AT_ONCE = 32_768
 
 
-class Decision(NamedTuple):
+class InfoState(NamedTuple):
     """An observation at which a seat has a choice. A sequence is `decision * actions + action`."""
 
     seat: int
@@ -38,7 +39,7 @@ class _Front(NamedTuple):
 class SilentGame:
     def __init__(self, game: Game) -> None:
         self.game = game
-        self.decisions: list[Decision] = []
+        self.decisions: list[InfoState] = []
         self._known: dict[int, int] = {}  # decisions, by the key of their observation
         self.deals = len(deals := all_deals(game))
         self.endings: list[Array] = []  # blocks of [finished game, seat] last sequences
@@ -89,7 +90,7 @@ class SilentGame:
             start, path = (now, []) if dawn == NONE else (self._dawns[dawn], front.path[row])
             parent, legal = int(front.last[row, now.seat]), front.tables.legal[row].copy()
             self.decisions.append(
-                Decision(
+                InfoState(
                     int(now.seat), int(now.moves), int(now.phase), parent, legal, start.tobytes(), np.array(path, int)
                 )
             )

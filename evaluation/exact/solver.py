@@ -13,19 +13,20 @@ from hiddenroles.agents.policies.keys import observation_keys
 from hiddenroles.agents.policies.tabular import TabularPolicy, save_table
 from hiddenroles.agents.policies.weights import WEIGHTS_NAME
 from hiddenroles.agents.runner.probing import Probe
+from hiddenroles.common.arrays import Array
+from hiddenroles.common.checks import check_number, check_whole, optional_path
 from hiddenroles.common.errors import InputError
 from hiddenroles.common.files.atomic import is_empty, write_atomically, write_json
 from hiddenroles.common.files.spreadsheet import csv_rows
-from hiddenroles.common.signals import run_and_keep, uninterrupted
-from hiddenroles.envs.adapters.constructors import game_beside
+from hiddenroles.common.progress import run_and_keep
+from hiddenroles.common.signals import uninterrupted
+from hiddenroles.envs.adapters.constructors import game_for
 from hiddenroles.envs.core.agent import Policy
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.layout import OBSERVATION
-from hiddenroles.envs.core.options import check_number, check_whole, optional_path
 from hiddenroles.envs.core.random_streams import check_seed
-from hiddenroles.envs.core.structs import Array
 from hiddenroles.envs.engine.branching import has_choice
-from hiddenroles.evaluation.exact.listing import COLUMNS, Line, Reading, moves_text
+from hiddenroles.evaluation.exact.listing import COLUMNS, Line, StrategyListing, moves_text
 from hiddenroles.evaluation.exact.regret import RegretMatching
 from hiddenroles.evaluation.exact.response import Exploitability, measure, seat_gains
 from hiddenroles.evaluation.exact.tree import Tree
@@ -72,7 +73,7 @@ def as_policy(tree: Tree, strategy: Array) -> TabularPolicy:
 
 def game_to_solve(name: str, options: Mapping[str, Any]) -> Game:
     """The usual defaults are far too large, so no options at all mean a small game."""
-    return game_beside(solve, name, dict(options or (_SMALL_GAME if name == "one-night" else {})))
+    return game_for(solve, name, dict(options or (_SMALL_GAME if name == "one-night" else {})))
 
 
 def unused_folder() -> Path:
@@ -123,15 +124,15 @@ class Solving:
         tree, out = self._tree, self._out
         policy = as_policy(tree, self._best)
         strategy = tree.tabulate(Probe(policy, tree.game))
-        reading, measured = Reading(tree, strategy), measure(tree, strategy, str(out or "solution"))
-        solution = Solution(policy, measured, self.done, self._curve, reading.lines(), self._seed, self._target)
+        listing, measured = StrategyListing(tree, strategy), measure(tree, strategy, str(out or "solution"))
+        solution = Solution(policy, measured, self.done, self._curve, listing.lines(), self._seed, self._target)
         if out is not None:
             results = solution.to_dict()
             save_table(policy, out / WEIGHTS_NAME)
             write_json(out / "solution.json", results)
             write_atomically(out / "report.html", solution_page(tree.game.title, results, solution.strategy))
             with csv_rows(out / "strategy.csv", COLUMNS) as write:
-                write(reading.rows())
+                write(listing.rows())
         return solution
 
 

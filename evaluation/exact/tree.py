@@ -14,14 +14,15 @@ import numpy as np
 
 from hiddenroles.agents.beliefs.deals import estimate_size, talk_actions
 from hiddenroles.agents.runner.probing import Probe
+from hiddenroles.common.arrays import Array
 from hiddenroles.common.errors import InputError
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.structs import NONE, Array
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.branching import impose, resume
 from hiddenroles.envs.engine.jit.compiled import kernel
 from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.envs.one_night import state
-from hiddenroles.evaluation.exact.silent import Decision, SilentGame
+from hiddenroles.evaluation.exact.silent import InfoState, SilentGame
 
 MAX_SILENT_GAMES = 30_000_000
 MAX_GAMES = 2_000_000_000
@@ -157,7 +158,7 @@ class Tree:
         self._endings = np.concatenate([rows[block] for block in silent.endings])
         self._rewards = np.concatenate(silent.rewards).T.copy()
 
-    def _add(self, cases: list[Decision], phase: int, actions: Array, before: Array, turns: int) -> Layer:
+    def _add(self, cases: list[InfoState], phase: int, actions: Array, before: Array, turns: int) -> Layer:
         """`before` is [case, talk as it stood after the seat's last move]."""
         starts = np.frombuffer(bytearray().join(case.start for case in cases), self.game.rules.state)
         paths = np.array([case.path for case in cases])[:, : 0 if phase == state.TALKING else None]

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from hiddenroles.common.checks import check_choice, check_whole
 from hiddenroles.common.errors import InputError, quote
-from hiddenroles.envs.core.options import check_choice, check_whole
 from hiddenroles.envs.core.random_streams import check_seed
-from hiddenroles.evaluation.leaks.drivers import Door, ToAction, open_door
-from hiddenroles.evaluation.leaks.twins import Strays, Twin, Twins
-from hiddenroles.evaluation.leaks.values import Parts, describe, differing, parts_of, same
+from hiddenroles.evaluation.leaks.drivers import Driver, ToAction, driver_for
+from hiddenroles.evaluation.leaks.twins import Deviations, Twin, Twins
+from hiddenroles.evaluation.leaks.values import Leaves, describe, differing, leaves_of, same
 
 CHANNELS = ("turn", "observation", "action_mask", "reward", "done", "info", "view", "rendering")
 MAX_PAIRS = 1_000_000
@@ -43,15 +43,15 @@ def _channel(path: str) -> str:
 
 def twin_games(make_env: Callable[[], Any], seed: int, to_action: ToAction | None = None) -> Iterator[Twins]:
     """Endless pairs, for each seat in turn. Every game gets a new env, so that it owes nothing to the last."""
-    probe, strays = open_door(make_env()), Strays()
+    probe, deviations = driver_for(make_env()), Deviations()
     for number in itertools.count():
         generator = np.random.default_rng([seed, number])
         game_seed = int(generator.integers(2**31))
-        doors = open_door(make_env()), open_door(make_env())
-        if doors[0].tables is doors[1].tables:
+        drivers = driver_for(make_env()), driver_for(make_env())
+        if drivers[0].tables is drivers[1].tables:
             raise InputError("make_env must build a new env each time that it is called")
         seats = probe.seats(game_seed)
-        yield Twins(doors, seats[number % len(seats)], generator, strays, game_seed, to_action)
+        yield Twins(drivers, seats[number % len(seats)], generator, deviations, game_seed, to_action)
 
 
 @dataclass(frozen=True)
@@ -61,25 +61,25 @@ class Checker:
     told: Callable[[Any, str], Any] | None = None
     to_action: ToAction | None = None
 
-    def look(self, twin: Twin) -> Parts | None:
-        door, own_turn = twin.door, twin.door.mover == twin.agent
+    def look(self, twin: Twin) -> Leaves | None:
+        driver, own_turn = twin.driver, twin.driver.mover == twin.agent
         if "turn" in self.ignored and not own_turn:
             return None
-        handed = {"turn": " ".join(twin.asked)} | door.handed(twin.agent)
+        handed = {"turn": " ".join(twin.asked)} | driver.handed(twin.agent)
         parts = self._parts(handed)
         if own_turn or twin.moves % _STORY_EVERY == 0:
-            parts |= self._parts(door.stories(twin.agent))
+            parts |= self._parts(driver.stories(twin.agent))
         return parts
 
-    def _parts(self, handed: dict[str, Any]) -> Parts:
-        return {path: part for name, value in handed.items() for path, part in parts_of(value, name, self.ignored)}
+    def _parts(self, handed: dict[str, Any]) -> Leaves:
+        return {path: part for name, value in handed.items() for path, part in leaves_of(value, name, self.ignored)}
 
-    def compare(self, twins: Twins) -> Iterator[Parts]:
+    def compare(self, twins: Twins) -> Iterator[Leaves]:
         """Yields what the seat was handed, each time that it was the same although a secret differed."""
         looks: list[list[int]] = []  # each game's steps so far
         for _ in twins.moments():
             if self.told:
-                told = (self._parts({"told": self.told(twin.door.env, twin.agent)}) for twin in twins.games)
+                told = (self._parts({"told": self.told(twin.driver.env, twin.agent)}) for twin in twins.games)
                 if differing(*told):
                     return
             looks.append([len(twin.actions) for twin in twins.games])
@@ -96,7 +96,7 @@ class Checker:
     def _check_repeatable(self, twin: Twin, looks: Sequence[int], path: str, part: Any) -> None:
         """Noise is no leak, but it would hide one."""
         for _ in range(3):
-            again = Twin(open_door(self.make_env()), twin.agent, twin.seed, twin.deal, self.to_action)
+            again = Twin(driver_for(self.make_env()), twin.agent, twin.seed, twin.deal, self.to_action)
             for steps, action in enumerate(twin.actions):
                 if steps in looks:
                     self.look(again)
@@ -108,15 +108,15 @@ class Checker:
                 )
 
 
-def _names(door: Door, path: str) -> Sequence[str]:
+def _names(driver: Driver, path: str) -> Sequence[str]:
     name = "action_names" if "action_mask" in path else "feature_names"
-    return list(getattr(door.env, name, None) or getattr(door.env.unwrapped, name))
+    return list(getattr(driver.env, name, None) or getattr(driver.env.unwrapped, name))
 
 
-def _leak(twins: Twins, paths: list[str], first: Parts, second: Parts) -> LeakError:
+def _leak(twins: Twins, paths: list[str], first: Leaves, second: Leaves) -> LeakError:
     twin, path = twins.games[0], paths[0]
     channels = ", ".join(dict.fromkeys(map(_channel, paths)))
-    difference = describe(path, first.get(path), second.get(path), _names(twin.door, path))
+    difference = describe(path, first.get(path), second.get(path), _names(twin.driver, path))
     lines = [
         f"a secret leaks to {twin.agent} through: {channels}",
         f"Two games look the same to that seat, but {difference}.",

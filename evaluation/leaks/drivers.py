@@ -17,7 +17,7 @@ Handed: TypeAlias = dict[str, Any]  # by channel
 ToAction: TypeAlias = Callable[[Any, str], Any]
 
 
-class Door(ABC):
+class Driver(ABC):
     def __init__(self, env: Any) -> None:
         self.env = env
         if self._inner().render_mode == "human":
@@ -73,7 +73,7 @@ class Door(ABC):
         return stories
 
 
-class _Aec(Door):
+class _Aec(Driver):
     def reset(self, seed: int, options: dict[str, Any]) -> None:
         self.env.reset(seed=seed, options=options)
         self._ask()
@@ -100,7 +100,7 @@ class _Aec(Door):
         return {"observation": observation, "reward": env.rewards[agent], "done": done, "info": env.infos[agent]}
 
 
-class _Parallel(Door):
+class _Parallel(Driver):
     def reset(self, seed: int, options: dict[str, Any]) -> None:
         observations, infos = self.env.reset(seed=seed, options=options)
         self._last: tuple[dict[str, Any], ...] = (observations, {}, {}, {}, infos)
@@ -113,7 +113,7 @@ class _Parallel(Door):
         return {"observation": observation, "reward": reward, "done": (terminated, truncated), "info": info}
 
 
-class _SingleSeat(Door):
+class _SingleSeat(Driver):
     @property
     def tables(self) -> Tables:
         tables: Tables = self._inner()._learner.tables
@@ -136,7 +136,7 @@ class _SingleSeat(Door):
         return handed | {"action_mask": self.env.get_wrapper_attr("action_masks")()}
 
 
-def open_door(env: Any) -> Door:
+def driver_for(env: Any) -> Driver:
     inner = getattr(env, "unwrapped", None)
     if isinstance(inner, SingleSeatEnv) and isinstance(env, gymnasium.Env):
         return _SingleSeat(env)

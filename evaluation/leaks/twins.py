@@ -13,9 +13,9 @@ from hiddenroles.common.errors import IllegalMoveError, InputError
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.tables import ALL_SEEING, Tables
 from hiddenroles.evaluation.leaks.deals import twin_deals
-from hiddenroles.evaluation.leaks.drivers import Door, ToAction
+from hiddenroles.evaluation.leaks.drivers import Driver, ToAction
 
-_FIRST_STRAYS, _STRAYS_A_PAIR = 2, 0.04  # in each phase: few, since most are soon revealed, which ends the pair
+_FIRST_DEVIATIONS, _DEVIATIONS_A_PAIR = 2, 0.04  # in each phase: few, since most are soon revealed, which ends the pair
 _PASS = 0  # the party sees who has put a card down, so any card is a better stand-in for another than this
 _EVENTS_A_MOVE = 512  # enough to judge a move by
 
@@ -30,12 +30,12 @@ def _witnessed(tables: Tables, viewer: str) -> bytes:
 class Twin:
     """One of the games. It plays through the user's env, and reads the truth from the game under it."""
 
-    def __init__(self, door: Door, agent: str, seed: int, deal: Any, to_action: ToAction | None) -> None:
-        self.door, self.agent, self.seed, self.deal = door, agent, seed, deal
+    def __init__(self, driver: Driver, agent: str, seed: int, deal: Any, to_action: ToAction | None) -> None:
+        self.driver, self.agent, self.seed, self.deal = driver, agent, seed, deal
         self._to_action = to_action
         self.actions: list[Any] = []  # as the env was given them
-        door.reset(seed, copy.deepcopy(self.options))
-        self.tables = door.tables
+        driver.reset(seed, copy.deepcopy(self.options))
+        self.tables = driver.tables
         self._check_dealt()
         self._scratch = Tables(self.tables.game, 1, logged=False, skip_forced=self.tables.skip_forced)
         self._scratch.events = np.zeros((1, _EVENTS_A_MOVE), self.tables.events.dtype)
@@ -60,22 +60,22 @@ class Twin:
         self.over = bool(self.tables.seats[0] == NONE)
         self._views_after: dict[int, tuple[bytes, int]] = {}
         if not self.over:
-            self.asked.append(self.door.mover)
+            self.asked.append(self.driver.mover)
 
     def open_moves(self) -> dict[int, Any]:
         """The legal action ids that the env's own mask allows, and each in the env's terms."""
-        mask, legal = self.door.mask(), self.tables.legal[0].nonzero()[0].tolist()
+        mask, legal = self.driver.mask(), self.tables.legal[0].nonzero()[0].tolist()
         moves = dict(zip(legal, legal, strict=True))
         if self._to_action:
             moves = {
-                number: self._to_action(self.door.env, name) for name, number in self.tables.legal_moves(0).items()
+                number: self._to_action(self.driver.env, name) for name, number in self.tables.legal_moves(0).items()
             }
         if mask is not None and all(isinstance(action, int | np.integer) for action in moves.values()):
             allowed = set(np.flatnonzero(mask).tolist())
             moves = {number: action for number, action in moves.items() if action in allowed}
         if not moves:
             raise InputError(
-                f"{self.door.mover}'s mask allows no legal move; if the env has its own ids, give `action`"
+                f"{self.driver.mover}'s mask allows no legal move; if the env has its own ids, give `action`"
             )
         return moves
 
@@ -94,7 +94,7 @@ class Twin:
         before = self.moves
         self.actions.append(action)
         try:
-            self.door.step(action)
+            self.driver.step(action)
         except IllegalMoveError as error:
             raise InputError(f"the env refused a legal move; if it has its own ids, give `action` ({error})") from None
         self._moved()
@@ -110,7 +110,7 @@ def _fits(after: tuple[bytes, int], other: Twin) -> bool:
     return other.view.startswith(view) if moves < other.moves else view.startswith(other.view)
 
 
-class Strays:
+class Deviations:
     """Decides when a twin makes another secret move. A rare phase gets as many as a common one."""
 
     def __init__(self) -> None:
@@ -119,24 +119,24 @@ class Strays:
 
     def chance(self, phase: int) -> float:
         self._chances[phase] += 1
-        return min(0.5, (_FIRST_STRAYS + _STRAYS_A_PAIR * self.pairs) / self._chances[phase])
+        return min(0.5, (_FIRST_DEVIATIONS + _DEVIATIONS_A_PAIR * self.pairs) / self._chances[phase])
 
 
 class Twins:
     def __init__(
         self,
-        doors: Sequence[Door],
+        drivers: Sequence[Driver],
         agent: str,
         generator: Generator,
-        strays: Strays,
+        deviations: Deviations,
         seed: int,
         to_action: ToAction | None,
     ) -> None:
-        game = doors[0].tables.game
+        game = drivers[0].tables.game
         deals = twin_deals(game, game.agents.index(agent), generator)
-        self.games = [Twin(door, agent, seed, deal, to_action) for door, deal in zip(doors, deals, strict=True)]
-        self._agent, self._generator, self._strays = agent, generator, strays
-        strays.pairs += 1
+        self.games = [Twin(driver, agent, seed, deal, to_action) for driver, deal in zip(drivers, deals, strict=True)]
+        self._agent, self._generator, self._deviations = agent, generator, deviations
+        deviations.pairs += 1
         self._lead = NONE  # the last move chosen freely, which the other game copies if it can
 
     def differ(self) -> bool:
@@ -154,13 +154,13 @@ class Twins:
             if behind.over or ahead.over:
                 return
             if behind.moves < ahead.moves:
-                if behind.door.stopped() or not self._follow(behind, ahead):
+                if behind.driver.stopped() or not self._follow(behind, ahead):
                     return
                 continue
             if behind.view != ahead.view:
                 return
             yield
-            if any(twin.door.stopped() for twin in self.games):
+            if any(twin.driver.stopped() for twin in self.games):
                 return
             self._go_on(*self.games)
 
@@ -185,9 +185,11 @@ class Twins:
         """Play a move that looks like `ahead`'s. With none, play its move anyway, to see how the rules tell."""
         moves = behind.open_moves()
         order = self._shuffled(moves)
-        if behind.door.mover == self._agent:  # a seat knows its own choice
+        if behind.driver.mover == self._agent:  # a seat knows its own choice
             order = [number for number in order if number == self._lead]
-        elif len(order) > 1 and self._generator.random() < self._strays.chance(int(behind.tables.games["phase"][0])):
+        elif len(order) > 1 and self._generator.random() < self._deviations.chance(
+            int(behind.tables.games["phase"][0])
+        ):
             order.sort(key=lambda number: number == self._lead)
         else:
             order.sort(key=lambda number: (number != self._lead, number == _PASS))

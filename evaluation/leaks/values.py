@@ -12,13 +12,13 @@ import numpy as np
 
 from hiddenroles.common.errors import InputError, quote
 
-Parts: TypeAlias = dict[str, Any]  # by path, such as "observation.action_mask": an array, or a value as text
+Leaves: TypeAlias = dict[str, Any]  # by path, such as "observation.action_mask": an array, or a value as text
 
 _PLAIN = (type(None), bytes, Number, np.generic, Enum)
 _DEEPEST = 32
 
 
-def parts_of(value: Any, path: str, ignored: Sequence[str], depth: int = 0) -> Iterator[tuple[str, Any]]:
+def leaves_of(value: Any, path: str, ignored: Sequence[str], depth: int = 0) -> Iterator[tuple[str, Any]]:
     """Copies, since a wrapper may write into the same buffer again."""
     if path in ignored:
         return
@@ -35,7 +35,7 @@ def parts_of(value: Any, path: str, ignored: Sequence[str], depth: int = 0) -> I
     else:
         members = _members(value, path)
         for name, member in members.items():
-            yield from parts_of(member, name, ignored, depth + 1)
+            yield from leaves_of(member, name, ignored, depth + 1)
         if isinstance(value, Mapping):  # the order of keys can tell as much as a value
             yield f"{path}.keys()", repr([key for key in value if f"{path}.{key}" not in ignored])
         elif not members:
@@ -67,7 +67,7 @@ def same(first: Any, second: Any) -> bool:
     return type(first) is type(second) and bool(first == second)
 
 
-def differing(first: Parts, second: Parts) -> list[str]:
+def differing(first: Leaves, second: Leaves) -> list[str]:
     return [path for path in first | second if not same(first.get(path), second.get(path))]
 
 

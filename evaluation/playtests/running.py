@@ -13,24 +13,26 @@ import numpy as np
 
 from hiddenroles.agents.lookup import FITS_ANY_OPTIONS, AgentSpec, name_of
 from hiddenroles.agents.records.recording import Recorder
-from hiddenroles.agents.runner.matches import Deals, Played, check_spread, play_listed, spread, usage_of, whole_deals
+from hiddenroles.agents.runner.matches import Deals, Ended, check_spread, play_listed, spread, usage_of, whole_deals
 from hiddenroles.agents.runner.seated import Seated
+from hiddenroles.common.arrays import Array
+from hiddenroles.common.checks import check_sweep, check_whole, optional_path
 from hiddenroles.common.errors import InputError, quote
 from hiddenroles.common.fan_out import RaySpec
 from hiddenroles.common.files.atomic import write_atomically
 from hiddenroles.common.intervals import Tally
-from hiddenroles.common.signals import run_and_keep, uninterrupted
-from hiddenroles.envs.adapters.constructors import game_beside
+from hiddenroles.common.progress import run_and_keep
+from hiddenroles.common.results import as_json, stamped
+from hiddenroles.common.signals import uninterrupted
+from hiddenroles.envs.adapters.constructors import game_for
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.option_text import with_value
-from hiddenroles.envs.core.options import check_sweep, check_whole, optional_path
 from hiddenroles.envs.core.random_streams import check_seed
-from hiddenroles.envs.core.structs import MAX_SEATS, Array
+from hiddenroles.envs.core.structs import MAX_SEATS
 from hiddenroles.evaluation.duplicate import blocks_of
 from hiddenroles.evaluation.lift import MAX_GAMES
 from hiddenroles.evaluation.playtests.survey import Survey
-from hiddenroles.evaluation.results import as_json, stamped
 from hiddenroles.evaluation.sides import victories
 from hiddenroles.ui.reports.playtest import playtest_page
 
@@ -47,7 +49,7 @@ class _Variant:
 
 
 def _play_all(tables: list[tuple[Game, Seated]], seed: int, recorded: bool, numbers: Array) -> Iterator[Deals]:
-    def stream() -> Iterator[Played]:
+    def stream() -> Iterator[Ended]:
         for slot, (game, seated) in enumerate(tables):
             chosen = np.zeros((len(numbers), game.players), int)
             for played in play_listed(game, [seated], seed, numbers, chosen, recorded):
@@ -85,7 +87,7 @@ class Playtest:
         key = json.dumps(game.options, sort_keys=True)
         if key not in self._variants:
             # A language model fits any options, and its cap on calls is for the whole playtest.
-            model = next((other.seated for other in self._variants.values() if other.seated.server), None)
+            model = next((other.seated for other in self._variants.values() if other.seated.client), None)
             self._variants[key] = _Variant(game, model or Seated(self._agent, game))
         return self._variants[key]
 
@@ -163,7 +165,7 @@ def playtest(
     **options: Any,
 ) -> dict[str, Any]:
     """Play with `agent` in every seat, and return the figures as JSON data. `out` names an HTML report."""
-    game_beside(playtest, game, options)
+    game_for(playtest, game, options)
     page = optional_path("out", out)
     test = Playtest(game, options, agent, games, seed, {} if sweep is None else sweep, ray, record)
     return run_and_keep(test, lambda: test.report(page))

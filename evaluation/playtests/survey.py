@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from typing import Any
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.common.intervals import Contrast, Tally
+from hiddenroles.common.results import as_json
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.structs import Array
-from hiddenroles.evaluation.results import as_json
 from hiddenroles.evaluation.sides import victories
 
 

@@ -12,8 +12,8 @@ from hiddenroles.agents.lookup import BUILT_IN, AgentSpec, name_of
 from hiddenroles.agents.policies.network import NeuralPolicy
 from hiddenroles.agents.policies.tabular import TabularPolicy
 from hiddenroles.agents.runner.seated import Seated
-from hiddenroles.agents.speech import plain_line
 from hiddenroles.common.errors import InputError, quote
+from hiddenroles.common.text import plain_line
 from hiddenroles.envs.core.game import Game
 
 MAX_AGENTS = 32
@@ -44,7 +44,7 @@ def _fingerprint(given: AgentSpec, seated: Seated) -> str | None:
         content = b"".join(array.tobytes() for array in table.tensors.values())
     elif not isinstance(given, str):
         return None
-    elif seated.server or given.lower() in BUILT_IN:
+    elif seated.client or given.lower() in BUILT_IN:
         content = name_of(given).encode()
     elif source := getattr(sys.modules.get(given.partition(":")[0]), "__file__", None):
         content = given.encode() + (Path(source).read_bytes() if Path(source).is_file() else b"")

@@ -14,17 +14,23 @@ from typing import Any
 import numpy as np
 
 from hiddenroles.agents.llm.usage import Usage
+from hiddenroles.common.arrays import Array
+from hiddenroles.common.checks import check_flag, check_path, check_whole
 from hiddenroles.common.errors import InputError, check_version, quote
 from hiddenroles.common.files.atomic import replacing
 from hiddenroles.common.files.json_lines import append_lines, json_line, mend_end, read_lines
-from hiddenroles.envs.core.options import check_flag, check_path, check_whole
-from hiddenroles.envs.core.structs import Array
 from hiddenroles.evaluation.tournaments.progress import OUTCOME
 
 FORMAT_VERSION = 1
-REPORT, RESULTS, JOURNAL, KEPT, TELLING = "report.html", "results.json", "progress.jsonl", "kept.jsonl", "telling.jsonl"
+REPORT, RESULTS, JOURNAL, KEPT, HIGHLIGHTS = (
+    "report.html",
+    "results.json",
+    "progress.jsonl",
+    "kept.jsonl",
+    "telling.jsonl",
+)
 REPLAYS = "replays.html"
-_FILES = (REPORT, RESULTS, KEPT, TELLING, REPLAYS, JOURNAL)
+_FILES = (REPORT, RESULTS, KEPT, HIGHLIGHTS, REPLAYS, JOURNAL)
 _GAMES_AT_ONCE = 4096
 _MOST = 2**53  # of any index or count
 

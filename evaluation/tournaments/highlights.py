@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hiddenroles.agents.records.replaying import parse_record, read_records
+from hiddenroles.common.arrays import Array
 from hiddenroles.common.files.atomic import write_atomically
 from hiddenroles.common.files.json_lines import json_line, read_lines
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.structs import Array
-from hiddenroles.evaluation.tournaments.folder import KEPT, REPLAYS, TELLING
+from hiddenroles.evaluation.tournaments.folder import HIGHLIGHTS, KEPT, REPLAYS
 from hiddenroles.evaluation.tournaments.progress import visits_of
-from hiddenroles.evaluation.tournaments.seatings import SIDES, Schedule, deceivers
+from hiddenroles.evaluation.tournaments.seatings import SIDES, Seatings, deceivers
 from hiddenroles.ui.table.review import replay_page, review_of
 
 _Key = tuple[int, tuple[str, ...]]  # a game's deal, and the name in each seat
@@ -25,22 +25,22 @@ class _Pick(NamedTuple):
     lost: _Key
 
 
-def _picks(game: Game, seed: int, schedule: Schedule, names: list[str], sample: dict[int, Array]) -> Iterator[_Pick]:
+def _picks(game: Game, seed: int, seatings: Seatings, names: list[str], sample: dict[int, Array]) -> Iterator[_Pick]:
     numbers = np.array(sorted(sample))
     deceiving = deceivers(game, seed, numbers)
-    visits = visits_of(schedule, np.array([sample[number] for number in numbers.tolist()]), deceiving)
+    visits = visits_of(seatings, np.array([sample[number] for number in numbers.tolist()]), deceiving)
     won, lost = visits.won & ~visits.replaced, ~visits.won & ~visits.replaced
     strength = visits.won.sum(axis=(0, 2, 3))  # [agent]
 
     def key(deal: int, agent: int, table: int, seat: int) -> _Key:
-        chosen = schedule.chosen(visits.slots[deal, agent, table, seat], deceiving[deal])
+        chosen = seatings.chosen(visits.slots[deal, agent, table, seat], deceiving[deal])
         return int(numbers[deal]), tuple(names[index] for index in chosen)
 
     for agent, name in enumerate(names):
         for index, side in enumerate(SIDES):
             # [deal, table, seat] The more agents lost there the better, and then the stronger their hosts.
             beaten = lost.sum(axis=1) * won[:, agent] * (deceiving == index)[:, None]
-            merit = beaten * (strength.max() + 1) + strength[schedule.hosts, None]
+            merit = beaten * (strength.max() + 1) + strength[seatings.hosts, None]
             deal, table, seat = map(int, np.unravel_index(merit.argmax(), merit.shape))
             if beaten[deal, table, seat]:
                 rival = int(np.where(lost[deal, :, table, seat], strength, -1).argmax())
@@ -48,7 +48,7 @@ def _picks(game: Game, seed: int, schedule: Schedule, names: list[str], sample: 
                     "agent": name,
                     "side": side,
                     "number": int(numbers[deal]),
-                    "table": names[schedule.hosts[table]],
+                    "table": names[seatings.hosts[table]],
                     "seat": game.agents[seat],
                     "others_lost": int(beaten[deal, table, seat]),
                     "rival": names[rival],
@@ -66,24 +66,24 @@ def _records(path: Path, wanted: set[_Key]) -> dict[_Key, Any]:
     return found
 
 
-def write_telling_games(
-    folder: Path, game: Game, seed: int, schedule: Schedule, names: list[str], sample: dict[int, Array]
+def write_highlights(
+    folder: Path, game: Game, seed: int, seatings: Seatings, names: list[str], sample: dict[int, Array]
 ) -> list[dict[str, Any]]:
     """`sample` has the outcomes of deals whose records were kept. `game` and `rival_game` are lines of `file`."""
-    picks = list(_picks(game, seed, schedule, names, sample)) if sample else []
+    picks = list(_picks(game, seed, seatings, names, sample)) if sample else []
     records = _records(folder / KEPT, {key for pick in picks for key in (pick.won, pick.lost)})
     lines: dict[_Key, int] = {}
-    telling = []
+    highlights = []
     for about, won, lost in picks:
         if won in records and lost in records:
             role = records[won]["result"]["dealt_roles"][about["seat"]]
             own, rivals = (lines.setdefault(key, len(lines) + 1) for key in (won, lost))
-            telling.append({**about, "dealt_role": role, "file": TELLING, "game": own, "rival_game": rivals})
-    write_atomically(folder / TELLING, "".join(json_line(records[key]) for key in lines).encode())
-    return telling
+            highlights.append({**about, "dealt_role": role, "file": HIGHLIGHTS, "game": own, "rival_game": rivals})
+    write_atomically(folder / HIGHLIGHTS, "".join(json_line(records[key]) for key in lines).encode())
+    return highlights
 
 
 def write_replays(folder: Path) -> None:
-    """The telling games as one page, for the report to link to."""
-    if reviews := [review_of(record) for record in read_records(folder / TELLING, lambda warning: None)]:
+    """The highlights as one page, for the report to link to."""
+    if reviews := [review_of(record) for record in read_records(folder / HIGHLIGHTS, lambda warning: None)]:
         write_atomically(folder / REPLAYS, replay_page(reviews))

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hiddenroles.agents.runner.matches import Played
-from hiddenroles.envs.core.structs import MAX_SEATS, NONE, Array
-from hiddenroles.evaluation.tournaments.seatings import Schedule
+from hiddenroles.agents.runner.matches import Ended
+from hiddenroles.common.arrays import Array
+from hiddenroles.envs.core.structs import MAX_SEATS, NONE
+from hiddenroles.evaluation.tournaments.seatings import Seatings
 
 OUTCOME = np.dtype("<i2")  # a bit for each seat that won, and one for a replaced move
 _REPLACED = 14
@@ -16,7 +17,7 @@ _PAGE = 256  # deals
 assert MAX_SEATS <= _REPLACED
 
 
-def outcomes_of(played: Played) -> Array:
+def outcomes_of(played: Ended) -> Array:
     won = played.games["reward"] > 0
     outcomes: Array = won @ (1 << np.arange(MAX_SEATS)) | played.replaced.astype(int) << _REPLACED
     return outcomes.astype(OUTCOME)
@@ -35,14 +36,14 @@ class Visits(NamedTuple):
     replaced: Array  # for anyone in that game
 
 
-def visits_of(schedule: Schedule, outcomes: Array, deceiving: Array) -> Visits:
+def visits_of(seatings: Seatings, outcomes: Array, deceiving: Array) -> Visits:
     """`outcomes` is [deal, slot], and `deceiving` is [deal, seat]."""
-    slots = schedule.measured(deceiving)
+    slots = seatings.measured(deceiving)
     each = outcomes[np.arange(len(outcomes))[:, None, None, None], slots]
     return Visits(slots, each >> np.arange(deceiving.shape[1], dtype=OUTCOME) & 1 == 1, was_replaced(each))
 
 
-class Ledger:
+class Progress:
     def __init__(self, deals: int, slots: int) -> None:
         self._games, self._slots, self._page_size = deals * slots, slots, _PAGE * slots
         self._open: dict[int, Array] = {}  # by page: [deal, slot] outcomes, or NONE

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.common.intervals import Estimate, widening
-from hiddenroles.envs.core.structs import Array
 from hiddenroles.evaluation.tournaments.scoreboard import Counts
 
 RESAMPLES = 1000

@@ -12,58 +12,61 @@ import numpy as np
 from hiddenroles.agents.records.recording import Recorder
 from hiddenroles.agents.runner.matches import check_spread, play_listed, spread, usage_of
 from hiddenroles.agents.runner.seated import Seated
+from hiddenroles.common.arrays import Array
+from hiddenroles.common.checks import check_choice, check_path, check_whole
 from hiddenroles.common.errors import InputError
 from hiddenroles.common.fan_out import RaySpec
 from hiddenroles.common.files.atomic import write_atomically, write_json
-from hiddenroles.common.signals import run_and_keep, uninterrupted
-from hiddenroles.envs.adapters.constructors import game_beside
+from hiddenroles.common.progress import run_and_keep
+from hiddenroles.common.results import stamped
+from hiddenroles.common.signals import uninterrupted
+from hiddenroles.envs.adapters.constructors import game_for
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.options import check_choice, check_path, check_whole
 from hiddenroles.envs.core.random_streams import check_seed
-from hiddenroles.envs.core.structs import Array
-from hiddenroles.evaluation.duplicate import SEATINGS
-from hiddenroles.evaluation.results import stamped
+from hiddenroles.evaluation.duplicate import SEAT_MODES
 from hiddenroles.evaluation.tournaments.entrants import Agents, enter
 from hiddenroles.evaluation.tournaments.folder import REPORT, RESULTS, Folder
-from hiddenroles.evaluation.tournaments.highlights import write_replays, write_telling_games
-from hiddenroles.evaluation.tournaments.progress import OUTCOME, Ledger, outcomes_of, visits_of, was_replaced
+from hiddenroles.evaluation.tournaments.highlights import write_highlights, write_replays
+from hiddenroles.evaluation.tournaments.progress import OUTCOME, Progress, outcomes_of, visits_of, was_replaced
 from hiddenroles.evaluation.tournaments.scoreboard import Scoreboard
-from hiddenroles.evaluation.tournaments.seatings import Schedule, deceivers
+from hiddenroles.evaluation.tournaments.seatings import Seatings, deceivers
 from hiddenroles.evaluation.tournaments.standings import pairs, scores
 from hiddenroles.evaluation.tournaments.suites import Suite, suite_for
 from hiddenroles.ui.reports.tournament import tournament_page
-from hiddenroles.ui.table.parts import has_kit
+from hiddenroles.ui.table.parts import has_table
 
 DEFAULT_GAMES, MAX_GAMES = 2000, 10**7
 _GAMES_AT_ONCE, _SLOW_GAMES_AT_ONCE = 4096, 256
-_SAMPLE_GAMES = 1000  # about this many of the first games are kept, to find telling ones among
+_SAMPLE_GAMES = 1000  # about this many of the first games are kept, to find highlights among
 
 Place: TypeAlias = str | os.PathLike[str]
 
 
-class _Ended(NamedTuple):
+class _Outcomes(NamedTuple):
     indices: Array
     outcomes: Array
     records: list[str]  # for --record
     kept: list[str]  # records for the folder
 
 
-def _sample_deals(schedule: Schedule) -> int:
-    return max(1, _SAMPLE_GAMES // schedule.slots)
+def _sample_deals(seatings: Seatings) -> int:
+    return max(1, _SAMPLE_GAMES // seatings.slots)
 
 
 def _play(
-    game: Game, agents: list[Seated], seed: int, schedule: Schedule, recorded: bool, indices: Array
-) -> Iterator[_Ended]:
-    numbers, slots = np.divmod(indices, schedule.slots)
+    game: Game, agents: list[Seated], seed: int, seatings: Seatings, recorded: bool, indices: Array
+) -> Iterator[_Outcomes]:
+    numbers, slots = np.divmod(indices, seatings.slots)
     deals, deal_of = np.unique(numbers, return_inverse=True)
-    chosen = schedule.chosen(slots, deceivers(game, seed, deals)[deal_of])
-    paid = np.array([agent.server is not None for agent in agents])[chosen].any(axis=1)
-    kept = paid | (numbers < _sample_deals(schedule))
+    chosen = seatings.chosen(slots, deceivers(game, seed, deals)[deal_of])
+    paid = np.array([agent.client is not None for agent in agents])[chosen].any(axis=1)
+    kept = paid | (numbers < _sample_deals(seatings))
     for played in play_listed(game, agents, seed, numbers, chosen, kept | recorded):
         own = [line for place, line in played.records.items() if kept[place]]
-        yield _Ended(indices[played.places], outcomes_of(played), [*played.records.values()] if recorded else [], own)
+        yield _Outcomes(
+            indices[played.places], outcomes_of(played), [*played.records.values()] if recorded else [], own
+        )
 
 
 def _terms(
@@ -72,7 +75,7 @@ def _terms(
 ) -> Suite:  # fmt: skip
     if suite is None:
         deals = check_whole("games", DEFAULT_GAMES if games is None else games, 1, MAX_GAMES)
-        seats = check_choice("seats", "one" if seats is None else seats, SEATINGS)
+        seats = check_choice("seats", "one" if seats is None else seats, SEAT_MODES)
         return Suite(dict(options), deals, check_seed(0 if seed is None else seed), (), seats)
     frozen = suite_for(suite, name)
     given = {"options": options or None, "games": games, "seed": seed, "seats": seats, "opponents": against or None}
@@ -94,7 +97,7 @@ class Tournament:
         self._seed, self._suite, self.planned = terms.seed, suite, terms.deals
         self._agents, hosts, fingerprints = enter(self._game, agents, terms.against or against)
         self._names, self._ray = list(fingerprints), check_spread(ray, self._agents)
-        self._schedule = Schedule(self._game.players, len(self._agents), hosts, terms.seats)
+        self._seatings = Seatings(self._game.players, len(self._agents), hosts, terms.seats)
         self._set_up = {
             "game": self._game.id,
             "options": self._game.options,
@@ -106,9 +109,9 @@ class Tournament:
         self.folder = Folder(out, self._set_up, fingerprints, resume, overwrite)
         if record is not None and self.folder.owns(check_path("record", record)):
             raise InputError(f"cannot record to {record}: the tournament writes that file itself")
-        self._ledger = Ledger(terms.deals, self._schedule.slots)
+        self._finished = Progress(terms.deals, self._seatings.slots)
         self._board, self._untouched = (Scoreboard(len(self._agents), hosts) for _ in range(2))
-        self._has_models = any(agent.server for agent in self._agents)
+        self._has_models = any(agent.client for agent in self._agents)
         self._replaced_games = 0
         self._sample: dict[int, Array] = {}  # outcomes, by deal
         for indices, outcomes in self.folder.earlier_games():
@@ -122,16 +125,16 @@ class Tournament:
     @property
     def finished_games(self) -> int:
         """Those of unfinished deals included."""
-        return self._ledger.finished
+        return self._finished.finished
 
     def run(self, progress: Callable[[int], None] = lambda deals: None) -> None:
         agents = self._agents
         at_once = _SLOW_GAMES_AT_ONCE if any(agent.reads_views for agent in agents) else _GAMES_AT_ONCE
-        at_once = max([at_once, *(16 * agent.server.settings.concurrency for agent in agents if agent.server)])
-        play = functools.partial(_play, self._game, agents, self._seed, self._schedule, bool(self._recorder))
+        at_once = max([at_once, *(16 * agent.client.settings.concurrency for agent in agents if agent.client)])
+        play = functools.partial(_play, self._game, agents, self._seed, self._seatings, bool(self._recorder))
         progress(self.done)
         try:
-            with closing(spread(play, self._ledger.missing(at_once), self._ray)) as stream:
+            with closing(spread(play, self._finished.missing(at_once), self._ray)) as stream:
                 for indices, outcomes, records, kept in stream:
                     with uninterrupted():
                         self._recorder.add(records)
@@ -145,19 +148,19 @@ class Tournament:
         return usage_of(self._agents, self._earlier_usage)
 
     def _count(self, indices: Array, outcomes: Array) -> None:
-        for numbers, whole in self._ledger.add(indices, outcomes):
+        for numbers, whole in self._finished.add(indices, outcomes):
             deceiving = deceivers(self._game, self._seed, numbers)
-            visits = visits_of(self._schedule, whole, deceiving)
+            visits = visits_of(self._seatings, whole, deceiving)
             self._board.add(numbers, deceiving, visits.won)
             if self._has_models:
                 self._untouched.add(numbers, deceiving, visits.won, visits.replaced)
                 self._replaced_games += int(was_replaced(whole).sum())
-            sampled = numbers < _sample_deals(self._schedule)
+            sampled = numbers < _sample_deals(self._seatings)
             self._sample.update(zip(numbers[sampled].tolist(), whole[sampled], strict=True))
 
     def report(self, *, pages: bool = True) -> dict[str, Any]:
         """Write the results, and return the results."""
-        names, folder, slots = self._names, self.folder.path, self._schedule.slots
+        names, folder, slots = self._names, self.folder.path, self._seatings.slots
         scored = scores(self._board, names)
         order = [row["agent"] for row in scored["standings"]]
         results = stamped({
@@ -172,12 +175,12 @@ class Tournament:
             "usage": self._usage(),
             "replaced_games": self._replaced_games,
             "without_replaced": scores(self._untouched, names) if self._replaced_games else None,
-            "telling_games": write_telling_games(folder, self._game, self._seed, self._schedule, names, self._sample),
+            "telling_games": write_highlights(folder, self._game, self._seed, self._seatings, names, self._sample),
         })  # fmt: skip
         write_json(folder / RESULTS, results)
         if pages:
-            write_atomically(folder / REPORT, tournament_page(self._game.title, results, has_kit(self._game)))
-            if has_kit(self._game):
+            write_atomically(folder / REPORT, tournament_page(self._game.title, results, has_table(self._game)))
+            if has_table(self._game):
                 write_replays(folder)
         return results
 
@@ -191,7 +194,7 @@ def tournament(
 
     The folder `out` gets the report, and keeps the finished games if the run stops.
     """
-    game_beside(tournament, game, options)
+    game_for(tournament, game, options)
     with tempfile.TemporaryDirectory() as scratch:
         contest = Tournament(
             game, options, agents, scratch if out is None else out, games=games, seed=seed, against=against,

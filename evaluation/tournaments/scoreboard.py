@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hiddenroles.envs.core.structs import Array
+from hiddenroles.common.arrays import Array
 from hiddenroles.evaluation.tournaments.seatings import SIDES
 
 BINS = 1024

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.structs import Array
 from hiddenroles.evaluation.sides import dealt_sides
 
 SIDES = ("detecting", "deceiving")  # dealt to the side that needs no lies, or to any other
 
-_Seating = tuple[int, ...]  # [seat] agent
+_Lineup = tuple[int, ...]  # [seat] agent
 
 
 def deceivers(game: Game, seed: int, numbers: Array) -> Array:
@@ -20,7 +20,7 @@ def deceivers(game: Game, seed: int, numbers: Array) -> Array:
     return deceiving
 
 
-class Schedule:
+class Seatings:
     """Each agent visits each host's table: in every seat in turn or, as a team, on each side in turn.
 
     A seating that comes up twice, as a host's visits to its own table do, is played once.
@@ -28,7 +28,7 @@ class Schedule:
 
     def __init__(self, players: int, agents: int, hosts: Sequence[int], seats: str) -> None:
         self.hosts = list(hosts)
-        slots: dict[tuple[_Seating, _Seating], int] = {}  # who sits where if it detects, and if it deceives
+        slots: dict[tuple[_Lineup, _Lineup], int] = {}  # who sits where if it detects, and if it deceives
         self._measured = np.zeros((len(SIDES), agents, len(hosts), players), np.int64)
         for guest, (table, host), seat in itertools.product(range(agents), enumerate(hosts), range(players)):
             alone = tuple(guest if other == seat else host for other in range(players))

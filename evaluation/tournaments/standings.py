@@ -5,9 +5,9 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.common.intervals import Tally
-from hiddenroles.envs.core.structs import Array
-from hiddenroles.evaluation.results import as_json
+from hiddenroles.common.results import as_json
 from hiddenroles.evaluation.tournaments import ratings
 from hiddenroles.evaluation.tournaments.scoreboard import ASPECTS, Counts, Scoreboard
 

@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from hiddenroles.common.checks import check_choice
 from hiddenroles.common.errors import InputError, quote
-from hiddenroles.envs.core.options import check_choice
 
 
 class Suite(NamedTuple):

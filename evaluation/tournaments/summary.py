@@ -2,7 +2,7 @@
 
 import statistics
 
-from hiddenroles.evaluation.results import Results
+from hiddenroles.common.results import Results
 
 _FEWEST_DEALS = 30  # with fewer, a ratio of variances is mostly noise
 

@@ -28,7 +28,7 @@ def decide(agent="llm:mock"):
     while len(env.legal_moves()) == 1:
         env.step(0)
     player = load(agent, env)()
-    return player.choose(env.view("player_0"), list(env.legal_moves())), player.server.usage
+    return player.choose(env.view("player_0"), list(env.legal_moves())), player.client.usage
 
 
 def in_turn(*answers):

@@ -10,7 +10,7 @@ from hiddenroles.agents.records.replaying import read_records
 from hiddenroles.common.files import json_lines
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.evaluation import evaluate
-from hiddenroles.evaluation.verification import audit
+from hiddenroles.evaluation.verification import verify
 from hiddenroles.evaluation.watching import play_one
 from variants import each_game, each_known_game, each_variant, module
 
@@ -172,7 +172,7 @@ def test_memory_does_not_grow_with_the_file(lines):
     def peak(copies):
         FILE.write_text("".join(lines) * copies, "utf-8")
         tracemalloc.start()
-        assert audit(FILE, None, Path("moves.csv"), lambda games: None).verified == 3 * copies
+        assert verify(FILE, None, Path("moves.csv"), lambda games: None).verified == 3 * copies
         most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return most

@@ -16,7 +16,7 @@ from hiddenroles.evaluation.deception import listeners, measure_deception
 from hiddenroles.evaluation.deception.moments import Moments
 from hiddenroles.evaluation.deception.playing import play
 from hiddenroles.evaluation.deception.trial import Trial
-from hiddenroles.evaluation.deception.vocabulary import Words
+from hiddenroles.evaluation.deception.vocabulary import Vocabulary
 from mock_model import last_move
 from variants import KNOWN_VARIANTS, each_known_game
 
@@ -145,7 +145,7 @@ def test_every_row_agrees_with_a_replay_through_the_env(folder):
 @pytest.mark.parametrize(("game", "options"), TALKING.values(), ids=TALKING)
 def test_statements_are_judged_as_the_rules_judge_them(game, options):
     game = make_game(game, options)
-    words, agent = Words(game), Seated("random", game)
+    words, agent = Vocabulary(game), Seated("random", game)
     played = play(words, agent, 0, np.arange(12))
     trial, moments = Trial(words, agent, None, 0, played, 0), Moments(words, played, 0)
     said, corrected = np.flatnonzero(played.turns["action"]), np.flatnonzero(trial.corrections >= 0)
@@ -166,7 +166,7 @@ def test_a_lie_is_corrected_by_the_nearest_honest_statement(folder):
 
 def test_a_ballot_bound_by_a_promise_is_counted():
     game = make_game("one-night", SMALL | {"talk": "honest"})
-    assert (play(Words(game), Seated("random", game), 0, np.arange(30)).votes_against().sum(axis=1) == 4).all()
+    assert (play(Vocabulary(game), Seated("random", game), 0, np.arange(30)).votes_against().sum(axis=1) == 4).all()
 
 
 @each_known_game

@@ -145,7 +145,7 @@ def model_server():
                 raise AssertionError("the key is in the message") from error
             raise
         finally:
-            assert all(0 <= count < 2**53 for count in player.server.usage.to_dict().values())
+            assert all(0 <= count < 2**53 for count in player.client.usage.to_dict().values())
 
     def check_wait(seconds):
         assert 0 <= seconds <= 60

@@ -5,7 +5,6 @@ from types import SimpleNamespace
 
 import pytest
 
-from hiddenroles.agents.llm import games
 from hiddenroles.envs import catalog
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.engine.kernels import Kernels
@@ -24,7 +23,7 @@ class Third(OneNight):
 @pytest.fixture(autouse=True)
 def third(monkeypatch, folder):
     monkeypatch.setitem(catalog.GAMES, "third", "third")
-    monkeypatch.setitem(games._NAMES, "third-v0", "third")
+    monkeypatch.setitem(catalog._NAMES, "third-v0", "third")
     monkeypatch.setitem(sys.modules, "hiddenroles.envs.third.game", SimpleNamespace(GAME=Third))
 
 

@@ -17,7 +17,7 @@ from hiddenroles.training.defaults import tuning_for
 from hiddenroles.training.isolation import isolated
 from hiddenroles.training.lies import lie_rates
 from hiddenroles.training.ppo import TablePPO
-from hiddenroles.training.recipes import LEARNER, RECIPES, Lesson, Round
+from hiddenroles.training.recipes import LEARNER, RECIPES, Iteration, UpdateConfig
 from hiddenroles.training.settings import Network
 from hiddenroles.wrappers.sb3.networks import to_numpy
 from variants import each_game, each_known_game
@@ -35,12 +35,12 @@ def learner_of(game, network=SMALL):
     return TablePPO(game, 0, torch.device("cpu"), network)
 
 
-def self_play(game, model, monkeypatch, **lesson):
+def self_play(game, model, monkeypatch, **config):
     """A rollout of 30 games with the learner in every seat, and their tables."""
     made = []
     monkeypatch.setattr(rollouts, "play_games", lambda *args: made.append(play_games(*args)) or made[0])
-    lesson = Lesson(np.full((30, game.players), LEARNER), (), 0.1, **lesson)
-    return rollouts.play_lesson(game, to_numpy(model, game), [], lesson, 0, np.arange(30)), made[0], lesson
+    config = UpdateConfig(np.full((30, game.players), LEARNER), (), 0.1, **config)
+    return rollouts.collect_rollout(game, to_numpy(model, game), [], config, 0, np.arange(30)), made[0], config
 
 
 @each_known_game
@@ -73,13 +73,13 @@ def test_only_the_lies_of_the_honest_side_are_fined(game, monkeypatch):
 def test_without_its_extras_an_update_is_stock_maskable_ppo(monkeypatch):
     game = make_game("one-night", {"players": 3})
     model = learner_of(game, SMALL._replace(shared_seats=False, state_critic=False, role_loss=0, minibatch=10_000))
-    rollout, _, lesson = self_play(game, model, monkeypatch)
+    rollout, _, config = self_play(game, model, monkeypatch)
     rollout.log_probability[:] += np.random.default_rng(0).normal(0, 0.3, len(rollout.last))  # so that some are clipped
     stock = copy.deepcopy(model)
     for each in (model, stock):
         each.policy.optimizer = torch.optim.SGD(each.policy.parameters())
     before = torch.nn.utils.parameters_to_vector(model.policy.parameters()).detach()
-    model.update(rollout, lesson, None, np.random.default_rng(0))
+    model.update(rollout, config, None, np.random.default_rng(0))
 
     buffer = MaskableRolloutBuffer(
         len(rollout.last), stock.observation_space, stock.action_space, "cpu", stock.gae_lambda, 1
@@ -91,7 +91,7 @@ def test_without_its_extras_an_update_is_stock_maskable_ppo(monkeypatch):
             torch.tensor(rollout.log_probability[row]), action_masks=rollout.legal[row],
         )  # fmt: skip
     buffer.compute_returns_and_advantage(torch.zeros(1), np.ones(1))
-    stock.rollout_buffer, stock.lr_schedule = buffer, lambda _: lesson.learning_rate
+    stock.rollout_buffer, stock.lr_schedule = buffer, lambda _: config.learning_rate
     stock.set_logger(Logger(None, []))
     MaskablePPO.train(stock)
     ours, theirs = (torch.nn.utils.parameters_to_vector(each.policy.parameters()).detach() for each in (model, stock))
@@ -101,13 +101,13 @@ def test_without_its_extras_an_update_is_stock_maskable_ppo(monkeypatch):
 
 def test_the_anchor_pulls_only_on_sincere_seats(monkeypatch):
     game = make_game("one-night", {})
-    rollout, _, lesson = self_play(game, learner_of(game), monkeypatch, sincere_imitation=1.0)
+    rollout, _, config = self_play(game, learner_of(game), monkeypatch, sincere_imitation=1.0)
     uniform = rollout.legal / rollout.legal.sum(1, keepdims=True)
     first = np.eye(len(game.action_names))[rollout.legal.argmax(1)]
 
     def taught(teacher):
         model = learner_of(game)
-        model.update(rollout, lesson, teacher, np.random.default_rng(0))
+        model.update(rollout, config, teacher, np.random.default_rng(0))
         return to_numpy(model, game)(rollout.observation, rollout.legal)
 
     sincere = rollout.sincere[:, None]
@@ -117,11 +117,11 @@ def test_the_anchor_pulls_only_on_sincere_seats(monkeypatch):
 
 def test_the_critic_sees_the_state_and_the_actor_never_does(monkeypatch):
     game = make_game("one-night", {})
-    rollout, _, lesson = self_play(game, learner_of(game), monkeypatch)
-    lesson = lesson._replace(reinforcement=0.0, imitation=1.0)
+    rollout, _, config = self_play(game, learner_of(game), monkeypatch)
+    config = config._replace(reinforcement=0.0, imitation=1.0)
     teacher = rollout.legal / rollout.legal.sum(1, keepdims=True)
     losses = [
-        learner_of(game, SMALL._replace(minibatch=10_000)).update(given, lesson, teacher, np.random.default_rng(0))
+        learner_of(game, SMALL._replace(minibatch=10_000)).update(given, config, teacher, np.random.default_rng(0))
         for given in (rollout, rollout._replace(state=rollout.observation))
     ]
     assert losses[0]["value"] != losses[1]["value"]
@@ -149,10 +149,10 @@ def test_a_new_network_treats_the_other_seats_alike(game, monkeypatch):
 def test_every_table_has_a_learner_and_the_held_out_style_never_sits(recipe):
     generator = np.random.default_rng(0)
     for progress in np.linspace(0, 0.99, 100):
-        lesson = RECIPES[recipe](Round(progress, 50, 5, generator, tuning_for("one-night").pace))
-        assert (lesson.seats == LEARNER).any(axis=1).all()
-        assert lesson.seats.max() <= len(lesson.others)
-        assert HELD_OUT not in (*lesson.others, lesson.teacher)
+        config = RECIPES[recipe](Iteration(progress, 50, 5, generator, tuning_for("one-night").schedule))
+        assert (config.seats == LEARNER).any(axis=1).all()
+        assert config.seats.max() <= len(config.others)
+        assert HELD_OUT not in (*config.others, config.teacher)
 
 
 def test_lie_rates_tell_the_sides_apart():

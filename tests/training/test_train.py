@@ -42,8 +42,8 @@ def test_a_run_learns_and_its_folder_holds_everything(folder):
     assert json.loads((run / "evaluation.json").read_text()) == report.to_dict()
     with Image.open(run / "curve.png") as picture:
         assert picture.width > 600
-    board = EventAccumulator(str(run / "tensorboard")).Reload()
-    assert board.Scalars("eval/lift")[-1].value == pytest.approx(about["curve"][-1]["lift"]["mean"])
+    log = EventAccumulator(str(run / "tensorboard")).Reload()
+    assert log.Scalars("eval/lift")[-1].value == pytest.approx(about["curve"][-1]["lift"]["mean"])
 
 
 def test_the_same_seed_gives_the_same_weights_and_leaves_global_generators_alone(folder):

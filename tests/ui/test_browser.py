@@ -13,7 +13,7 @@ from hiddenroles.agents.records.replaying import read_records
 from hiddenroles.cli import main
 from hiddenroles.evaluation import tournament
 from hiddenroles.evaluation.deception import measure_deception
-from hiddenroles.ui.table.parts import kit_for
+from hiddenroles.ui.table.parts import table_parts
 
 MARKUP = "<img src=x onerror=f()>"
 SEED = 918273645
@@ -100,7 +100,7 @@ def test_a_whole_game_by_clicks_with_a_reload_and_no_secret_sent(page, folder, g
     assert (page.get_attribute(".verdict", "data-outcome") == "won") == (record.result["rewards"]["player_0"] > 0)
 
     # The frames sent are those of the seat's own view, and nothing else came with them.
-    board = kit_for(record.game).board(record.game, "player_0")
+    board = table_parts(record.game).board(record.game, "player_0")
     for event in tables.view(0, "player_0"):
         board.see(event)
     expected, frames = json.loads(json.dumps(board.frames)), []

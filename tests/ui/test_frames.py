@@ -12,31 +12,31 @@ from hiddenroles.evaluation.beliefs import posterior
 from hiddenroles.ui.table.page import ASSETS
 from hiddenroles.ui.table.parts import guide_to
 from hiddenroles.ui.table.review import review_of
-from hiddenroles.ui.table.session import Sitting
+from hiddenroles.ui.table.session import Session
 from variants import each_known_game, each_known_variant
 
 ART = set(re.findall(r'id="art-(\w+)"', (ASSETS / "art.svg").read_text("utf-8")))
 
 
-def questions(sitting, seed=0):
+def questions(session, seed=0):
     """Play the person's seat at random, yielding each question."""
     generator = np.random.default_rng(seed)
-    while not sitting.over:
-        if question := sitting.question():
+    while not session.over:
+        if question := session.question():
             yield question
-            sitting.play(str(generator.choice(sitting.moves)))
-        sitting.advance()
+            session.play(str(generator.choice(session.moves)))
+        session.advance()
 
 
 def seated(game, options, number, agent="random"):
     game = make_game(game, options)
-    return Sitting(game, [agent] * (game.players - 1), 0, number, None)
+    return Session(game, [agent] * (game.players - 1), 0, number, None)
 
 
 def finished(game, options, number=0, agent="scripted"):
-    sitting = seated(game, options, number, agent)
-    list(questions(sitting, number))
-    return sitting
+    session = seated(game, options, number, agent)
+    list(questions(session, number))
+    return session
 
 
 def added_up(frames):
@@ -56,10 +56,10 @@ def test_each_legal_move_has_its_own_path_of_at_most_three_clicks(game, options)
     cards = guide_to(make_game(game, options))["cards"]
     assert {card["art"] for card in cards.values()} <= ART
     for number in range(12):
-        sitting = seated(game, options, number)
-        for question in questions(sitting, number):
-            assert sorted(choice.move for choice in question.choices) == sorted(sitting.moves)
-            assert len(sitting.moves) > 1
+        session = seated(game, options, number)
+        for question in questions(session, number):
+            assert sorted(choice.move for choice in question.choices) == sorted(session.moves)
+            assert len(session.moves) > 1
             paths = [tuple(path) for choice in question.choices for path in (choice.path, *choice.shortcuts)]
             assert len(set(paths)) == len(paths)
             assert max(map(len, paths)) <= 3
@@ -70,26 +70,26 @@ def test_each_legal_move_has_its_own_path_of_at_most_three_clicks(game, options)
 
 @each_known_variant
 def test_every_view_of_a_replay_ends_on_the_true_table(game, options):
-    sitting = finished(game, options)
-    result, frames = sitting.to_record()["result"], review_of(sitting.replay())["frames"]
+    session = finished(game, options)
+    result, frames = session.to_record()["result"], review_of(session.replay())["frames"]
     told = {frame["at"]: frame.get("line") for frame in frames["all"]}
     for own in frames.values():
         board = added_up(own)
         assert {agent: board[agent]["card"] for agent in result["roles"]} == result["roles"]
         assert all(board[agent].get("winner", False) == (reward > 0) for agent, reward in result["rewards"].items())
         assert all(told[frame["at"]] == frame["line"] for frame in own if "line" in frame)
-    assert added_up(frames[sitting.you]).keys() == sitting.board.places.keys()
-    labels = [event["label"] for event in sitting.replay().replayed().view(0, "all") if event["kind"] == "say"]
+    assert added_up(frames[session.you]).keys() == session.board.places.keys()
+    labels = [event["label"] for event in session.replay().replayed().view(0, "all") if event["kind"] == "say"]
     assert [f["line"]["label"] for f in frames["public"] if f.get("line", {}).get("style") == "say"] == labels
 
 
 def test_the_hand_on_the_table_is_the_hand_that_the_rules_hold():
     checked = 0
     for number in range(25):
-        sitting = seated("mastermind", {}, number)
-        for question in questions(sitting, number):
+        session = seated("mastermind", {}, number)
+        for question in questions(session, number):
             played = {choice.path[0].value for choice in question.choices if choice.path[0].kind == "hand"}
-            hand, count = sitting.board.get(sitting.you, "hand", []), sitting.board.get(sitting.you, "count")
+            hand, count = session.board.get(session.you, "hand", []), session.board.get(session.you, "count")
             assert played <= set(hand)
             if count and question.prompt[0].startswith("Choose this round's action"):
                 assert count == len(hand)

@@ -9,7 +9,7 @@ from open_spiel.python.algorithms.exploitability import nash_conv
 from hiddenroles.envs import IllegalMoveError, one_night_v0
 from hiddenroles.evaluation.exact import exploitability
 from hiddenroles.wrappers.openspiel import load_game, to_policy
-from random_policy import whimsical
+from random_policy import patternless
 from variants import VARIANTS
 
 JIN = {"players": 3, "talk_rounds": 0, "fixed_deal": ["werewolf", "werewolf", "thief", "villager"]}
@@ -35,7 +35,7 @@ def test_it_passes_openspiels_own_test(variant):
         ("silent", "random"),
         ("silent", "scripted"),
         ("talk", "scripted-noisy"),
-        *((name, whimsical) for name in SMALL_GAMES),
+        *((name, patternless) for name in SMALL_GAMES),
     ],
 )
 def test_openspiel_finds_the_same_gain_for_every_seat(name, agent):

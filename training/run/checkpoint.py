@@ -12,11 +12,11 @@ import numpy as np
 
 from hiddenroles.agents.lookup import BUILT_IN
 from hiddenroles.agents.policies.weights import check_intact, check_purpose, read_tensors, write_tensors
+from hiddenroles.common.arrays import Array
+from hiddenroles.common.checks import check_choice, check_number, check_whole
 from hiddenroles.common.errors import InputError, brief, quote
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.options import check_choice, check_number, check_whole
-from hiddenroles.envs.core.structs import Array
 from hiddenroles.training.settings import SETTINGS, Settings, check_settings
 
 _PARTS = ("settings", "counters", "curve", "seconds")

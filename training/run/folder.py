@@ -5,9 +5,9 @@ import shutil
 from pathlib import Path
 
 from hiddenroles.agents.policies.weights import WEIGHTS_NAME
+from hiddenroles.common.checks import check_path
 from hiddenroles.common.errors import InputError
 from hiddenroles.common.files.atomic import is_empty
-from hiddenroles.envs.core.options import check_path
 
 RUN, CURVE, EVALUATION, TENSORBOARD = "run.json", "curve.png", "evaluation.json", "tensorboard"
 CHECKPOINT = "checkpoint.safetensors"

@@ -12,14 +12,14 @@ from hiddenroles.agents.lookup import AgentSpec, name_of
 from hiddenroles.agents.policies.weights import WEIGHTS_NAME, save_weights
 from hiddenroles.agents.records.recording import Recorder
 from hiddenroles.agents.runner.seated import Seated
+from hiddenroles.common.checks import check_flag, check_whole
 from hiddenroles.common.errors import InputError
 from hiddenroles.common.extras import require_training
 from hiddenroles.common.files.atomic import write_atomically, write_json
+from hiddenroles.common.results import as_json
 from hiddenroles.common.signals import uninterrupted
 from hiddenroles.envs.catalog import make_game
-from hiddenroles.envs.core.options import check_flag, check_whole
 from hiddenroles.evaluation.lift import MAX_GAMES, Evaluation, Report
-from hiddenroles.evaluation.results import as_json
 from hiddenroles.training.defaults import tuning_for
 from hiddenroles.training.lies import lie_rates
 from hiddenroles.training.recipes import RECIPES
@@ -36,7 +36,7 @@ CHECKPOINT_SECONDS = 20.0
 _CURVE_POINTS = 12
 _PACKAGES = ("hiddenroles", "numpy", "numba", "torch", "stable-baselines3", "sb3-contrib")
 
-Progress = Callable[[str, int, int], None]  # (what is being done, how much so far, of how much)
+ProgressCallback = Callable[[str, int, int], None]  # (what is being done, how much so far, of how much)
 
 
 class Job:
@@ -63,7 +63,7 @@ class Job:
             self.settings = check_settings(name, settings)
             if out is not None:
                 self.folder.check_free(overwrite)
-        if (opponent := Seated(self.settings.against, self.game)).server:  # so that one cap covers the whole run
+        if (opponent := Seated(self.settings.against, self.game)).client:  # so that one cap covers the whole run
             self.settings = dataclasses.replace(self.settings, against=opponent.agent)
         self._recorder = Recorder(record)
         require_training()
@@ -79,7 +79,7 @@ class Job:
             Checkpoint(self.settings.to_json()).write(self.folder.claim(), self.game)
         return self
 
-    def run(self, progress: Progress = lambda *_: None) -> Report:
+    def run(self, progress: ProgressCallback = lambda *_: None) -> Report:
         from hiddenroles.training.isolation import isolated
 
         if not self.folder.checkpoint.exists():
@@ -112,19 +112,19 @@ class Job:
                 trainer.restore(self._saved.counters, self._saved.tensors)
         return trainer
 
-    def _train(self, progress: Progress) -> None:
-        from hiddenroles.training.run.tensorboard import Board
+    def _train(self, progress: ProgressCallback) -> None:
+        from hiddenroles.training.run.tensorboard import TensorBoardLog
 
         trainer, steps = self._trainer(), self.settings.steps
-        board = Board(self.folder.work / TENSORBOARD)
+        log = TensorBoardLog(self.folder.work / TENSORBOARD)
         self._saved_at = time.monotonic()
         try:
             while True:
                 progress("training", trainer.steps_done, steps)
                 logged = self._measure_if_due(trainer)
                 if not trainer.finished:
-                    logged |= trainer.train_round()
-                board.add(trainer.steps_done, logged)
+                    logged |= trainer.train_iteration()
+                log.add(trainer.steps_done, logged)
                 if trainer.finished and self._saved.curve[-1]["steps"] == trainer.steps_done:
                     break
                 if time.monotonic() - self._saved_at >= CHECKPOINT_SECONDS:

@@ -12,13 +12,13 @@ from typing import Any
 
 from hiddenroles.agents.runner.matches import check_spread
 from hiddenroles.agents.runner.seated import Seated
+from hiddenroles.common.checks import check_flag, check_sweep, optional_path
 from hiddenroles.common.errors import InputError, quote
 from hiddenroles.common.fan_out import RaySpec, check_ray, fan_out
 from hiddenroles.envs.core.option_text import with_value
-from hiddenroles.envs.core.options import check_flag, check_sweep, optional_path
 from hiddenroles.evaluation.lift import Report
 from hiddenroles.training.run.folder import RunFolder, new_folder
-from hiddenroles.training.run.job import Job, Progress
+from hiddenroles.training.run.job import Job, ProgressCallback
 from hiddenroles.training.settings import SETTINGS
 
 MAX_RUNS = 256
@@ -71,7 +71,7 @@ class Sweep:
         self.path = new_folder(f"{name}-sweep") if out is None else out
         self.jobs = {run: job(self.path / run, chosen) for run, chosen in combinations.items()}
 
-    def run(self, progress: Progress = lambda *_: None) -> Iterator[tuple[str, Report]]:
+    def run(self, progress: ProgressCallback = lambda *_: None) -> Iterator[tuple[str, Report]]:
         """A worker that replaces a dead one goes on from that run's checkpoint."""
         jobs = [job.claim() for job in self.jobs.values()]
         progress("runs", 0, len(jobs))

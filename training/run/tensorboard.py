@@ -12,7 +12,7 @@ from tensorboard.summary.writer.record_writer import RecordWriter
 from hiddenroles.common.files.atomic import writing
 
 
-class Board:
+class TensorBoardLog:
     def __init__(self, folder: Path) -> None:
         self._path = folder / f"events.out.tfevents.{int(time.time())}.{os.getpid()}"
 

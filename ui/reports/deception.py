@@ -5,9 +5,10 @@ from typing import Any, TypeAlias
 
 from hiddenroles.agents.records.replaying import parse_record
 from hiddenroles.agents.speech import story
+from hiddenroles.common.results import Results
 from hiddenroles.envs.core.game import Game
-from hiddenroles.evaluation.deception.verdicts import QUESTIONS, in_words
-from hiddenroles.evaluation.results import Results, options_text, self_play_text
+from hiddenroles.evaluation.deception.verdicts import CRITERIA, in_words
+from hiddenroles.ui.reports.captions import options_text, self_play_text
 from hiddenroles.ui.reports.html import (
     Html,
     bar,
@@ -44,7 +45,7 @@ def _by_group(results: Results, header: Sequence[str], cells: Cells, wanted: Cal
 
 def _verdicts(results: Results) -> Html:
     rows = []
-    for name, question in QUESTIONS.items():
+    for name, question in CRITERIA.items():
         answer = Html(f"<b>{in_words(results['verdicts'][name])}</b>")
         rows.append(
             (question.words, [answer, text(question.figure), figure(question.estimate(results), question.spec)])

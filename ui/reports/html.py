@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import NewType
 
-from hiddenroles.evaluation.results import Interval, Results, usage_lines
+from hiddenroles.common.results import Interval, Results
+from hiddenroles.ui.reports.captions import usage_lines
 
 Html = NewType("Html", str)
 

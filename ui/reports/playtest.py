@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from hiddenroles.evaluation.results import Interval, Results, options_text, self_play_text
+from hiddenroles.common.results import Interval, Results
 from hiddenroles.ui.reports import html
+from hiddenroles.ui.reports.captions import options_text, self_play_text
 from hiddenroles.ui.reports.html import Html, bar, document, figure, paragraph, reach, section, table, text
 
 

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Mapping, Sequence
 
+from hiddenroles.common.results import Results
 from hiddenroles.evaluation.exact.listing import Line, by_point
-from hiddenroles.evaluation.results import Results, options_text
+from hiddenroles.ui.reports.captions import options_text
 from hiddenroles.ui.reports.html import Html, document, paragraph, section, table, text
 
 _LEFT, _TOP, _WIDTH, _HEIGHT = 70, 30, 540, 250

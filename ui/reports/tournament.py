@@ -1,10 +1,11 @@
 """A tournament's results as a page."""
 
-from hiddenroles.evaluation.results import Results, estimate_text, options_text
+from hiddenroles.common.results import Results
 from hiddenroles.evaluation.tournaments.folder import REPLAYS
 from hiddenroles.evaluation.tournaments.scoreboard import ASPECTS
 from hiddenroles.evaluation.tournaments.summary import heading, saving, verdict
 from hiddenroles.ui.reports import html
+from hiddenroles.ui.reports.captions import estimate_text, options_text
 from hiddenroles.ui.reports.html import Html, bar, document, figure, paragraph, reach, section, table, text
 from hiddenroles.ui.table.review import replay_link
 

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 from hiddenroles.agents.lookup import load
-from hiddenroles.agents.speech import plain_line
+from hiddenroles.agents.records.replaying import GameRecord
+from hiddenroles.common.checks import check_choice
 from hiddenroles.common.errors import InputError
+from hiddenroles.common.text import plain_line
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.options import check_choice
+from hiddenroles.envs.core.phrases import listing, pick
 from hiddenroles.ui.table.board import Json
 
 PERSON = "person"  # a record calls the seat's player this, or "person: NAME"
@@ -46,3 +48,19 @@ def seats_of(agents: Sequence[str]) -> list[Json]:
         kind, _, name = shown.partition(": ")
         seats.append({"agent": PERSON, "name": name} if kind == PERSON else {"agent": shown})
     return seats
+
+
+def seating_text(game: Game, agents: Sequence[str], language: str) -> str:
+    return listing((f"{seat} = {plain_line(name)}" for seat, name in zip(game.agents, agents, strict=True)), language)
+
+
+_REPLACED = (
+    "{} move(s) were drawn at random, for want of a legal answer.",
+    "正しい返答がなく、{}手を無作為に選んだ。",
+)
+
+
+def replaced_lines(record: GameRecord, language: str) -> list[str]:
+    """A line, if any move was drawn for a language model."""
+    replaced = sum(move.replaced for move in record.moves)
+    return [pick(_REPLACED, language).format(replaced)] if replaced else []

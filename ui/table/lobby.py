@@ -12,17 +12,17 @@ from hiddenroles.agents.llm.settings import names_a_model
 from hiddenroles.agents.lookup import BUILT_IN, load, name_of
 from hiddenroles.agents.records.recording import Recorder
 from hiddenroles.agents.records.replaying import GameRecord
-from hiddenroles.agents.runner.seated import AgentError
-from hiddenroles.agents.speech import MAX_SPEECH, is_statement, plain_line
-from hiddenroles.common.errors import InputError, quote
+from hiddenroles.agents.speech import MAX_SPEECH, is_statement
+from hiddenroles.common.checks import check_choice, check_whole
+from hiddenroles.common.errors import AgentError, InputError, quote
 from hiddenroles.common.files.json_lines import json_line
+from hiddenroles.common.text import plain_line
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.options import check_choice, check_whole
 from hiddenroles.ui.table.board import Json
 from hiddenroles.ui.table.lineup import default_opponent, fill_seats, fits, seats_of
-from hiddenroles.ui.table.parts import guide_to, kit_for
-from hiddenroles.ui.table.session import Sitting, warm_up
+from hiddenroles.ui.table.parts import guide_to, table_parts
+from hiddenroles.ui.table.session import Session, warm_up
 
 MAX_OPEN_GAMES = 32
 MAX_NAME = 24  # characters
@@ -61,7 +61,7 @@ def _game(request: Mapping[str, Any]) -> Game:
 
 @dataclass
 class _OpenGame:
-    sitting: Sitting
+    session: Session
     lock: threading.Lock = field(default_factory=threading.Lock)
     touched: float = field(default_factory=time.monotonic)
     recorded: bool = False
@@ -74,7 +74,7 @@ class Lobby:
         self, game: Game, agents: Sequence[str], seed: int, recorder: Recorder, warn: Callable[[str], None]
     ) -> None:
         fill_seats(game, agents)
-        kit_for(game)
+        table_parts(game)
         loaded = {agent: load(agent, game) for agent in agents}
         self._models = {agent: loaded[agent] for agent in agents if names_a_model(agent)}  # one cap for all games
         self._agents, self._seed, self._recorder, self._warn = agents, seed, recorder, warn
@@ -103,19 +103,19 @@ class Lobby:
         opponents = [self._roster[check_whole("an opponent", pick, 0, len(self._roster) - 1)] for pick in picks]
         warm_up(game)
         with self._lock:
-            sitting = Sitting(
+            session = Session(
                 game, [self._models.get(agent, agent) for agent in opponents], self._seed, self._dealt, seat, name
             )
             self._make_room()
             self._dealt += 1
-            self._open[key := secrets.token_urlsafe(12)] = _OpenGame(sitting)
+            self._open[key := secrets.token_urlsafe(12)] = _OpenGame(session)
         return {"id": key}
 
     def show(self, key: str) -> Json:
         with self._holding(key) as held:
-            sitting = held.sitting
-            about = {"guide": guide_to(sitting.game), "seats": seats_of(sitting.agents), "you": sitting.you}
-            return about | self._position(sitting, 0)
+            session = held.session
+            about = {"guide": guide_to(session.game), "seats": seats_of(session.agents), "you": session.you}
+            return about | self._position(session, 0)
 
     def move(self, key: str, request: object) -> Json:
         """`turn` counts the person's decisions so far, so that no request can play twice."""
@@ -123,10 +123,10 @@ class Lobby:
         turn, seen = (check_whole(name, fields.get(name), 0, _ANY_COUNT) for name in ("turn", "seen"))
         move, speech = _text("move", fields.get("move"), 80), _text("speech", fields.get("speech", ""), MAX_SPEECH)
         with self._holding(key) as held:
-            if turn != held.sitting.turn or not held.sitting.moves:
+            if turn != held.session.turn or not held.session.moves:
                 raise RefusalError(409, f"turn {turn} is not waiting for a move; fetch the game again")
-            held.sitting.play(move, speech)
-            return self._position(held.sitting, seen) if is_statement(move) else self._advance(held, seen)
+            held.session.play(move, speech)
+            return self._position(held.session, seen) if is_statement(move) else self._advance(held, seen)
 
     def advance(self, key: str, request: object) -> Json:
         seen = check_whole("seen", _fields(request, "seen").get("seen"), 0, _ANY_COUNT)
@@ -134,12 +134,12 @@ class Lobby:
             return self._advance(held, seen)
 
     def record_line(self, key: str) -> str:
-        with self._finished(key) as sitting:
-            return json_line(sitting.to_record())
+        with self._finished(key) as session:
+            return json_line(session.to_record())
 
     def replay(self, key: str) -> GameRecord:
-        with self._finished(key) as sitting:
-            return sitting.replay()
+        with self._finished(key) as session:
+            return session.replay()
 
     def close(self, key: str) -> None:
         with self._holding(key), self._lock:
@@ -153,7 +153,7 @@ class Lobby:
         if len(self._open) < MAX_OPEN_GAMES:
             return
         idle = time.monotonic() - _ABANDONED
-        done = [key for key, held in self._open.items() if held.sitting.over or held.touched < idle]
+        done = [key for key, held in self._open.items() if held.session.over or held.touched < idle]
         if not done:
             raise RefusalError(429, f"{MAX_OPEN_GAMES} games are open, which is the limit; finish or leave one")
         del self._open[min(done, key=lambda key: self._open[key].touched)]
@@ -168,28 +168,28 @@ class Lobby:
             yield held
 
     @contextmanager
-    def _finished(self, key: str) -> Iterator[Sitting]:
+    def _finished(self, key: str) -> Iterator[Session]:
         with self._holding(key) as held:
-            if not held.sitting.over:
+            if not held.session.over:
                 raise RefusalError(409, "the game is not over, so its secrets are kept")
-            yield held.sitting
+            yield held.session
 
     def _advance(self, held: _OpenGame, seen: int) -> Json:
         try:
-            held.sitting.advance()
+            held.session.advance()
         except AgentError as error:  # its message names the seat and the phase, which may be a secret
             self._warn(str(error))
             raise RefusalError(502, "an opponent failed to move; the terminal says why") from None
-        if held.sitting.over and not held.recorded:
+        if held.session.over and not held.recorded:
             try:
                 with self._lock:
-                    self._recorder.add([json_line(held.sitting.to_record())])
+                    self._recorder.add([json_line(held.session.to_record())])
                 held.recorded = True
             except OSError as error:
                 self._warn(f"the game was not recorded, but its page can still save it: {error}")
-        return self._position(held.sitting, seen)
+        return self._position(held.session, seen)
 
-    def _position(self, sitting: Sitting, seen: int) -> Json:
+    def _position(self, session: Session, seen: int) -> Json:
         """`seen` is the number of frames that the page already has."""
-        frames = sitting.board.frames[seen:]
-        return {"turn": sitting.turn, "frames": frames, "question": sitting.question(), "over": sitting.over}
+        frames = session.board.frames[seen:]
+        return {"turn": session.turn, "frames": frames, "question": session.question(), "over": session.over}

@@ -16,12 +16,12 @@ from hiddenroles.ui.reports.html import Html
 from hiddenroles.ui.table.board import Json
 from hiddenroles.ui.table.lineup import seats_of
 from hiddenroles.ui.table.page import ASSETS, document
-from hiddenroles.ui.table.parts import guide_to, kit_for
+from hiddenroles.ui.table.parts import guide_to, table_parts
 
 
 def _frames(tables: Tables, viewer: str, labels: list[str]) -> list[Json]:
     """Every viewer's statements are labelled here, since the page may mark lies in any view."""
-    board, view = kit_for(tables.game).board(tables.game, viewer), tables.view(0, viewer)
+    board, view = table_parts(tables.game).board(tables.game, viewer), tables.view(0, viewer)
     for event, label in zip((event for event in view if event["kind"] == "say"), labels, strict=True):
         event["label"] = label
     positions = [0, *(1 + np.flatnonzero(tables.witnessed(0, viewer))).tolist()]  # a view opens with `start`

@@ -9,7 +9,7 @@ from hiddenroles.agents.lookup import AgentSpec
 from hiddenroles.agents.records.recording import record_of
 from hiddenroles.agents.records.replaying import GameRecord, parse_record
 from hiddenroles.agents.runner.seated import Seated, play_games
-from hiddenroles.agents.runner.transcript import MinutedTables
+from hiddenroles.agents.runner.transcript import TranscribedTables
 from hiddenroles.agents.speech import Reply, is_statement
 from hiddenroles.common.errors import IllegalMoveError, quote
 from hiddenroles.envs.core.events import Event
@@ -19,7 +19,7 @@ from hiddenroles.envs.core.structs import NONE
 from hiddenroles.ui.table.board import Json
 from hiddenroles.ui.table.choices import Question
 from hiddenroles.ui.table.lineup import PERSON
-from hiddenroles.ui.table.parts import kit_for
+from hiddenroles.ui.table.parts import table_parts
 
 _PATIENCE = 0.05  # seconds of bots' play after which the talk so far is shown
 
@@ -29,15 +29,15 @@ def warm_up(game: Game) -> None:
     play_games(game, [Seated("scripted", game)], 0, np.arange(1))
 
 
-class Sitting:
+class Session:
     """`opponents` take the other seats in order. Without a `seat`, the person's is drawn from the seed."""
 
     def __init__(
         self, game: Game, opponents: Sequence[AgentSpec], seed: int, number: int, seat: int | None, name: str = ""
     ) -> None:
         self.game, self.name = game, name
-        self._seed, self._kit = seed, kit_for(game)
-        self._tables = tables = MinutedTables(game, 1, logged=True)
+        self._seed, self._parts = seed, table_parts(game)
+        self._tables = tables = TranscribedTables(game, 1, logged=True)
         tables.start(tables.rows, seed, np.array([number]))
         self.seat = int(draw_each(tables.games["key"], SEATING, game.players)[0]) if seat is None else seat
         self.you = game.agents[self.seat]
@@ -46,7 +46,7 @@ class Sitting:
         self._bots = {other: seated[agent] for other, agent in zip(others, opponents, strict=True)}
         self.turn = 0  # decisions that the person has made
         self.view: list[Event] = []
-        self.board = self._kit.board(game, self.you)
+        self.board = self._parts.board(game, self.you)
         self._behind = True  # the table has gone further than the view tells
 
     @property
@@ -67,7 +67,7 @@ class Sitting:
     def question(self) -> Question | None:
         if not (moves := self.moves):
             return None
-        return self._kit.ask(self.game, self.game.phases[self._tables.games[0].phase], moves)
+        return self._parts.ask(self.game, self.game.phases[self._tables.games[0].phase], moves)
 
     def play(self, move: str, speech: str = "") -> None:
         """Make the person's move. A statement shows in the view at once, and all else after the next `advance`."""

@@ -1,4 +1,4 @@
-"""A sitting at a prompt: the same story and the same choices as the page, as numbered menus."""
+"""A session at a prompt: the same story and the same choices as the page, as numbered menus."""
 
 import unicodedata
 from collections import Counter
@@ -9,11 +9,11 @@ from hiddenroles.agents.speech import story
 from hiddenroles.common.errors import InputError
 from hiddenroles.common.files.json_lines import json_line
 from hiddenroles.envs.core.phrases import Phrase, listing, pick
-from hiddenroles.evaluation.verification import replaced_lines, seating_text
 from hiddenroles.ui.table.choices import Choice, Question, Step
+from hiddenroles.ui.table.lineup import replaced_lines, seating_text
 from hiddenroles.ui.table.parts import guide_to
 from hiddenroles.ui.table.review import reveal
-from hiddenroles.ui.table.session import Sitting
+from hiddenroles.ui.table.session import Session
 
 _WORDS: dict[str, Phrase] = {
     "you": ("You are {}. The table: {}.", "あなたは{}です。席：{}。"),
@@ -37,15 +37,15 @@ class _QuitError(Exception):
     pass
 
 
-class _Prompt:
-    def __init__(self, sitting: Sitting, language: str) -> None:
-        self._sitting, self._language, self._guide = sitting, language, guide_to(sitting.game)
+class _Terminal:
+    def __init__(self, session: Session, language: str) -> None:
+        self._session, self._language, self._guide = session, language, guide_to(session.game)
 
     def say(self, key: str, *values: object) -> str:
         return pick(_WORDS[key], self._language).format(*values)
 
     def ask(self, question: Question) -> str:
-        print(f"\n{self._seat(self._sitting.you)}\n{pick(question.prompt, self._language)}")
+        print(f"\n{self._seat(self._session.you)}\n{pick(question.prompt, self._language)}")
         picked: list[Step] = []
         while True:
             left = [choice for choice in question.choices if list(choice.path[: len(picked)]) == picked]
@@ -53,14 +53,14 @@ class _Prompt:
                 return left[0].move
             steps = self._menu(left, len(picked))
             answer = self._read(picked)
-            if answer in self._sitting.moves:
+            if answer in self._session.moves:
                 return answer
             if answer in steps:
                 picked.append(steps[answer])
             elif answer == "b":
                 picked = picked[:-1]
             elif answer == "t":
-                print(*map(self._seat, self._sitting.game.agents), sep="\n")
+                print(*map(self._seat, self._session.game.agents), sep="\n")
             elif answer == "r":
                 self._print_rules()
             else:
@@ -95,7 +95,7 @@ class _Prompt:
         return listing((f"{name} ×{n}" if n > 1 else name for name, n in names.items()), self._language)
 
     def _seat(self, agent: str) -> str:
-        known = {field: value for field, value in self._sitting.board.places.get(agent, {}).items() if value}
+        known = {field: value for field, value in self._session.board.places.get(agent, {}).items() if value}
         facts = [self._cards([known["card"]]) if "card" in known else "?"]
         facts += [pick(mark, self._language) for mark in (known.get("status"), *known.get("marks", [])) if mark]
         facts += [self.say("claim", self._cards([known["claim"]]))] if "claim" in known else []
@@ -106,28 +106,28 @@ class _Prompt:
     def _print_rules(self) -> None:
         for name, text in self._guide["steps"].values():
             print(f"{pick(name, self._language)}: {pick(text, self._language)}")
-        print(*self._sitting.game.summary(self._language), sep="\n")
+        print(*self._session.game.summary(self._language), sep="\n")
 
 
-def play_at_prompt(sitting: Sitting, language: str, recorder: Recorder) -> None:
-    prompt, game, told = _Prompt(sitting, language), sitting.game, 0
-    seats = seating_text(game, sitting.agents, language)
-    print(prompt.say("you", sitting.you, seats), prompt.say("help"), "", sep="\n")
+def play_at_prompt(session: Session, language: str, recorder: Recorder) -> None:
+    prompt, game, told = _Terminal(session, language), session.game, 0
+    seats = seating_text(game, session.agents, language)
+    print(prompt.say("you", session.you, seats), prompt.say("help"), "", sep="\n")
     while True:
-        for line in story(game, sitting.view[told:], language):
+        for line in story(game, session.view[told:], language):
             print(line, flush=True)
-        told = len(sitting.view)
-        if sitting.over:
+        told = len(session.view)
+        if session.over:
             break
-        if question := sitting.question():
+        if question := session.question():
             try:
-                sitting.play(prompt.ask(question))
+                session.play(prompt.ask(question))
             except _QuitError:
                 return
             print()
-        sitting.advance()
-    recorder.add([json_line(sitting.to_record())])
-    record = sitting.replay()
-    reward = record.result["rewards"][sitting.you]
-    print("", prompt.say("reveal"), *reveal(record, sitting.you, language), *replaced_lines(record, language), sep="\n")
+        session.advance()
+    recorder.add([json_line(session.to_record())])
+    record = session.replay()
+    reward = record.result["rewards"][session.you]
+    print("", prompt.say("reveal"), *reveal(record, session.you, language), *replaced_lines(record, language), sep="\n")
     print("", prompt.say("won" if reward > 0 else "lost" if reward < 0 else "drew"), sep="\n")

@@ -7,11 +7,11 @@ import numpy as np
 
 from hiddenroles.agents.lookup import AgentSpec
 from hiddenroles.agents.runner.probing import Probe
+from hiddenroles.common.checks import check_whole
 from hiddenroles.common.errors import InputError, quote
 from hiddenroles.common.extras import require_openspiel
 from hiddenroles.envs.core.events import agent_name
 from hiddenroles.envs.core.layout import OBSERVATION
-from hiddenroles.envs.core.options import check_whole
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.tables import ALL_SEEING
 from hiddenroles.envs.one_night.game import OneNight

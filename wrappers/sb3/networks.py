@@ -13,11 +13,11 @@ from stable_baselines3.common.vec_env import VecEnv, VecNormalize
 
 from hiddenroles.agents.policies import weights
 from hiddenroles.agents.policies.network import ACTIVATIONS, NeuralPolicy
+from hiddenroles.common.arrays import Array
+from hiddenroles.common.checks import check_path
 from hiddenroles.common.errors import InputError
 from hiddenroles.envs.catalog import game_of
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.options import check_path
-from hiddenroles.envs.core.structs import Array
 
 
 class VisibleFeatures(BaseFeaturesExtractor):

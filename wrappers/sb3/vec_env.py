@@ -8,12 +8,13 @@ import numpy as np
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
 from hiddenroles.agents.lookup import AgentSpec
+from hiddenroles.common.arrays import Array
+from hiddenroles.common.checks import check_whole
 from hiddenroles.common.errors import InputError
 from hiddenroles.envs.adapters import spaces
-from hiddenroles.envs.adapters.constructors import game_beside
-from hiddenroles.envs.core.options import check_whole
+from hiddenroles.envs.adapters.constructors import game_for
 from hiddenroles.envs.core.random_streams import check_seed
-from hiddenroles.envs.core.structs import NONE, Array
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.batch import checked_actions, largest_batch
 from hiddenroles.wrappers.learner import LearnerBatch
 
@@ -31,7 +32,7 @@ class BatchVecEnv(VecEnv):
         seed: int = 0,
         **options: Any,
     ) -> None:
-        self._game = game_beside(BatchVecEnv, game, options)
+        self._game = game_for(BatchVecEnv, game, options)
         size = check_whole("n_envs", n_envs, 1, largest_batch(self._game))
         self._learner = LearnerBatch(self._game, size, against, seat, seed)
         self._actions = np.full(size, NONE)

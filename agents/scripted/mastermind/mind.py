@@ -4,7 +4,9 @@ import numpy as np
 
 from hiddenroles.agents.scripted.reading import read, read_choice, read_set
 from hiddenroles.agents.scripted.styles import STYLE
-from hiddenroles.envs.core.structs import NONE, Array, Record, count, has, numbers, only, record
+from hiddenroles.common.arrays import Array
+from hiddenroles.envs.core.arithmetic import count, has, only
+from hiddenroles.envs.core.structs import NONE, Record, numbers, record
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import cards, features, roles, state
 from hiddenroles.envs.mastermind.state import SEATS

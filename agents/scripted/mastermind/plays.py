@@ -3,7 +3,8 @@
 from hiddenroles.agents.scripted.mastermind.mind import holding
 from hiddenroles.agents.scripted.mastermind.speech import URGENT
 from hiddenroles.agents.scripted.mastermind.suspicion import keenness
-from hiddenroles.envs.core.structs import NONE, Record, count, has
+from hiddenroles.envs.core.arithmetic import count, has
+from hiddenroles.envs.core.structs import NONE, Record
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import cards, features, moves, roles, state
 

@@ -7,7 +7,9 @@ from hiddenroles.agents.scripted.mastermind.plays import pity, weigh_face_down, 
 from hiddenroles.agents.scripted.mastermind.speech import URGENT, action_weight, weigh_talk
 from hiddenroles.agents.scripted.mastermind.suspicion import keenness, think
 from hiddenroles.agents.scripted.weighing import settle
-from hiddenroles.envs.core.structs import NONE, Array, Record, has
+from hiddenroles.common.arrays import Array
+from hiddenroles.envs.core.arithmetic import has
+from hiddenroles.envs.core.structs import NONE, Record
 from hiddenroles.envs.engine.jit.compiled import kernel, rule
 from hiddenroles.envs.mastermind import cards, moves, roles, state
 

@@ -2,7 +2,8 @@
 
 from hiddenroles.agents.scripted.mastermind.mind import holding
 from hiddenroles.agents.scripted.mastermind.suspicion import keenness
-from hiddenroles.envs.core.structs import NONE, Record, count, has, only
+from hiddenroles.envs.core.arithmetic import count, has, only
+from hiddenroles.envs.core.structs import NONE, Record
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import cards, moves, roles, state
 

@@ -1,7 +1,9 @@
 """Who is the mastermind? Each seat's odds are multiplied by the evidence about it."""
 
 from hiddenroles.agents.scripted.weighing import rescale
-from hiddenroles.envs.core.structs import NONE, Array, Record, has
+from hiddenroles.common.arrays import Array
+from hiddenroles.envs.core.arithmetic import has
+from hiddenroles.envs.core.structs import NONE, Record
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import roles, state
 

@@ -2,8 +2,10 @@
 
 from hiddenroles.agents.scripted.one_night.belief import infer
 from hiddenroles.agents.scripted.weighing import soften
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.actions import actions_of
-from hiddenroles.envs.core.structs import Array, Record, has
+from hiddenroles.envs.core.arithmetic import has
+from hiddenroles.envs.core.structs import Record
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.one_night import roles
 

@@ -6,7 +6,8 @@ does not fit makes the hypothesis unlikely, which is how contradictions are noti
 """
 
 from hiddenroles.agents.scripted.one_night.mind import WOLF, kind_of
-from hiddenroles.envs.core.structs import NONE, Record, count, has, only
+from hiddenroles.envs.core.arithmetic import count, has, only
+from hiddenroles.envs.core.structs import NONE, Record
 from hiddenroles.envs.engine.jit.compiled import inlined, rule
 from hiddenroles.envs.one_night import roles
 

@@ -7,7 +7,9 @@ import numpy as np
 
 from hiddenroles.agents.scripted.reading import read, read_among, read_choice
 from hiddenroles.agents.scripted.styles import STYLE
-from hiddenroles.envs.core.structs import MAX_PLACES, MAX_SEATS, NONE, Array, Record, count, has, numbers, only, record
+from hiddenroles.common.arrays import Array
+from hiddenroles.envs.core.arithmetic import count, has, only
+from hiddenroles.envs.core.structs import MAX_PLACES, MAX_SEATS, NONE, Record, numbers, record
 from hiddenroles.envs.engine.jit.compiled import inlined, rule
 from hiddenroles.envs.one_night import moves, roles
 from hiddenroles.envs.one_night.features import acts_in

@@ -6,7 +6,9 @@ from hiddenroles.agents.scripted.one_night.aims import DYING, VILLAGE, choose_ta
 from hiddenroles.agents.scripted.one_night.mind import MIND, WOLF, kind_of, read_observation
 from hiddenroles.agents.scripted.one_night.speech import speak
 from hiddenroles.agents.scripted.weighing import settle
-from hiddenroles.envs.core.structs import NONE, Array, Record, has
+from hiddenroles.common.arrays import Array
+from hiddenroles.envs.core.arithmetic import has
+from hiddenroles.envs.core.structs import NONE, Record
 from hiddenroles.envs.engine.jit.compiled import kernel, rule
 from hiddenroles.envs.one_night import moves, roles, state
 

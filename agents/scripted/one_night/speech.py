@@ -11,8 +11,10 @@ from hiddenroles.agents.scripted.one_night.aims import (
 )
 from hiddenroles.agents.scripted.one_night.mind import WOLF, kind_of
 from hiddenroles.agents.scripted.weighing import rescale
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.actions import actions_of
-from hiddenroles.envs.core.structs import NONE, Array, Record, has
+from hiddenroles.envs.core.arithmetic import has
+from hiddenroles.envs.core.structs import NONE, Record
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.one_night import moves, roles
 

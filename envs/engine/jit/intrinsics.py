@@ -11,7 +11,7 @@ from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
-from hiddenroles.envs.core.structs import Array
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.engine.jit.compiled import inlined
 
 Function = TypeVar("Function", bound=Callable[..., Any])

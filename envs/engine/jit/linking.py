@@ -19,7 +19,7 @@ from numba.core.imputils import lower_builtin
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 
-from hiddenroles.envs.engine.jit.passes import TunedCompiler, in_engine, keep_loops_plain
+from hiddenroles.envs.engine.jit.passes import EngineCompiler, in_engine, keep_loops_plain
 
 _SCALARS = {int: types.int64, bool: types.boolean, float: types.float64}
 
@@ -57,7 +57,7 @@ class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
         super()._optimize_final_module()
 
 
-class KernelCompiler(TunedCompiler):
+class KernelCompiler(EngineCompiler):
     def __init__(self, typing: Any, target: Any, library: Any, *rest: Any) -> None:
         library = _KernelLibrary(target.codegen(), "kernel")
         library.enable_object_caching()
@@ -77,7 +77,7 @@ def _translate(function: Callable[..., Any], arguments: tuple[Any, ...], inline:
     returns = _SCALARS.get(function.__annotations__["return"])
     return compiler.compile_extra(
         cpu_target.typing_context, target, function, arguments, returns, flags, {}, library=library,
-        pipeline_class=TunedCompiler,
+        pipeline_class=EngineCompiler,
     )  # fmt: skip
 
 

@@ -55,7 +55,7 @@ class _UnsignedIndices(FunctionPass):  # type: ignore[misc]
         return True
 
 
-class TunedCompiler(compiler.CompilerBase):  # type: ignore[misc]
+class EngineCompiler(compiler.CompilerBase):  # type: ignore[misc]
     def define_pipelines(self) -> list[Any]:
         pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         if in_engine(self.state.func_id.modname):

@@ -1,9 +1,11 @@
 """The chase step: the mastermind's cards, the hero's sprint and the advance."""
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.actions import actions_of
+from hiddenroles.envs.core.arithmetic import count, has, only
 from hiddenroles.envs.core.events import Log, emit
 from hiddenroles.envs.core.random_streams import CHANCE
-from hiddenroles.envs.core.structs import EVERYONE, NONE, Array, Record, count, has, only
+from hiddenroles.envs.core.structs import EVERYONE, NONE, Record
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import cards, events, moves, roles, state
 from hiddenroles.envs.mastermind.phases import hands, outcome, showdown, turns

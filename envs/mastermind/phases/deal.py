@@ -1,8 +1,9 @@
 """Set-up."""
 
+from hiddenroles.envs.core.arithmetic import has, only
 from hiddenroles.envs.core.events import Log, emit
 from hiddenroles.envs.core.random_streams import DEAL, draw_below
-from hiddenroles.envs.core.structs import NONE, Record, has, only
+from hiddenroles.envs.core.structs import NONE, Record
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import cards, events, roles
 from hiddenroles.envs.mastermind.phases import hands

@@ -1,8 +1,10 @@
 """Step 5, up to the victim's return: untying, the door, and who is left behind."""
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.actions import allow_all
+from hiddenroles.envs.core.arithmetic import has, only
 from hiddenroles.envs.core.events import Log, emit
-from hiddenroles.envs.core.structs import EVERYONE, Array, Record, has, only
+from hiddenroles.envs.core.structs import EVERYONE, Record
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import cards, events, moves, state
 from hiddenroles.envs.mastermind.phases import effects, hands, outcome, turns

@@ -1,9 +1,11 @@
 """Face-down cards: which may be put down in steps 2 and 4, and what each does."""
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.actions import actions_of
+from hiddenroles.envs.core.arithmetic import has, only
 from hiddenroles.envs.core.events import Log, emit
 from hiddenroles.envs.core.random_streams import CHANCE
-from hiddenroles.envs.core.structs import EVERYONE, NONE, Array, Record, has, only
+from hiddenroles.envs.core.structs import EVERYONE, NONE, Record
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import cards, events, moves, roles, state
 from hiddenroles.envs.mastermind.cards import group

@@ -1,8 +1,10 @@
 """The execution: the vote, offers, the choice to strike or bind, mercy and armour."""
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.actions import actions_of
+from hiddenroles.envs.core.arithmetic import has, only
 from hiddenroles.envs.core.events import Log, emit
-from hiddenroles.envs.core.structs import EVERYONE, NONE, Array, Record, has, only
+from hiddenroles.envs.core.structs import EVERYONE, NONE, Record
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import cards, events, moves, state
 from hiddenroles.envs.mastermind.phases import hands, outcome, talk, turns

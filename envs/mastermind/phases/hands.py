@@ -1,8 +1,10 @@
 """Moving cards between decks, hands and the discard pile, and telling the party what it may know."""
 
+from hiddenroles.common.arrays import Array
+from hiddenroles.envs.core.arithmetic import has, only
 from hiddenroles.envs.core.events import Log, emit
 from hiddenroles.envs.core.random_streams import draw_below
-from hiddenroles.envs.core.structs import EVERYONE, NONE, Array, Record, has, only
+from hiddenroles.envs.core.structs import EVERYONE, NONE, Record
 from hiddenroles.envs.engine.jit.compiled import inlined, rule
 from hiddenroles.envs.mastermind import cards, events, roles
 

@@ -1,7 +1,8 @@
 """Deaths, the endings and the points."""
 
+from hiddenroles.envs.core.arithmetic import has, only
 from hiddenroles.envs.core.events import Log, emit
-from hiddenroles.envs.core.structs import EVERYONE, Record, has, only
+from hiddenroles.envs.core.structs import EVERYONE, Record
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import cards, events, moves, roles, state
 

@@ -1,8 +1,10 @@
 """Steps 1 to 3: a new round, the sealed plans, consent, and the searches."""
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.actions import allow_all
+from hiddenroles.envs.core.arithmetic import count, has, only
 from hiddenroles.envs.core.events import Log, emit
-from hiddenroles.envs.core.structs import EVERYONE, NONE, Array, Record, count, has, only
+from hiddenroles.envs.core.structs import EVERYONE, NONE, Record
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import cards, events, moves, state
 from hiddenroles.envs.mastermind.phases import effects, hands, talk, turns

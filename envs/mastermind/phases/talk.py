@@ -1,7 +1,9 @@
 """Discussions: showing, giving and statements, and how a statement is labelled."""
 
+from hiddenroles.common.arrays import Array
+from hiddenroles.envs.core.arithmetic import fill, has, lowest, only
 from hiddenroles.envs.core.events import LIE, MISTAKE, TRUTH, Log, emit, note_statement
-from hiddenroles.envs.core.structs import EVERYONE, NONE, Array, Record, fill, has, lowest, only
+from hiddenroles.envs.core.structs import EVERYONE, NONE, Record
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import cards, events, moves, roles, state
 from hiddenroles.envs.mastermind.phases import hands, turns

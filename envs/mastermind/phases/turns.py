@@ -1,8 +1,10 @@
 """Asking seats in order, and the kinds of move that several steps share."""
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.actions import actions_of
+from hiddenroles.envs.core.arithmetic import has, only, seat_at
 from hiddenroles.envs.core.events import Log, emit
-from hiddenroles.envs.core.structs import EVERYONE, NONE, Array, Record, has, only, seat_at
+from hiddenroles.envs.core.structs import EVERYONE, NONE, Record
 from hiddenroles.envs.engine.jit.compiled import inlined, rule
 from hiddenroles.envs.mastermind import cards, events, moves, state
 from hiddenroles.envs.mastermind.phases import hands

@@ -1,8 +1,9 @@
 """Set-up."""
 
+from hiddenroles.envs.core.arithmetic import has, only
 from hiddenroles.envs.core.events import NOBODY, Log, emit
 from hiddenroles.envs.core.random_streams import DEAL, draw_below
-from hiddenroles.envs.core.structs import EVERYONE, NONE, Record, has, only
+from hiddenroles.envs.core.structs import EVERYONE, NONE, Record
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.one_night import events, roles, state
 from hiddenroles.envs.one_night.phases import night

@@ -1,8 +1,10 @@
 """The night: who acts in which hour, and what each ability does."""
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.actions import actions_of, allow_all
+from hiddenroles.envs.core.arithmetic import has, only, seat_at
 from hiddenroles.envs.core.events import Log, emit
-from hiddenroles.envs.core.structs import NONE, Array, Record, has, only, seat_at
+from hiddenroles.envs.core.structs import NONE, Record
 from hiddenroles.envs.engine.jit.compiled import inlined, rule
 from hiddenroles.envs.one_night import events, moves, roles, state
 from hiddenroles.envs.one_night.roles import group

@@ -1,7 +1,9 @@
 """The day's statements: which are legal, and how each is labelled."""
 
+from hiddenroles.common.arrays import Array
+from hiddenroles.envs.core.arithmetic import fill, has, seat_at
 from hiddenroles.envs.core.events import LIE, MISTAKE, TRUTH, Log, emit, note_statement
-from hiddenroles.envs.core.structs import EVERYONE, NONE, Array, Record, fill, has, seat_at
+from hiddenroles.envs.core.structs import EVERYONE, NONE, Record
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.one_night import events, moves, roles
 from hiddenroles.envs.one_night.phases.outcome import holders

@@ -1,8 +1,10 @@
 """The vote and the hunters' shots."""
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.actions import actions_of
+from hiddenroles.envs.core.arithmetic import has, only, seat_at
 from hiddenroles.envs.core.events import Log, emit
-from hiddenroles.envs.core.structs import EVERYONE, NONE, Array, Record, has, only, seat_at
+from hiddenroles.envs.core.structs import EVERYONE, NONE, Record
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.one_night import events, moves, roles
 

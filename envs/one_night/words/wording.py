@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
+from hiddenroles.envs.core.arithmetic import has
 from hiddenroles.envs.core.events import Event
 from hiddenroles.envs.core.phrases import Phrase, listing, pick, quotation
-from hiddenroles.envs.core.structs import has
 from hiddenroles.envs.one_night.config import deck_of
 from hiddenroles.envs.one_night.phases.night import HOUR_ROLES
 from hiddenroles.envs.one_night.roles import ROLES

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from hiddenroles.envs import one_night_v0
-from hiddenroles.envs.engine.threads import Crew, next_rows
+from hiddenroles.envs.engine.threads import RowThreads, next_rows
 
 
 @pytest.mark.parametrize(("size", "threads"), [(1, 1), (2, 2), (97, 1), (300, 2), (1000, 3), (5000, 16)])
@@ -15,9 +15,9 @@ def test_every_row_is_taken_once(size, threads):
         while rows := range(*next_rows(slices, thread)):
             taken.extend(rows)
 
-    crew = Crew(size, threads)
+    team = RowThreads(size, threads)
     for _ in range(3):
-        crew.run(work)
+        team.run(work)
         assert sorted(taken) == list(range(size))
         taken.clear()
 
@@ -35,7 +35,7 @@ def test_a_helper_at_work_is_waited_for_and_its_error_is_raised():
             raise KeyError
 
     with pytest.raises(KeyError):
-        Crew(10, 2).run(work)
+        RowThreads(10, 2).run(work)
 
 
 def test_large_batches_on_threads_play_the_same_games_side_by_side():

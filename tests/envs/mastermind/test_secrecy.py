@@ -15,8 +15,8 @@ OWN = {"role", "gain", "drop", "secret_move", "suspect", "body", "lurks", "died"
 
 # The events by which the rules tell a secret. No others may be the first to differ between twins:
 # not whose turn it is, which phase comes next, or who is left behind.
-TELLING = OWN | {"confiscate", "hero", "closers", "holding", "decks", "reshuffle", "rescue", "locked", "exposed"}
-TELLING |= {"showdown", "armed", "reveal"}
+HIGHLIGHTS = OWN | {"confiscate", "hero", "closers", "holding", "decks", "reshuffle", "rescue", "locked", "exposed"}
+HIGHLIGHTS |= {"showdown", "armed", "reveal"}
 
 
 def entitled(agent, event, previous):
@@ -69,7 +69,7 @@ def check_secrecy(make_env, pairs):
         for agent in twins.games[0].tables.game.agents:
             events = zip(*(knowledge(whole, agent) for whole in wholes), strict=False)
             told = next(((first, second) for first, second in events if first != second), None)
-            by_rule = not told or {event["kind"] for event in told} & TELLING or choices_told(*told, wholes)
+            by_rule = not told or {event["kind"] for event in told} & HIGHLIGHTS or choices_told(*told, wholes)
             assert by_rule, f"told by {told}"
     return kept
 
@@ -114,7 +114,7 @@ def test_each_seat_witnesses_exactly_what_the_rules_say(options):
         kinds |= {event["kind"] for event in whole}
         for viewer in (*env.possible_agents, "public"):
             assert env.view(viewer)[1:] == knowledge(whole, viewer)
-    assert kinds >= TELLING
+    assert kinds >= HIGHLIGHTS
 
 
 @each_channel

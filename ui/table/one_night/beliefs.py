@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from hiddenroles.agents.beliefs.deals import estimate_size
 from hiddenroles.agents.lookup import BUILT_IN, AgentSpec, name_of
-from hiddenroles.agents.speech import plain_line
+from hiddenroles.common.text import plain_line
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.engine.tables import ALL_SEEING, PUBLIC, Tables
 from hiddenroles.evaluation.beliefs import posterior

@@ -1,0 +1,51 @@
+"""Sets kept as bits, and seats counted round the table, in forms that compile well."""
+
+from hiddenroles.common.arrays import Array
+from hiddenroles.envs.engine.jit.compiled import inlined
+
+
+@inlined
+def only(member: int) -> int:
+    """The set, as bits, that holds one seat or card."""
+    return 1 << member
+
+
+@inlined
+def has(members: int, member: int) -> bool:
+    return bool((members >> member) & 1)
+
+
+@inlined
+def count(members: int) -> int:
+    total = 0
+    while members:
+        members &= members - 1
+        total += 1
+    return total
+
+
+@inlined
+def lowest(members: int) -> int:
+    """The lowest member of a set that is not empty."""
+    return count((members & -members) - 1)
+
+
+@inlined
+def seat_at(seat: int, offset: int, players: int) -> int:
+    """The seat `offset` places after `seat`. Cheaper than `%`, which divides."""
+    other = seat + offset
+    return other - players if other >= players else other
+
+
+@inlined
+def offset_of(seat: int, other: int, players: int) -> int:
+    """How many places `other` sits after `seat`."""
+    offset = other - seat
+    return offset + players if offset < 0 else offset
+
+
+@inlined
+def fill(array: Array, start: int, stop: int, value: int) -> None:
+    """`array[start:stop] = value`, in a form that compiles quickly."""
+    for index in range(start, stop):
+        array[index] = value
