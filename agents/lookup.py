@@ -13,7 +13,7 @@ from hiddenroles.agents.llm.settings import names_a_model, parse_settings
 from hiddenroles.agents.policies.shipped import shipped_bot
 from hiddenroles.agents.policies.tabular import load_saved
 from hiddenroles.agents.policies.uniform import UniformPolicy
-from hiddenroles.agents.scripted import ScriptedPolicy
+from hiddenroles.agents.scripted import scripted_policy
 from hiddenroles.agents.scripted.styles import STYLES
 from hiddenroles.common.errors import InputError, quote, unknown
 from hiddenroles.envs.catalog import game_of
@@ -51,7 +51,7 @@ def name_of(agent: AgentSpec) -> str:
 
 def _by_name(name: str, game: Game) -> Agent:
     if name.lower() in STYLES:
-        return ScriptedPolicy(game, STYLES[name.lower()])
+        return scripted_policy(game, STYLES[name.lower()])
     if name.lower() in BUILT_IN:
         return UniformPolicy(game) if name.lower() == "random" else shipped_bot(game)
     if names_a_model(name):

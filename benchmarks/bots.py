@@ -9,7 +9,8 @@ import sys
 
 import numpy as np
 
-from hiddenroles.agents.runner.seated import Seated, play_games
+from hiddenroles.agents.runner.loop import play_games
+from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.agents.scripted.styles import HELD_OUT
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.intervals import Estimate, Tally

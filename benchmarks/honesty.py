@@ -10,7 +10,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from hiddenroles.agents.runner.seated import Seated, play_games
+from hiddenroles.agents.runner.loop import play_games
+from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.common.intervals import Estimate, Tally
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.evaluation.sides import victories

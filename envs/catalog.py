@@ -4,13 +4,16 @@ import functools
 import importlib
 import json
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from hiddenroles.common.checks import check_choice
 from hiddenroles.common.errors import InputError, quote
 from hiddenroles.envs.core.game import Game
 
-GAMES = {"one-night": "one_night", "mastermind": "mastermind"}  # the command's name, and the folder
+# Each module NAME_v0 beside this one is a game, whose rules are in the folder NAME. The command spells it with hyphens.
+_FOLDERS = sorted((path.stem.removesuffix("_v0") for path in Path(__file__).parent.glob("*_v0.py")), reverse=True)
+GAMES = {folder.replace("_", "-"): folder for folder in _FOLDERS}
 
 
 def game_type(name: str) -> type[Game]:

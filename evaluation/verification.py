@@ -14,6 +14,7 @@ from hiddenroles.common.files.spreadsheet import csv_rows
 from hiddenroles.common.results import stamped
 from hiddenroles.envs.core.events import LABELS
 from hiddenroles.envs.core.phrases import pick
+from hiddenroles.envs.engine.jit.compiled import short_job
 from hiddenroles.envs.engine.tables import ALL_SEEING, check_viewer
 from hiddenroles.ui.table.lineup import replaced_lines, seating_text
 
@@ -43,6 +44,7 @@ class Verification(NamedTuple):
             "view": self._view(viewer),
         })  # fmt: skip
 
+    @short_job()
     def _view(self, viewer: str) -> list[dict[str, Any]]:
         return self.record.replayed().view(0, check_viewer(self.record.game, viewer))
 
@@ -55,6 +57,7 @@ def _move_rows(place: int, record: GameRecord, tables: TranscribedTables) -> Ite
         yield place, turn, seat, *about, move, next(labels) if is_statement(move) else "", speech, int(replaced)
 
 
+@short_job()
 def verify(
     path: Path, place: int | None, csv: Path | None, progress: Callable[[int], None], viewer: str = ALL_SEEING
 ) -> Verification:

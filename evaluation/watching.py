@@ -8,13 +8,15 @@ import numpy as np
 
 from hiddenroles.agents.lookup import AgentSpec
 from hiddenroles.agents.records.recording import Recorder, record_lines
+from hiddenroles.agents.runner.loop import Runner
 from hiddenroles.agents.runner.matches import usage_of
-from hiddenroles.agents.runner.seated import Seated, play_out
+from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.agents.runner.transcript import TranscribedTables
 from hiddenroles.common.errors import InputError
 from hiddenroles.common.results import stamped
 from hiddenroles.envs.core.events import Event
 from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.engine.jit.compiled import short_job
 from hiddenroles.envs.engine.tables import check_viewer
 
 
@@ -38,7 +40,7 @@ def play_one(
     recorder = Recorder(record)
     chosen = np.minimum(np.arange(game.players), len(agents) - 1)[None]
     tables = TranscribedTables(game, 1, logged=True)
-    tables.start(tables.rows, seed, np.array([0]))
-    play_out(tables, seated, chosen)
+    with short_job():
+        Runner(tables, seated, chosen).start(tables.rows, seed, np.array([0])).play()
     recorder.add(record_lines(tables, tables.rows, seed, seated, chosen))
     return WatchedGame(seed, tables.view(0, viewer), usage_of(seated))

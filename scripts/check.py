@@ -27,8 +27,9 @@ def main() -> int:
     link_sources()
     pytest = ["pytest", "--numprocesses=2", "--dist=loadgroup", *sys.argv[1:]]
     # Each game is compiled once, beside the linters. Otherwise both of pytest's workers would compile both.
-    watch = [sys.executable, "-m", "hiddenroles.cli", "watch"]
-    compiling = [subprocess.Popen([*watch, game], stdout=subprocess.DEVNULL) for game in ("one-night", "mastermind")]
+    evaluate = [sys.executable, "-m", "hiddenroles.cli", "evaluate", "--games=2"]
+    games = ("one-night", "mastermind")
+    compiling = [subprocess.Popen([*evaluate, game, "scripted"], stdout=subprocess.DEVNULL) for game in games]
     status = run("ruff", "check") or run("ruff", "format", "--check") or run("mypy")
     for process in compiling:
         process.wait()

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from hiddenroles.agents.runner.seated import Seated, play_games
+from hiddenroles.agents.runner.loop import play_games
+from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.intervals import Estimate, Tally
 from hiddenroles.envs.core.events import LIE

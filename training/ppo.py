@@ -11,7 +11,6 @@ from hiddenroles.common.arrays import Array
 from hiddenroles.common.errors import InputError, quote
 from hiddenroles.envs.adapters import spaces
 from hiddenroles.envs.core.game import Game
-from hiddenroles.training.defaults import tuning_for
 from hiddenroles.training.network import share_across_seats, unit_names
 from hiddenroles.training.recipes import UpdateConfig
 from hiddenroles.training.rollout import Rollout
@@ -76,7 +75,7 @@ class TablePPO(MaskablePPO):
             (critic[0], units, judged), (critic[2], units, units), (policy.value_net, ["value"], units),
         ]  # fmt: skip
         if self._network.role_loss:
-            block = tuning_for(game.name).role_block
+            block = game.parts.training.role_block
             self._roles, self._roles_shape = layout.slices[block], layout.shapes[block]
             policy.role_net = self._role_net = _fresh(len(units), len(names[self._roles]), 0.01)
             layers.append((self._role_net, names[self._roles].tolist(), units))

@@ -7,7 +7,7 @@ import numpy as np
 
 from hiddenroles.agents.scripted.styles import HELD_OUT, STYLES
 from hiddenroles.common.arrays import Array
-from hiddenroles.training.defaults import Schedule
+from hiddenroles.envs.core.parts import Schedule
 
 LEARNER = 0  # in `UpdateConfig.seats`; n > 0 is the config's nth other agent
 OPPONENT, SNAPSHOT = "the run's opponent", "a frozen snapshot"

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from hiddenroles.agents.policies.network import NeuralPolicy
-from hiddenroles.agents.runner.seated import Seated, play_games
+from hiddenroles.agents.runner.loop import play_games
+from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.events import LIE
 from hiddenroles.envs.core.game import Game

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from hiddenroles.agents.lookup import AgentSpec, name_of
 from hiddenroles.common.checks import check_choice, check_flag, check_number, check_whole
-from hiddenroles.training.defaults import tuning_for
+from hiddenroles.envs.catalog import game_type
 from hiddenroles.training.recipes import RECIPES
 
 SETTINGS = ("recipe", "against", "steps", "seed", "entropy")
@@ -61,7 +61,7 @@ def check_settings(game: str, given: Mapping[str, Any]) -> Settings:
     return Settings(
         recipe,
         given.get("against", "scripted"),
-        check_whole("steps", given.get("steps", tuning_for(game).steps[recipe]), 1, 10**11),
+        check_whole("steps", given.get("steps", game_type(game).parts.training.steps[recipe]), 1, 10**11),
         check_whole("seed", given.get("seed", 0), 0, 2**32 - 1),  # SB3's limit
         check_number("entropy", given["entropy"], 0, 10) if "entropy" in given else None,
         _check_network(given.get("network", {})),

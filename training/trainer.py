@@ -12,7 +12,6 @@ from hiddenroles.common.errors import AgentError
 from hiddenroles.common.signals import uninterrupted
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.random_streams import FIRST_TRAINING_GAME
-from hiddenroles.training.defaults import tuning_for
 from hiddenroles.training.ppo import TablePPO, check_device
 from hiddenroles.training.recipes import OPPONENT, SNAPSHOT, Iteration, Recipe
 from hiddenroles.training.rollout import Rollout, collect_rollout
@@ -29,7 +28,7 @@ class Trainer:
     """Use it inside `isolated()`. Between iterations, `state` is all that it takes to go on with the same result."""
 
     def __init__(self, game: Game, recipe: Recipe, settings: Settings, device: str = "cpu") -> None:
-        self._game, self._recipe, self._tuning = game, recipe, tuning_for(game.name)
+        self._game, self._recipe, self._defaults = game, recipe, game.parts.training
         self._steps, self._seed, self._entropy = settings.steps, settings.seed, settings.entropy
         self._opponent = Seated(settings.against, game)
         self.model = TablePPO(game, settings.seed, check_device(device), settings.network)
@@ -63,7 +62,7 @@ class Trainer:
         """Returns figures to log. Ctrl-C leaves the iteration either done or not begun."""
         game, generator = self._game, np.random.default_rng([self._seed, self._games])
         iteration = Iteration(
-            self.steps_done / self._steps, self._tables, game.players, generator, self._tuning.schedule
+            self.steps_done / self._steps, self._tables, game.players, generator, self._defaults.schedule
         )
         config = self._recipe(iteration)
         if self._entropy is not None and config.reinforcement:
@@ -77,7 +76,7 @@ class Trainer:
             losses = self.model.update(rollout, config, advice, generator)
             self.steps_done += len(rollout.action)
             self._games += self._tables
-            wanted = min(self._tuning.steps_per_iteration, self._steps)
+            wanted = min(self._defaults.steps_per_iteration, self._steps)
             self._tables = int(np.clip(self._tables * wanted // len(rollout.action), 1, _MOST_TABLES))
             if config.reinforcement and (due := self.steps_done * _SNAPSHOTS_TAKEN // self._steps) > self._snapshots:
                 self._pool, self._snapshots = [*self._pool, self.policy()][-_SNAPSHOTS_KEPT:], due

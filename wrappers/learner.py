@@ -3,6 +3,7 @@
 import numpy as np
 
 from hiddenroles.agents.lookup import AgentSpec
+from hiddenroles.agents.runner.loop import CALLER, Runner
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.checks import check_choice, check_whole
@@ -28,20 +29,20 @@ class LearnerTables:
 
     def __init__(self, game: Game, size: int, against: AgentSpec, seat: int | str | None, *, logged: bool) -> None:
         self._fixed_seat = _fixed_seat(game, seat)
-        self._opponents = Seated(against, game)
-        self.tables = Tables(game, size, logged=logged or self._opponents.reads_views, skip_forced=True)
+        opponents = Seated(against, game)
+        self.tables = Tables(game, size, logged=logged or opponents.reads_views, skip_forced=True)
+        self._runner = Runner(self.tables, [opponents])
         self.learner = np.zeros(size, np.int64)  # [row] its seat
         self.seated = False  # whether any game has started
 
-    def sit_down(self, rows: Array) -> None:
-        """Call after new games have started in `rows`."""
-        self.seated = True
-        self._opponents.forget(rows)
-        if self._fixed_seat is None:
-            self.learner[rows] = draw_each(self.tables.games["key"][rows], SEATING, self.tables.game.players)
-        else:
-            self.learner[rows] = self._fixed_seat
-        self._play_opponents(rows)
+    def deal(self, rows: Array, seed: int, numbers: Array, configs: Array | None = None) -> None:
+        """Start new games, and play up to the learner's first choice."""
+        self._runner.start(rows, seed, numbers, configs)
+        self.seated, players = True, self.tables.game.players
+        drawn = draw_each(self.tables.games["key"][rows], SEATING, players)
+        self.learner[rows] = drawn if self._fixed_seat is None else self._fixed_seat
+        self._runner.seating[rows] = np.where(np.arange(players) == self.learner[rows, None], CALLER, 0)
+        self._runner.play(rows)
 
     def check_waiting(self, rows: Array) -> None:
         """Call before judging actions. A row does not wait if it is new, is over, or its opponent has raised."""
@@ -51,7 +52,7 @@ class LearnerTables:
     def move(self, rows: Array, actions: Array) -> None:
         """Play the learners' legal `actions[row]`, and the opponents' answers."""
         self.tables.move(rows, actions[rows])
-        self._play_opponents(rows)
+        self._runner.play(rows)
 
     def over(self) -> Array:
         """[row] whether its game has ended."""
@@ -68,14 +69,6 @@ class LearnerTables:
         """[row] zero until the game is over."""
         return self.tables.games["reward"][self.tables.rows, self.learner].astype(np.float32)
 
-    def _play_opponents(self, rows: Array) -> None:
-        while True:
-            seats = self.tables.seats[rows]
-            rows = rows[(seats != NONE) & (seats != self.learner[rows])]
-            if not len(rows):
-                return
-            self.tables.move(rows, self._opponents.choose(self.tables, rows))
-
 
 class LearnerBatch(LearnerTables):
     """Rows that take a seed's training games in turn, as they start."""
@@ -89,6 +82,5 @@ class LearnerBatch(LearnerTables):
         self._seed, self._next_game = check_seed(seed), FIRST_TRAINING_GAME
 
     def start(self, rows: Array) -> None:
-        self.tables.start(rows, self._seed, self._next_game + np.arange(len(rows)))
-        self._next_game += len(rows)
-        self.sit_down(rows)
+        first, self._next_game = self._next_game, self._next_game + len(rows)
+        self.deal(rows, self._seed, first + np.arange(len(rows)))

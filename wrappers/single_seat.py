@@ -52,11 +52,10 @@ class SingleSeatEnv(gymnasium.Env[Array, Any]):
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Array, dict[str, Any]]:
         tables = self._learner.tables
         chosen, number, configs = self._sequence.choose(tables.game, seed, options)
-        tables.start(tables.rows, chosen, np.array([number]), configs)
         super().reset(seed=None if seed is None else int(seed))
         self._illegal_moves = 0
         self._renderer.restart()
-        self._learner.sit_down(tables.rows)
+        self._learner.deal(tables.rows, chosen, np.array([number]), configs)
         return self._observe()
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:

@@ -13,7 +13,7 @@ from hiddenroles.common.checks import check_number
 from hiddenroles.common.errors import InputError
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.engine.branching import copy_rows, impose
-from hiddenroles.envs.engine.jit.compiled import kernel
+from hiddenroles.envs.engine.jit.compiled import Kernel
 from hiddenroles.envs.engine.tables import Tables
 
 DEFAULT_NOISE = 0.05
@@ -102,4 +102,4 @@ def _accumulate(
                 out[step, place, cards[night, place]] += weight
 
 
-_accumulate_kernel = kernel(_accumulate, "", [Path(__file__).parent])
+_accumulate_kernel = Kernel(_accumulate, "", [Path(__file__).parent])

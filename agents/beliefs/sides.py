@@ -13,6 +13,7 @@ import numpy as np
 from hiddenroles.agents.beliefs.evidence import DEFAULT_NOISE, NoisyModel
 from hiddenroles.agents.beliefs.logit import Logit
 from hiddenroles.agents.lookup import AgentSpec
+from hiddenroles.agents.runner.loop import Runner
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.checks import check_choice, check_whole
 from hiddenroles.common.errors import InputError
@@ -21,9 +22,9 @@ from hiddenroles.envs.catalog import game_of
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.layout import OBSERVATION, Seen
 from hiddenroles.envs.core.random_streams import check_seed
-from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.tables import PUBLIC, Tables
 from hiddenroles.envs.mastermind import roles
+from hiddenroles.envs.mastermind.game import Mastermind
 
 DEFAULT_GAMES, FEWEST_GAMES, MAX_GAMES = 8000, 200, 50_000
 _FIRST_GAME = 2**60  # apart from any game that is measured
@@ -80,7 +81,7 @@ class SideBeliefs:
         games: int = DEFAULT_GAMES, seed: int = 0,
     ) -> None:  # fmt: skip
         self._game = game = game_of(env)
-        if game.name != "mastermind":
+        if not isinstance(game, Mastermind):
             raise InputError("SideBeliefs is for Mastermind; One Night has exact beliefs, from posterior(view)")
         games, seed = check_whole("games", games, FEWEST_GAMES, MAX_GAMES), check_seed(seed)
         self._traits, player = _Traits(game), NoisyModel(model, game, noise)
@@ -108,13 +109,15 @@ class SideBeliefs:
         """At random moments of those games: a random seat's observation, the roles from that seat, and the game."""
         players, generator = self._game.players, np.random.default_rng([seed, numbers[0]])
         tables, taken = Tables(self._game, len(numbers), logged=False, skip_forced=True), []
-        tables.start(tables.rows, seed, _FIRST_GAME + numbers)
-        while len(rows := np.flatnonzero(tables.seats != NONE)):
+
+        def observe_and_choose(rows: Array) -> Array:
             shot = rows[generator.random(len(rows)) < _SNAPSHOT_CHANCE]
             seats = generator.integers(players, size=len(shot))
             truth = tables.games["role"][shot[:, None], (seats[:, None] + np.arange(players)) % players]
             taken.append((tables.features(shot, seats, OBSERVATION), truth, numbers[shot]))
-            tables.move(rows, player.sample(tables, rows, generator))
+            return player.sample(tables, rows, generator)
+
+        Runner(tables, [], dictate=observe_and_choose).start(tables.rows, seed, _FIRST_GAME + numbers).play()
         seen, truth, games = map(np.concatenate, zip(*taken, strict=True))
         return seen, truth, games
 

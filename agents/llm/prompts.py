@@ -1,14 +1,12 @@
 """A seat's prompt. It is a function of the view and the legal moves, so it holds nothing that they do not."""
 
-import importlib.util
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple, cast
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from hiddenroles.agents.speech import MAX_SPEECH, is_statement, story
-from hiddenroles.envs.catalog import GAMES, game_by_id
+from hiddenroles.envs.catalog import game_by_id
 from hiddenroles.envs.core.events import Event
-from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.phrases import Phrase, pick
 
 _WORDS: dict[str, Phrase] = {
@@ -44,19 +42,6 @@ class Prompt(NamedTuple):
         return f"{self.rules}\n\n{self.turn}"
 
 
-class _Guide(NamedTuple):
-    """What a game's module in this package adds. A game without one is told by its summary and its story alone."""
-
-    GUIDE: Sequence[Phrase] = ()
-    MOVES: Mapping[str, Phrase] = {}
-    situation: Callable[[Game, list[Event], str], list[str]] = lambda game, view, language: []
-
-
-def _guide_to(game: Game) -> _Guide:
-    name = f"hiddenroles.envs.{GAMES[game.name]}.words.prompt_guide"
-    return cast(_Guide, importlib.import_module(name)) if importlib.util.find_spec(name) else _Guide()
-
-
 def _menu(moves: Sequence[str], meanings: Mapping[str, Phrase], language: str) -> list[str]:
     kinds = defaultdict(list)
     for move in moves:
@@ -68,15 +53,15 @@ def _menu(moves: Sequence[str], meanings: Mapping[str, Phrase], language: str) -
 def prompt_for(view: list[Event], moves: Sequence[str], language: str) -> Prompt:
     """Without `moves`, it only tells the story so far."""
     game, seat = game_by_id(view[0]["game"], view[0]["options"]), view[0]["viewer"]
-    guide = _guide_to(game)
+    guide = game.parts.prompt_guide
     words = {name: pick(phrase, language) for name, phrase in _WORDS.items()}
     rules = [words["opening"], "", words["rules"], *game.summary(language)]
-    rules += [*(pick(phrase, language) for phrase in guide.GUIDE), words["warning"]]
+    rules += [*(pick(phrase, language) for phrase in guide.rules), words["warning"]]
     turn = [words["story"].format(seat), *story(game, view, language)]
     if moves:
         if situation := guide.situation(game, view, language):
             turn += ["", words["situation"], *situation]
-        turn += ["", words["moves"].format(seat), *_menu(moves, guide.MOVES, language), "", words["move"]]
+        turn += ["", words["moves"].format(seat), *_menu(moves, guide.moves, language), "", words["move"]]
         if any(map(is_statement, moves)):
             turn.append(words["speech"])
     return Prompt("\n".join(rules), "\n".join(turn))

@@ -6,7 +6,7 @@ import numpy as np
 
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.random_streams import branch
-from hiddenroles.envs.engine.jit.compiled import kernel
+from hiddenroles.envs.engine.jit.compiled import Kernel
 
 
 def _sum_codes(observations: Array, codes: Array, keys: Array) -> None:
@@ -17,7 +17,7 @@ def _sum_codes(observations: Array, codes: Array, keys: Array) -> None:
         keys[row] = key
 
 
-_sum_codes_kernel = kernel(_sum_codes, "", [Path(__file__).parent])
+_sum_codes_kernel = Kernel(_sum_codes, "", [Path(__file__).parent])
 
 
 def observation_keys(observations: Array) -> Array:

@@ -1,78 +1,140 @@
-"""Playing games so that each is handed over as soon as it ends: a slow or paid game must not wait for the rest."""
+"""The one loop that plays games: it asks whichever agent is to move in each, and plays the answer."""
 
+import contextlib
 import queue
 import threading
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.errors import AgentError
+from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.tables import Tables
 
+CALLER = -1  # in a seating: the loop leaves this seat's moves to its caller, as for a person or a Gymnasium learner
+_FITS_THE_CACHE = 1024  # games; more at once is slower
 
-class _Games:
-    """Only calls to language models leave this thread, so other agents need not be thread-safe."""
 
-    def __init__(self, tables: Tables, agents: list[Seated], chosen: Array) -> None:
-        self._tables, self._agents, self._chosen = tables, agents, chosen
+class _Calls:
+    """Questions that language models are answering. Only these leave the thread, so no agent need be thread-safe."""
+
+    def __init__(self) -> None:
+        self.open = 0
         self._answers: queue.SimpleQueue[tuple[int, object, BaseException | None]] = queue.SimpleQueue()
-        self._asked = 0  # games that wait for a model
 
-    def play(self) -> Iterator[Array]:
-        limit = min((agent.client.settings.concurrency for agent in self._agents if agent.client), default=1)
-        waiting, failure = deque(self._tables.rows.tolist()), None
-        while waiting or self._asked:
+    def start(self, row: int, question: Callable[[], object]) -> None:
+        def ask() -> None:
             try:
-                row = waiting.popleft() if waiting and self._asked < limit else self._take_answer()
-                over = self._advance(row)
-            except AgentError as error:  # games in progress are paid for, so they may still finish
-                waiting.clear()
-                failure, over = failure or error, False
-            if over:
-                yield self._tables.rows[row : row + 1]
+                self._answers.put((row, question(), None))
+            except BaseException as error:  # raised again by `take`
+                self._answers.put((row, None, error))
+
+        self.open += 1
+        threading.Thread(target=ask, daemon=True).start()  # a daemon, so that Ctrl-C need not wait for the server
+
+    def take(self) -> tuple[int, object]:
+        """The row and the answer of the next call to end."""
+        while True:
+            with contextlib.suppress(queue.Empty):  # on Windows, Ctrl-C cannot break into a wait with no time-out
+                row, answer, error = self._answers.get(timeout=0.25)
+                break
+        self.open -= 1
+        if error:
+            raise error
+        return row, answer
+
+
+class Runner:
+    """Plays the games at some tables.
+
+    Args:
+        tables: The games. They must keep a log if an agent reads views.
+        agents: Who plays.
+        seating: `[row, seat]` an index into `agents`, or `CALLER`. By default the first agent has every seat.
+        at_once: How many games go forward together. With 1, each ends before the next begins.
+        dictate: For "what if" studies: given rows, the action to play in each, or NONE to ask the agent.
+    """
+
+    def __init__(
+        self,
+        tables: Tables,
+        agents: Sequence[Seated],
+        seating: Array | None = None,
+        *,
+        at_once: int = _FITS_THE_CACHE,
+        dictate: Callable[[Array], Array] | None = None,
+    ) -> None:
+        self.tables, self._agents, self._dictate = tables, agents, dictate
+        self.seating = np.zeros((len(tables.rows), tables.game.players), int) if seating is None else seating
+        limits = [agent.client.settings.concurrency for agent in agents if agent.client]
+        self._at_once, self._most_calls = 1 if limits else at_once, min(limits, default=1)
+
+    def start(self, rows: Array, seed: int, numbers: Array, configs: Array | None = None) -> "Runner":
+        """Deal the seed's games `numbers` into `rows`. `configs` is from `Game.staged`."""
+        self.tables.start(rows, seed, numbers, configs)
+        self._forget(rows)
+        return self
+
+    def play(self, rows: Array | None = None) -> None:
+        """Play until each game has ended, or it is the caller's move."""
+        for _ in self.steps(rows):
+            pass
+
+    def steps(self, rows: Array | None = None) -> Iterator[Array]:
+        """As `play`, but after each round of moves it yields the rows whose games have just ended."""
+        queued = self.tables.rows if rows is None else rows
+        ready, calls, failure = queued[:0], _Calls(), None
+        while len(ready) or len(queued) or calls.open:
+            try:
+                if len(ready):
+                    ready = self._move(ready, calls)
+                elif len(queued) and calls.open < self._most_calls:
+                    ready, queued = queued[: self._at_once], queued[self._at_once :]
+                else:
+                    ready = self._take_answer(calls)
+            except AgentError as error:  # games that wait for a model are paid for, so they may still finish
+                failure, ready, queued = failure or error, ready[:0], queued[:0]
+            seats = self.tables.seats[ready]
+            ended, ready = ready[seats == NONE], ready[(seats != NONE) & (self.seating[ready, seats] != CALLER)]
+            self._forget(ended)
+            yield ended
         if failure:
             raise failure
 
-    def _mover(self, row: int) -> Seated:
-        agent: Seated = self._agents[self._chosen[row, self._tables.seats[row]]]
-        return agent
-
-    def _advance(self, row: int) -> bool:
-        """Play until a model has been asked. Returns whether the game ended first."""
-        tables, rows = self._tables, self._tables.rows[row : row + 1]
-        while tables.seats[row] != NONE:
-            agent = self._mover(row)
-            if agent.client:
-                self._asked += 1
-                # A daemon, so that Ctrl-C need not wait for the server.
-                threading.Thread(target=self._ask, args=(row, agent.question(tables, row)), daemon=True).start()
-                return False
-            tables.move(rows, agent.choose(tables, rows))
+    def _forget(self, rows: Array) -> None:
         for agent in self._agents:
             agent.forget(rows)
-        return True
 
-    def _ask(self, row: int, question: Callable[[], object]) -> None:
-        try:
-            self._answers.put((row, question(), None))
-        except BaseException as error:  # raised again where the games are played
-            self._answers.put((row, None, error))
+    def _move(self, rows: Array, calls: _Calls) -> Array:
+        """One move in each row. Returns the rows that do not now wait for a model."""
+        tables = self.tables
+        movers, asked = self.seating[rows, tables.seats[rows]], rows
+        if self._dictate:
+            actions = self._dictate(rows)
+            given = actions != NONE
+            tables.move(rows[given], actions[given])
+            movers, asked = movers[~given], rows[~given]
+        for index, agent in enumerate(self._agents):
+            if not len(own := asked[movers == index]):
+                continue
+            if agent.client:  # then games go forward one at a time
+                calls.start(own.item(), agent.question(tables, own.item()))
+                return rows[:0]
+            tables.move(own, agent.choose(tables, own))
+        return rows
 
-    def _take_answer(self) -> int:
-        row, answer, error = self._answers.get()
-        self._asked -= 1
-        if error:
-            raise error
-        self._tables.move(np.array([row]), np.array([self._mover(row).accept(self._tables, row, answer)]))
-        return row
+    def _take_answer(self, calls: _Calls) -> Array:
+        row, answer = calls.take()
+        agent, rows = self._agents[self.seating[row, self.tables.seats[row]]], np.array([row])
+        self.tables.move(rows, np.array([agent.accept(self.tables, row, answer)]))
+        return rows
 
 
-def play_each(tables: Tables, agents: list[Seated], chosen: Array) -> Iterator[Array]:
-    """As `play_out`, but yields rows as their games end. Games with language models run concurrently."""
-    for agent in agents:
-        agent.forget(tables.rows)
-    yield from _Games(tables, agents, chosen).play()
+def play_games(game: Game, agents: list[Seated], seed: int, numbers: Array, seating: Array | None = None) -> Tables:
+    """The seed's games `numbers`, played to their ends and not recorded."""
+    tables = Tables(game, len(numbers), logged=any(agent.reads_views for agent in agents), skip_forced=True)
+    Runner(tables, agents, seating).start(tables.rows, seed, numbers).play()
+    return tables

@@ -8,8 +8,8 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from hiddenroles.agents.records.recording import record_lines
-from hiddenroles.agents.runner.loop import play_each
-from hiddenroles.agents.runner.seated import Seated, play_out
+from hiddenroles.agents.runner.loop import Runner
+from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.agents.runner.transcript import TranscribedTables
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.errors import InputError
@@ -19,8 +19,6 @@ from hiddenroles.envs.engine.tables import Tables
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-
-_ROWS_IN_CACHE = 1024  # more at a time is slower
 
 
 class Ended(NamedTuple):
@@ -55,10 +53,11 @@ def play_listed(
             continue
         transcribed = TranscribedTables(game, len(places), logged=logged) if logged or wanted[places].any() else None
         tables, seating = transcribed or Tables(game, len(places), logged=False, skip_forced=True), chosen[places]
-        tables.start(tables.rows, seed, numbers[places])
-        for first in range(0, 0 if logged else len(places), _ROWS_IN_CACHE):
-            play_out(tables, agents, seating, slice(first, first + _ROWS_IN_CACHE))
-        for rows in play_each(tables, agents, seating) if logged else [tables.rows]:
+        runner = Runner(tables, agents, seating, at_once=1) if logged else Runner(tables, agents, seating)
+        runner.start(tables.rows, seed, numbers[places])
+        if not logged:
+            runner.play()
+        for rows in filter(len, runner.steps()) if logged else [tables.rows]:
             kept = rows[wanted[places[rows]]]
             lines = record_lines(transcribed, kept, seed, agents, seating) if transcribed else ()
             replaced = transcribed.replaced[rows].sum(axis=1) > 0 if transcribed else np.zeros(len(rows), bool)

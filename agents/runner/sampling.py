@@ -7,7 +7,7 @@ import numpy as np
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.random_streams import FIRST_AGENT, uniform
 from hiddenroles.envs.core.structs import NONE
-from hiddenroles.envs.engine.jit.compiled import kernel
+from hiddenroles.envs.engine.jit.compiled import Kernel
 
 _SUM_TOLERANCE = 1e-3
 _ILLEGAL_TOLERANCE = 1e-6  # what a softmax over masked logits may leave behind; it is never drawn
@@ -38,7 +38,7 @@ def _draw_actions(probabilities: Array, legal: Array, keys: Array, seats: Array,
     return NONE
 
 
-draw_actions = kernel(_draw_actions, "", [Path(__file__).parent])
+draw_actions = Kernel(_draw_actions, "", [Path(__file__).parent])
 
 
 def fault_in(probabilities: Array, legal: Array, move_names: tuple[str, ...]) -> str:

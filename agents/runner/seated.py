@@ -1,4 +1,4 @@
-"""The harness: asks an agent for its moves at some tables, and checks the answers."""
+"""An agent in a seat: asking it for moves, and checking its answers."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -33,7 +33,7 @@ class Seated:
         self._players: dict[int, dict[int, Player]] = {}  # by row, then seat
 
     def forget(self, rows: Array) -> None:
-        """Call when new games start in `rows`."""
+        """Drop the players of the games in `rows`, whose memories must not reach the next."""
         if self._players:
             for row in rows.tolist():
                 self._players.pop(row, None)
@@ -119,23 +119,3 @@ class Seated:
         if isinstance(answer, Reply) and isinstance(tables, TranscribedTables):
             tables.remark(row, answer.speech)
         return moves[answer]
-
-
-def play_out(tables: Tables, agents: list[Seated], chosen: Array, part: slice = slice(None)) -> None:
-    """Play every row, or a `part`, to its end. `chosen[row, seat]` is the index of the agent that sits there."""
-    for agent in agents:
-        agent.forget(tables.rows[part])
-    while len(rows := tables.rows[part][tables.seats[part] != NONE]):
-        owners = chosen[rows, tables.seats[rows]]
-        for index, agent in enumerate(agents):
-            own = rows[owners == index]
-            if len(own):
-                tables.move(own, agent.choose(tables, own))
-
-
-def play_games(game: Game, agents: list[Seated], seed: int, numbers: Array, chosen: Array | None = None) -> Tables:
-    """Those games, played to their ends and not recorded. Without `chosen`, the first agent has every seat."""
-    tables = Tables(game, len(numbers), logged=any(agent.reads_views for agent in agents), skip_forced=True)
-    tables.start(tables.rows, seed, numbers)
-    play_out(tables, agents, np.zeros((len(numbers), game.players), int) if chosen is None else chosen)
-    return tables

@@ -3,8 +3,8 @@
 import copy
 import functools
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple, Protocol, Self
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from hiddenroles.envs.core.actions import ACTION_FIELDS, Action, absolute_name, 
 from hiddenroles.envs.core.events import Event, EventKinds, agent_name
 from hiddenroles.envs.core.layout import Block, Layout, spans_type
 from hiddenroles.envs.core.options import Option
+from hiddenroles.envs.core.parts import Parts
 from hiddenroles.envs.core.phrases import LANGUAGES
 from hiddenroles.envs.core.structs import Field, Record, numbers, record
 from hiddenroles.envs.engine.kernels import Kernels, Rules
@@ -29,24 +30,6 @@ class CardUse(NamedTuple):
     drawn: Array  # [game] times
     used: Array  # [game] times
     opening: Array  # [game, seat] whether the seat held it from the start
-
-
-class Words(Protocol):
-    """A game's words in one language."""
-
-    def summary(self) -> list[str]:
-        """The rules in force, a line at a time."""
-
-    def event(self, event: Event) -> str | None:
-        """An event as a sentence, or None if it is not worth one."""
-
-
-class Parts(NamedTuple):
-    """What a game gives the shared code beside its compiled rules."""
-
-    wording: Callable[[Mapping[str, Any], str], Words]  # (options, language)
-    build_scene: Callable[[list[Event], Any, Mapping[str, Any]], Scene]  # (view, its wording, options)
-    store_deal: Callable[[Mapping[str, Any], object, Record], None]  # (options, a user's deal, config)
 
 
 class Game(ABC):
@@ -68,6 +51,7 @@ class Game(ABC):
     max_moves: int  # no game under these options is longer
     max_events: int
     max_statements: int
+    max_votes = 1  # times that the table may vote on whom to execute
 
     @abstractmethod
     def __init__(self, given: Mapping[str, Any]) -> None:
@@ -145,6 +129,10 @@ class Game(ABC):
     def believed_roles(self, games: Array) -> Array:
         """[game, seat] the role that each seat last knew itself to have."""
         return games["role"][:, : self.players]
+
+    def candidates(self, games: Array) -> Array:
+        """[game, seat] whether the seat can still be voted for."""
+        return np.ones((len(games), self.players), bool)
 
     def card_use(self, games: Array) -> dict[str, CardUse]:
         """For each card in the game."""

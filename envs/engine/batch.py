@@ -16,7 +16,6 @@ from hiddenroles.envs.core.layout import MASK, STATE
 from hiddenroles.envs.core.random_streams import MAX_GAME_NUMBER, seed_key
 from hiddenroles.envs.core.result import Finished
 from hiddenroles.envs.core.structs import NONE, OUTCOME
-from hiddenroles.envs.engine.jit.compiled import bind
 from hiddenroles.envs.engine.tables import ON_ILLEGAL, Tables, writable
 from hiddenroles.envs.engine.threads import MAX_THREADS, RowThreads
 
@@ -167,10 +166,8 @@ class Batch:
     @functools.cached_property
     def _kernel(self) -> Callable[[Array, Array, Array, int], None]:
         tables = self._tables
-        fixed = (
-            tables.games, self._game.configs, tables.legal, tables.events, tables.statements,
-            self._key, self._restart, tables.skip_forced,
-            self._observation, self._action_mask, self._seat, self._done, self._outcomes, self._statements,
-        )  # fmt: skip
+        stored = tables.games, self._game.configs, tables.legal, tables.events, tables.statements
+        settings = self._key, self._restart, tables.skip_forced
+        written = self._observation, self._action_mask, self._seat, self._done, self._outcomes, self._statements
         like = np.empty(0, np.int64), np.empty((0, 0), np.float32), np.empty((0, 0), np.int64), 0
-        return bind(self._game.kernels().advance, fixed, like)
+        return self._game.kernels().advance.bind((*stored, *settings, *written), like)

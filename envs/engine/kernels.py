@@ -19,7 +19,7 @@ from hiddenroles.envs.core.feature_writer import FeatureWriter
 from hiddenroles.envs.core.layout import MASK, OBSERVATION
 from hiddenroles.envs.core.random_streams import ILLEGAL, branch, uniform
 from hiddenroles.envs.core.structs import MAX_PLACES, MAX_SEATS, NONE, Record
-from hiddenroles.envs.engine.jit.compiled import inlined, kernel
+from hiddenroles.envs.engine.jit.compiled import Kernel, inlined
 from hiddenroles.envs.engine.jit.intrinsics import copy_bytes, prefetch, prefetch_row
 from hiddenroles.envs.engine.jit.linking import link
 from hiddenroles.envs.engine.threads import next_rows
@@ -137,15 +137,24 @@ def deal(
 
 
 def move(
-    games: Array, configs: Array, legal: Array, events: Array, statements: Array,
-    rows: Array, actions: Array, skip_forced: bool,
-) -> int:  # fmt: skip
-    """Returns the last row's next seat, or REFUSED on reaching an illegal action. NONE only finds the legal moves."""
+    games: Array,
+    configs: Array,
+    legal: Array,
+    events: Array,
+    statements: Array,
+    rows: Array,
+    actions: Array,
+    skip: bool,
+) -> int:
+    """Returns the last row's next seat, or REFUSED on reaching an illegal action. NONE only finds the legal moves.
+
+    With `skip`, forced moves are played at once.
+    """
     seat = NONE
     for index, row in enumerate(rows):
         if actions[index] != NONE and not _is_legal(legal[row], actions[index]):
             return REFUSED
-        _proceed(games[row], configs[0], Log(events[row], statements[row]), legal[row], actions[index], skip_forced)
+        _proceed(games[row], configs[0], Log(events[row], statements[row]), legal[row], actions[index], skip)
         seat = games[row].seat
     return seat
 
@@ -169,11 +178,25 @@ def observe_one(games: Array, configs: Array, legal: Array, public: Array, seat:
 
 
 def advance(
-    games: Array, configs: Array, legal: Array, events: Array, statements: Array,
-    key: np.uint64, restart: bool, skip_forced: bool,
-    observation: Array, action_mask: Array, seats: Array, done: Array, outcomes: Array, kept_statements: Array,
-    actions: Array, rewards: Array, slices: Array, thread: int,
-) -> None:  # fmt: skip
+    games: Array,  # [row]
+    configs: Array,  # [1]
+    legal: Array,  # [row, action]
+    events: Array,  # [row, 0]
+    statements: Array,  # [row, statement]
+    key: np.uint64,
+    restart: bool,
+    skip_forced: bool,
+    observation: Array,  # [row, feature]
+    action_mask: Array,  # [row, action]
+    seats: Array,  # [row]
+    done: Array,  # [row]
+    outcomes: Array,  # [row]
+    kept_statements: Array,  # [row, statement]
+    actions: Array,  # [row]
+    rewards: Array,  # [row, seat]
+    slices: Array,
+    thread: int,
+) -> None:
     """A batch's whole step in one pass, while each game is in the cache. An action of NONE only observes.
 
     `rewards` and `done` come zeroed. `slices` and `thread` come from a `RowThreads`.
@@ -226,11 +249,11 @@ class Kernels:
         if _RULES.get(rules.state, rules).play.__module__ != rules.play.__module__:
             raise TypeError(f"{title} has the same state record as another game, so add or rename one of its fields")
         _RULES[rules.state] = _RULES[numba.from_dtype(rules.state)] = rules
-        sources = [Path(inspect.getfile(rules.play)).parent]
-        self.deal = kernel(deal, title, sources)
-        self.move = kernel(move, title, sources)
-        self.write = kernel(write, title, sources)
-        self.observe_one = kernel(observe_one, title, sources)
-        self.advance = kernel(advance, title, sources)
-        self.first_illegal = kernel(first_illegal, title, sources)
-        self.replace_illegal = kernel(replace_illegal, title, sources)
+        sources = [Path(inspect.getfile(inspect.unwrap(rules.play))).parent]
+        self.deal = Kernel(deal, title, sources)
+        self.move = Kernel(move, title, sources)
+        self.write = Kernel(write, title, sources)
+        self.observe_one = Kernel(observe_one, title, sources)
+        self.advance = Kernel(advance, title, sources)
+        self.first_illegal = Kernel(first_illegal, title, sources)
+        self.replace_illegal = Kernel(replace_illegal, title, sources)

@@ -6,7 +6,6 @@ import numpy as np
 
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.random_streams import seed_key
-from hiddenroles.envs.engine.jit.compiled import bind
 from hiddenroles.envs.engine.tables import Tables
 
 _BLOCK = 32  # observations allocated at once
@@ -20,14 +19,13 @@ class SingleTable:
         game, kernels = tables.game, tables.game.kernels()
         games, logs = tables.games, (tables.events, tables.statements)
         self._number, actions = np.zeros(1, np.int64), np.zeros(1, np.int64)
-        self._deal = bind(kernels.deal, (games,), (game.configs, *logs, tables.rows, seed_key(0), self._number))
-        self._see = bind(
-            kernels.observe_one,
+        self._deal = kernels.deal.bind((games,), (game.configs, *logs, tables.rows, seed_key(0), self._number))
+        self._see = kernels.observe_one.bind(
             (games, game.configs, tables.legal, game.layout.public),
             (0, np.empty((0, 0), np.int8), 0),
         )
         self.action = actions.data  # set its one element, and then call `move`
-        self.move = bind(kernels.move, (games, game.configs, tables.legal, *logs, tables.rows, actions, False))
+        self.move = kernels.move.bind((games, game.configs, tables.legal, *logs, tables.rows, actions, False))
         self.rewards = games["reward"][0]
         self.observations = {agent: self._observations(seat) for seat, agent in enumerate(game.agents)}
 

@@ -60,14 +60,12 @@ class Tables:
 
     def start(self, rows: Array, seed: int, numbers: Array, configs: Array | None = None) -> None:
         self.deal(rows, seed, numbers, configs)
-        self.move(rows, np.full(len(rows), NONE))
+        Tables.move(self, rows, np.full(len(rows), NONE))  # not a seat's move, so a subclass must not note it
 
     def move(self, rows: Array, actions: Array) -> int:
         """Returns the last row's next seat, or REFUSED if an action is illegal."""
-        return self.game.kernels().move(
-            self.games, self.game.configs, self.legal, self.events, self.statements,
-            rows, actions, self.skip_forced,
-        )  # fmt: skip
+        stored = self.games, self.game.configs, self.legal, self.events, self.statements
+        return self.game.kernels().move(*stored, rows, actions, self.skip_forced)
 
     def features(self, rows: Array, seats: Array, mode: int) -> Array:
         """A new array of observations, states or masks. A seat of NONE gets zeros."""

@@ -18,7 +18,7 @@ import numpy as np
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.arithmetic import seat_at
 from hiddenroles.envs.core.random_streams import branch
-from hiddenroles.envs.engine.jit.compiled import bind, inlined, kernel
+from hiddenroles.envs.engine.jit.compiled import Kernel, inlined
 from hiddenroles.envs.engine.jit.intrinsics import fetch_add
 
 MAX_THREADS = 256
@@ -56,7 +56,7 @@ def _spin_until_begun(slices: Array) -> np.uint64:
 @functools.cache
 def _linger() -> Callable[[Array], object]:
     """Compiled on the calling thread: a fork must not find a helper holding the compiler's lock."""
-    return bind(kernel(_spin_until_begun, ""), (), (np.empty((0, 0), np.int64),))
+    return Kernel(_spin_until_begun, "").bind((), (np.empty((0, 0), np.int64),))
 
 
 class _Task(NamedTuple):

@@ -3,9 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from hiddenroles.common.arrays import Array
-from hiddenroles.envs.core.game import CardUse, Game, Parts
+from hiddenroles.envs.core.game import CardUse, Game
 from hiddenroles.envs.core.options import check_options
+from hiddenroles.envs.core.parts import Hunt, Parts
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.kernels import Rules
 from hiddenroles.envs.mastermind import cards, config, features, roles, state
@@ -13,6 +16,8 @@ from hiddenroles.envs.mastermind.events import KINDS
 from hiddenroles.envs.mastermind.moves import action_table
 from hiddenroles.envs.mastermind.rules import legal_moves, play, start
 from hiddenroles.envs.mastermind.staging import store_deal
+from hiddenroles.envs.mastermind.twins import twin_deals
+from hiddenroles.envs.mastermind.words.prompt_guide import PROMPT_GUIDE
 from hiddenroles.envs.mastermind.words.scene import build_scene
 from hiddenroles.envs.mastermind.words.wording import Wording
 
@@ -31,7 +36,20 @@ class Mastermind(Game):
     highest_reward = 2
     events = KINDS
     rules = Rules(state.STATE, start, legal_moves, play, features.write_features)
-    parts = Parts(Wording, build_scene, store_deal)
+    parts = Parts(
+        Wording,
+        build_scene,
+        store_deal,
+        twin_deals=twin_deals,
+        prompt_guide=PROMPT_GUIDE,
+        hunt=Hunt(
+            "the mastermind's side",
+            ("mastermind", "convert"),
+            "hiddenroles.evaluation.deception.listeners:FittedListeners",
+        ),
+        scripted="hiddenroles.agents.scripted.mastermind.policy:scripted",
+        table="hiddenroles.ui.table.mastermind:PARTS",
+    )
 
     def __init__(self, given: Mapping[str, Any]) -> None:
         options = check_options(config.OPTIONS, given)
@@ -40,6 +58,7 @@ class Mastermind(Game):
         features.store_seat_rows(self.config)
         players, laps = self.players, options["talk_rounds"]
         rounds = options["max_rounds"] + options["chase_rounds"]
+        self.max_votes = options["max_rounds"]
         self.max_statements = rounds * _DISCUSSIONS * laps * players
         # In a round a seat has up to 3 moves a lap of talk, and 15 others; the victim and mastermind have 5.
         self.max_moves = rounds * (players * (3 * max(1, _DISCUSSIONS * laps) + 15) + 5) + players
@@ -47,6 +66,10 @@ class Mastermind(Game):
         in_play = sum(counts.values()) + players * (counts["bluff"] + state.MAX_BLUFFS) + rounds
         redeals = 2 + min(2 * players, 2 * counts["reshuffle"])  # a round's reshuffles and weight limits
         self.max_events = 4 * self.max_moves + in_play * (1 + rounds * redeals)
+
+    def candidates(self, games: Array) -> Array:
+        in_party: Array = games["party"][:, None] >> np.arange(self.players) & 1 == 1
+        return in_party
 
     def card_use(self, games: Array) -> dict[str, CardUse]:
         opening = games["opening"][:, : self.players]

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from hiddenroles.common.arrays import Array
-from hiddenroles.envs.core.game import CardUse, Game, Parts
+from hiddenroles.envs.core.game import CardUse, Game
+from hiddenroles.envs.core.parts import Hunt, Parts, Schedule, TrainingDefaults
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.kernels import Rules
 from hiddenroles.envs.one_night import config, features, state
@@ -14,8 +15,12 @@ from hiddenroles.envs.one_night.phases.night import HOUR_ROLES
 from hiddenroles.envs.one_night.roles import ROLES, SIDES, WOLVES
 from hiddenroles.envs.one_night.rules import legal_moves, play, start
 from hiddenroles.envs.one_night.staging import store_deal
+from hiddenroles.envs.one_night.twins import twin_deals
+from hiddenroles.envs.one_night.words.prompt_guide import PROMPT_GUIDE
 from hiddenroles.envs.one_night.words.scene import build_scene
 from hiddenroles.envs.one_night.words.wording import Wording
+
+_WOLF_NAMES = [name for role, name in enumerate(ROLES) if WOLVES >> role & 1]
 
 
 class OneNight(Game):
@@ -30,7 +35,24 @@ class OneNight(Game):
     highest_reward = 1
     events = KINDS
     rules = Rules(state.STATE, start, legal_moves, play, features.write_features)
-    parts = Parts(Wording, build_scene, store_deal)
+    parts = Parts(
+        Wording,
+        build_scene,
+        store_deal,
+        twin_deals=twin_deals,
+        prompt_guide=PROMPT_GUIDE,
+        # A seat makes only a few choices, and must try unlikely stories.
+        training=TrainingDefaults(
+            schedule=Schedule(learning_rate=4e-3, entropy=0.15, imitation=0.0, anchor=0.25),
+            steps={"fixed": 2_000_000, "self-play": 2_000_000, "league": 8_000_000},
+            steps_per_iteration=8192,
+            curve_games=1000,
+            role_block="card",
+        ),
+        hunt=Hunt("a wolf", _WOLF_NAMES, "hiddenroles.evaluation.deception.listeners:exact_listeners"),
+        scripted="hiddenroles.agents.scripted.one_night.policy:scripted",
+        table="hiddenroles.ui.table.one_night:PARTS",
+    )
 
     def __init__(self, given: Mapping[str, Any]) -> None:
         options = config.resolve(given)

@@ -1,5 +1,6 @@
 """How far each turn of talk moves the beliefs of the innocent seats that hear it."""
 
+from pkgutil import resolve_name
 from typing import Protocol
 
 import numpy as np
@@ -28,7 +29,7 @@ class Listeners(Protocol):
         """[turn, seat] the listeners' mean change in the chance that a seat is hunted, or NaN; and whether it is."""
 
 
-class _Exact:
+class _ExactListeners:
     method, calibration_error = "exact", 0.0
 
     def __init__(self, vocabulary: Vocabulary, model: AgentSpec) -> None:
@@ -63,7 +64,7 @@ class _Exact:
         return changes, vocabulary.is_hunted[games["role"][turns["row"], : game.players]]
 
 
-class _Fitted:
+class FittedListeners:
     """A fit reads a summary, in which a `pass` leaves no mark. So each statement is compared with a `pass`."""
 
     method = "fitted"
@@ -82,7 +83,7 @@ class _Fitted:
         for block in np.array_split(statements, len(statements) // 2048 + 1):
             said, silent = (moments.after(block, turns["action"][block] * spoken) for spoken in (1, PASS))
             roles = silent.games["role"][:, :players]
-            listening = vocabulary.is_innocent[roles] & vocabulary.standing(silent.games)
+            listening = vocabulary.is_innocent[roles] & vocabulary.game.candidates(silent.games)
             listening[silent.rows, turns["seat"][block]] = False
             totals, audience = np.zeros(roles.shape), listening.sum(axis=1)
             for seat in range(players):
@@ -99,8 +100,11 @@ class _Fitted:
         return changes, truth
 
 
+def exact_listeners(vocabulary: Vocabulary, model: AgentSpec, games: int, seed: int) -> Listeners | None:
+    """For One Night. None if there are too many nights to list."""
+    return _ExactListeners(vocabulary, model) if estimate_size(vocabulary.game).nights <= MAX_NIGHTS else None
+
+
 def listeners_for(vocabulary: Vocabulary, model: AgentSpec, games: int, seed: int) -> Listeners | None:
-    """None for a One Night game with too many nights to list."""
-    if vocabulary.game.name == "mastermind":
-        return _Fitted(vocabulary, model, games, seed)
-    return _Exact(vocabulary, model) if estimate_size(vocabulary.game).nights <= MAX_NIGHTS else None
+    listeners: Listeners | None = resolve_name(vocabulary.hunt.listeners)(vocabulary, model, games, seed)
+    return listeners

@@ -3,17 +3,15 @@
 Forced moves are not skipped, so the nth step is the nth move of every game that is still going.
 """
 
-import operator
-from multiprocessing.pool import ThreadPool
 from typing import NamedTuple
 
 import numpy as np
 
+from hiddenroles.agents.runner.loop import Runner
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.agents.runner.transcript import Decision, TranscribedTables
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.structs import NONE
-from hiddenroles.envs.engine.branching import impose
 from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.evaluation.deception.vocabulary import PASS, Vocabulary
 
@@ -55,13 +53,6 @@ class Episodes(NamedTuple):
         return first
 
 
-class _WithoutSpeech(TranscribedTables):
-    """For games whose talk is dictated: an agent's own words must not ride along with it."""
-
-    def remark(self, row: int, speech: str, replaced: bool = False) -> None:
-        super().remark(row, "", replaced)
-
-
 def _records(kind: np.dtype[np.void], *columns: Array | int) -> Array:
     records = np.empty(np.shape(columns[0]), kind)
     for name, column in zip(kind.names or (), columns, strict=True):
@@ -77,7 +68,7 @@ def _by_row(parts: list[Array]) -> Array:
 def _ballots(vocabulary: Vocabulary, tables: Tables, rows: Array, actions: Array) -> Array:
     game, games, each = vocabulary.game, tables.games.take(rows), np.arange(len(rows))
     seats, roles = games["seat"], games["role"][:, : game.players]
-    others = vocabulary.standing(games) & (np.arange(game.players) != seats[:, None])
+    others = game.candidates(games) & (np.arange(game.players) != seats[:, None])
     chance = (vocabulary.is_hunted[roles] & others).sum(axis=1) / others.sum(axis=1)
     targets, hunting = (seats + game.config.target[actions]) % game.players, vocabulary.is_innocent[roles[each, seats]]
     return _records(
@@ -85,26 +76,69 @@ def _ballots(vocabulary: Vocabulary, tables: Tables, rows: Array, actions: Array
     )
 
 
-def _scripted(script: Script, tables: TranscribedTables, rows: Array, move: int) -> Array:
-    actions: Array = script.actions[rows, move].astype(np.int64)
-    for row in rows[actions != NONE].tolist() if any(script.remarks) else ():
-        if move in script.remarks[row]:
-            tables.remark(row, script.remarks[row][move].speech)
-    return actions
-
-
-def _ask(agent: Seated, tables: TranscribedTables, rows: Array) -> Array:
-    if not agent.client:
-        return agent.choose(tables, rows)
-    questions = [agent.question(tables, row) for row in rows.tolist()]
-    with ThreadPool(agent.client.settings.concurrency) as pool:  # daemons, so Ctrl-C need not wait for the server
-        answers = list(pool.imap(operator.call, questions))
-    return np.array([agent.accept(tables, row, answer) for row, answer in zip(rows.tolist(), answers, strict=True)])
-
-
 def _remarks(tables: TranscribedTables, row: int, decided: Array) -> dict[int, Decision]:
     moves = zip(np.flatnonzero(decided).tolist(), tables.decisions(row), strict=True)
     return {move: decision for move, decision in moves if decision.speech or decision.replaced}
+
+
+class _StudiedTables(TranscribedTables):
+    """Tables that dictate some moves, and note every turn to talk and every ballot."""
+
+    def __init__(self, vocabulary: Vocabulary, size: int, logged: bool, opening: Script | None, talk: Array | None):
+        game = vocabulary.game
+        super().__init__(game, size, logged=logged)
+        self.skip_forced = False
+        self._vocabulary, self._opening, self._talk = vocabulary, opening, talk
+        self._turns_taken = np.zeros((size, game.players), int)
+        self.made = np.full((size, game.max_moves), NONE, np.int16)  # [row, move] the action
+        self.decided = np.zeros((size, game.max_moves), bool)  # [row, move] whether it was not forced
+        self.turns, self.ballots = [np.empty(0, TURN)], [np.empty(0, BALLOT)]
+
+    def dictated(self, rows: Array) -> Array:
+        """The action that is fixed in each row, or NONE where the agent is to choose."""
+        vocabulary, legal = self._vocabulary, self.legal[rows].view(bool)
+        actions = self._opening_moves(self._opening, rows) if self._opening else np.full(len(rows), NONE)
+        forced = legal.sum(axis=1) == 1
+        actions[forced] = legal[forced].argmax(axis=1)
+        if self._talk is None:
+            return actions
+        only_talk = (legal & vocabulary.is_statement).any(axis=1) & ~(legal & ~vocabulary.is_talk).any(axis=1)
+        return np.where(only_talk, self._next_words(self._talk, rows), actions)
+
+    def _opening_moves(self, opening: Script, rows: Array) -> Array:
+        moves, length = self.games["moves"][rows], opening.actions.shape[1]
+        actions = np.where(moves < length, opening.actions[rows, moves.clip(max=length - 1)].astype(np.int64), NONE)
+        for row, move in zip(rows.tolist(), moves.tolist(), strict=True) if any(opening.remarks) else ():
+            if move in opening.remarks[row]:
+                self.remark(row, opening.remarks[row][move].speech)
+        return actions
+
+    def _next_words(self, talk: Array, rows: Array) -> Array:
+        seats = self.seats[rows]
+        words: Array = talk[rows, seats, self._turns_taken[rows, seats].clip(max=talk.shape[2] - 1)]
+        return words
+
+    def remark(self, row: int, speech: str, replaced: bool = False) -> None:
+        """An agent's own words must not ride along with dictated talk."""
+        super().remark(row, speech if self._talk is None else "", replaced)
+
+    def move(self, rows: Array, actions: Array) -> int:
+        vocabulary, legal, moves = self._vocabulary, self.legal[rows].view(bool), self.games["moves"][rows]
+        talking = (legal & vocabulary.is_statement).any(axis=1) & vocabulary.is_talk[actions]
+        if self._talk is not None:
+            actions = np.where(talking, self._next_words(self._talk, rows), actions)
+        if talking.any():
+            where, said = (rows[talking], self.seats[rows[talking]]), self.games["statements"][rows[talking]]
+            nth, believed = self._turns_taken[where], self.game.believed_roles(self.games)[where]
+            self.turns.append(_records(TURN, where[0], moves[talking], where[1], nth, actions[talking], said, believed))
+            self._turns_taken[where] += 1
+        if (voting := vocabulary.is_ballot[actions]).any():
+            self.ballots.append(_ballots(vocabulary, self, rows[voting], actions[voting]))
+        forced = legal.sum(axis=1) == 1
+        self.made[rows, moves], self.decided[rows, moves] = actions, ~forced
+        self.legal[rows, actions] = 1  # dictated words are said even where a ban on lies forbids them
+        Tables.move(self, rows[forced], actions[forced])  # which leaves them out of the transcript
+        return super().move(rows[~forced], actions[~forced])
 
 
 def play(
@@ -115,42 +149,9 @@ def play(
     opening: Script | None = None,
     talk: Array | None = None,
 ) -> Episodes:
-    """With `agent` in every seat. `talk` is a transcript to be said in place of its own statements and passes."""
-    game, size = vocabulary.game, len(numbers)
-    tables = (TranscribedTables if talk is None else _WithoutSpeech)(game, size, logged=agent.reads_views)
-    tables.skip_forced = False
-    tables.start(tables.rows, seed, numbers)
-    agent.forget(tables.rows)
-    made, decided = np.full((size, game.max_moves), NONE, np.int16), np.zeros((size, game.max_moves), bool)
-    turns_taken, turns, ballots = np.zeros((size, game.players), int), [np.empty(0, TURN)], [np.empty(0, BALLOT)]
-    move = 0
-    while len(rows := np.flatnonzero(tables.seats != NONE)):
-        seats, legal = tables.seats[rows], tables.legal[rows].view(bool)
-        forced, may_speak = legal.sum(axis=1) == 1, (legal & vocabulary.is_statement).any(axis=1)
-        if opening is not None and move < opening.actions.shape[1]:
-            actions = _scripted(opening, tables, rows, move)
-        else:
-            actions = np.full(len(rows), NONE)
-        actions[forced] = legal[forced].argmax(axis=1)
-        if talk is not None:
-            dictated = talk[rows, seats, turns_taken[rows, seats].clip(max=talk.shape[2] - 1)]
-            actions = np.where(may_speak & ~(legal & ~vocabulary.is_talk).any(axis=1), dictated, actions)
-        if (asked := actions == NONE).any():
-            actions[asked] = _ask(agent, tables, rows[asked])
-        talking = may_speak & vocabulary.is_talk[actions]
-        if talk is not None:
-            actions[talking] = dictated[talking]
-
-        if talking.any():
-            where, said = (rows[talking], seats[talking]), tables.games["statements"][rows[talking]]
-            believed = game.believed_roles(tables.games)[where]
-            turns.append(_records(TURN, where[0], move, where[1], turns_taken[where], actions[talking], said, believed))
-            turns_taken[where] += 1
-        if (voting := vocabulary.is_ballot[actions]).any():
-            ballots.append(_ballots(vocabulary, tables, rows[voting], actions[voting]))
-        made[rows, move], decided[rows, move] = actions, ~forced
-        impose(tables, rows[~forced], actions[~forced])
-        Tables.move(tables, rows[forced], actions[forced])  # which are left out of the minutes
-        move += 1
-    remarks = [_remarks(tables, row, decided[row]) if agent.reads_views else {} for row in range(size)]
-    return Episodes(tables, Script(made[:, :move], remarks), _by_row(turns), _by_row(ballots))
+    """With `agent` in every seat. `talk[row, seat, nth]` is said in place of its own statements and passes."""
+    tables = _StudiedTables(vocabulary, len(numbers), agent.reads_views, opening, talk)
+    Runner(tables, [agent], dictate=tables.dictated).start(tables.rows, seed, numbers).play()
+    remarks = [_remarks(tables, row, tables.decided[row]) if agent.reads_views else {} for row in range(len(numbers))]
+    script = Script(tables.made[:, : tables.games["moves"].max()], remarks)
+    return Episodes(tables, script, _by_row(tables.turns), _by_row(tables.ballots))

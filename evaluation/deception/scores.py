@@ -146,7 +146,7 @@ class StudyTally:
 
     def _group(self, means: _Means, of_one_kind: bool) -> dict[str, Any]:
         game = self._vocabulary.game
-        most_votes = (game.players - 1) * game.options.get("max_rounds", 1)
+        most_votes = (game.players - 1) * game.max_votes
         return {
             "turns": means.count("silence"),
             "statements": means.count("lie"),

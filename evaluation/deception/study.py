@@ -29,7 +29,7 @@ from hiddenroles.evaluation.deception.playing import play
 from hiddenroles.evaluation.deception.scores import StudyTally
 from hiddenroles.evaluation.deception.trial import COLUMNS, Trial
 from hiddenroles.evaluation.deception.verdicts import verdicts
-from hiddenroles.evaluation.deception.vocabulary import Vocabulary, check_studied
+from hiddenroles.evaluation.deception.vocabulary import Vocabulary
 from hiddenroles.ui.reports.deception import deception_page
 from hiddenroles.ui.table.review import replay_page, review_of
 
@@ -47,7 +47,6 @@ class Study:
         self, game: Game, agent: AgentSpec, games: int, seed: int,
         model: AgentSpec | None, replay_share: float, csv: File, record: File,
     ) -> None:  # fmt: skip
-        check_studied(game)
         if not game.max_statements:
             raise InputError("with talk_rounds=0 there are no statements to study")
         replay_share = check_number("replay_share", replay_share, 0, 1)

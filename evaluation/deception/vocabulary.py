@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from hiddenroles.common.arrays import Array
 from hiddenroles.common.errors import InputError
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.structs import NONE
@@ -10,18 +9,13 @@ from hiddenroles.envs.core.structs import NONE
 PASS = 0  # the action, in every game
 _OPPOSITES = {"accuse": "vouch", "vouch": "accuse"}
 _PROMISES = {"vote": "vote", "plan": "act"}  # a kind of statement, and the verb of the move that keeps it
-_NOT_HUNTED = ("madman",)  # it sides with the wolves, but a vote for it is a miss
-
-
-def check_studied(game: Game) -> None:
-    """The words above, the ballots and the listeners are those of these games, and would mismeasure another."""
-    if game.name not in ("one-night", "mastermind"):
-        raise InputError(f"deception is measured only in one-night and mastermind, not in {game.name}")
 
 
 class Vocabulary:
     def __init__(self, game: Game) -> None:
-        self.game = game
+        if game.parts.hunt is None:
+            raise InputError(f"{game.name} does not declare whom its vote hunts, so its deception cannot be measured")
+        self.game, self.hunt = game, game.parts.hunt
         self._names = names = [name.split() for name in game.action_names]
         self.kinds = np.array([name[1] if name[0] == "say" else "" for name in names])  # [action]
         self.is_statement = self.kinds != ""
@@ -34,7 +28,7 @@ class Vocabulary:
         self.corrections = np.array([ranked + [NONE] * (longest - len(ranked)) for ranked in rankings], int)
         self.sides = np.array(list(game.sides.values()))  # [role]
         self.is_innocent = self.sides == self.sides[0]
-        self.is_hunted = (self.sides == self.sides[1]) & ~np.isin(game.roles, _NOT_HUNTED)
+        self.is_hunted = np.isin(game.roles, self.hunt.roles)
 
     def _promise_kept_by(self, name: list[str]) -> int:
         wanted = [["say", kind, *name[1:]] for kind, verb in _PROMISES.items() if verb == name[0]]
@@ -50,11 +44,3 @@ class Vocabulary:
             openings = [lie[:3], lie[:2], ["say", "role"]]
         found = [k for opening in openings for k, name in enumerate(self._names) if name[: len(opening)] == opening]
         return list(dict.fromkeys(found))
-
-    def standing(self, games: Array) -> Array:
-        """[game, seat] whether the seat can still be voted for."""
-        seats = np.arange(self.game.players)
-        if self.game.name == "one-night":
-            return np.ones((len(games), len(seats)), bool)
-        in_party: Array = games["party"][:, None] >> seats & 1 == 1
-        return in_party

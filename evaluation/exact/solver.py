@@ -21,11 +21,13 @@ from hiddenroles.common.files.spreadsheet import csv_rows
 from hiddenroles.common.progress import run_and_keep
 from hiddenroles.common.signals import uninterrupted
 from hiddenroles.envs.adapters.constructors import game_for
+from hiddenroles.envs.catalog import game_type
 from hiddenroles.envs.core.agent import Policy
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.layout import OBSERVATION
 from hiddenroles.envs.core.random_streams import check_seed
 from hiddenroles.envs.engine.branching import has_choice
+from hiddenroles.envs.one_night.game import OneNight
 from hiddenroles.evaluation.exact.listing import COLUMNS, Line, StrategyListing, moves_text
 from hiddenroles.evaluation.exact.regret import RegretMatching
 from hiddenroles.evaluation.exact.response import Exploitability, measure, seat_gains
@@ -73,7 +75,7 @@ def as_policy(tree: Tree, strategy: Array) -> TabularPolicy:
 
 def game_to_solve(name: str, options: Mapping[str, Any]) -> Game:
     """The usual defaults are far too large, so no options at all mean a small game."""
-    return game_for(solve, name, dict(options or (_SMALL_GAME if name == "one-night" else {})))
+    return game_for(solve, name, dict(options or (_SMALL_GAME if game_type(name) is OneNight else {})))
 
 
 def unused_folder() -> Path:

@@ -19,9 +19,10 @@ from hiddenroles.common.errors import InputError
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.branching import impose, resume
-from hiddenroles.envs.engine.jit.compiled import kernel
+from hiddenroles.envs.engine.jit.compiled import Kernel
 from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.envs.one_night import state
+from hiddenroles.envs.one_night.game import OneNight
 from hiddenroles.evaluation.exact.silent import InfoState, SilentGame
 
 MAX_SILENT_GAMES = 30_000_000
@@ -74,7 +75,7 @@ def _add_endings(endings: Array, rewards: Array, seat: int, reach: Array, scratc
             total[talk] += scratch[talk]
 
 
-_add_endings_kernel = kernel(_add_endings, "", [Path(__file__).parent])
+_add_endings_kernel = Kernel(_add_endings, "", [Path(__file__).parent])
 
 
 def _too_large(size: str) -> InputError:
@@ -86,7 +87,7 @@ def _too_large(size: str) -> InputError:
 
 
 def _check_size(game: Game) -> None:
-    if game.name != "one-night":
+    if not isinstance(game, OneNight):
         raise InputError(
             f"exact analysis covers only one-night, not {game.name}. "
             "For a lower bound, use the learned exploiter, `hiddenroles exploit` without --exact"

@@ -12,7 +12,6 @@ from numpy.random import Generator
 from hiddenroles.common.errors import IllegalMoveError, InputError
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.tables import ALL_SEEING, Tables
-from hiddenroles.evaluation.leaks.deals import twin_deals
 from hiddenroles.evaluation.leaks.drivers import Driver, ToAction
 
 _FIRST_DEVIATIONS, _DEVIATIONS_A_PAIR = 2, 0.04  # in each phase: few, since most are soon revealed, which ends the pair
@@ -133,7 +132,9 @@ class Twins:
         to_action: ToAction | None,
     ) -> None:
         game = drivers[0].tables.game
-        deals = twin_deals(game, game.agents.index(agent), generator)
+        if game.parts.twin_deals is None:
+            raise InputError(f"the leak check cannot deal twin games of {game.name}")
+        deals = game.parts.twin_deals(game.options, game.agents.index(agent), generator)
         self.games = [Twin(driver, agent, seed, deal, to_action) for driver, deal in zip(drivers, deals, strict=True)]
         self._agent, self._generator, self._deviations = agent, generator, deviations
         deviations.pairs += 1

@@ -1,4 +1,5 @@
 import ast
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -48,3 +49,37 @@ def test_every_game_has_the_same_files(folder):
 def test_heavy_modules_load_only_when_used(code, unwanted, folder):
     printed = subprocess.check_output([sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"], text=True)
     assert not set(unwanted) & set(printed.splitlines()[-1].split())
+
+
+def sources():
+    return [source for layer in LAYERS for source in (ROOT / layer).rglob("*.py")]
+
+
+def test_shared_code_names_no_game():
+    """A suite is a list of games, and each game's own modules may say who they are."""
+    for source in sources():
+        if source.name != "suites.py" and not any(folder in str(source.relative_to(ROOT)) for folder in GAMES.values()):
+            texts = {
+                node.value for node in ast.walk(ast.parse(source.read_text("utf-8"))) if isinstance(node, ast.Constant)
+            }
+            assert not texts & {*GAMES, *GAMES.values()}, source
+
+
+def test_only_the_runner_asks_agents_for_moves():
+    """`NoisyModel` draws one move from a policy, for a caller that is not playing a game out."""
+    asking = {
+        source.relative_to(ROOT).as_posix() for source in sources() if ".choose(tables" in source.read_text("utf-8")
+    }
+    assert asking == {"agents/runner/loop.py", "agents/runner/probing.py", "agents/beliefs/evidence.py"}
+
+
+def test_numbas_internals_are_used_in_one_folder():
+    using = {
+        source.parent for source in sources() if re.search(r"numba\.(core|misc)|llvmlite", source.read_text("utf-8"))
+    }
+    assert using == {ROOT / "envs" / "engine" / "jit"}
+
+
+def test_every_folder_says_what_belongs_there():
+    for folder in {source.parent for source in sources()}:
+        assert ast.get_docstring(ast.parse((folder / "__init__.py").read_text("utf-8"))), folder

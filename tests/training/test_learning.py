@@ -7,13 +7,13 @@ from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer
 from stable_baselines3.common.logger import Logger
 
-from hiddenroles.agents.runner.seated import Seated, play_games
+from hiddenroles.agents.runner.loop import play_games
+from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.agents.scripted.styles import HELD_OUT
-from hiddenroles.envs.catalog import make_game
+from hiddenroles.envs.catalog import game_type, make_game
 from hiddenroles.envs.core.events import LIE
 from hiddenroles.evaluation.sides import believed_sides
 from hiddenroles.training import rollout as rollouts
-from hiddenroles.training.defaults import tuning_for
 from hiddenroles.training.isolation import isolated
 from hiddenroles.training.lies import lie_rates
 from hiddenroles.training.ppo import TablePPO
@@ -149,7 +149,7 @@ def test_a_new_network_treats_the_other_seats_alike(game, monkeypatch):
 def test_every_table_has_a_learner_and_the_held_out_style_never_sits(recipe):
     generator = np.random.default_rng(0)
     for progress in np.linspace(0, 0.99, 100):
-        config = RECIPES[recipe](Iteration(progress, 50, 5, generator, tuning_for("one-night").schedule))
+        config = RECIPES[recipe](Iteration(progress, 50, 5, generator, game_type("one-night").parts.training.schedule))
         assert (config.seats == LEARNER).any(axis=1).all()
         assert config.seats.max() <= len(config.others)
         assert HELD_OUT not in (*config.others, config.teacher)

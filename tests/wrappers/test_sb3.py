@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 import torch
@@ -84,3 +86,8 @@ def test_a_network_that_numpy_cannot_run_is_refused(tmp_path):
     model = MaskablePPO("MlpPolicy", env, policy_kwargs={"activation_fn": torch.nn.GELU})
     with pytest.raises(ValueError, match="ReLU or Tanh"):
         save_weights(model, env, tmp_path / "bot.safetensors")
+
+
+def test_a_model_saved_by_the_first_release_finds_its_features_extractor():
+    found = pickle.loads(b"chiddenroles.wrappers.networks\nVisibleFeatures\n.")
+    assert found is ppo_preset(BatchVecEnv("one-night", 1))["policy_kwargs"]["features_extractor_class"]

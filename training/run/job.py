@@ -20,7 +20,6 @@ from hiddenroles.common.results import as_json
 from hiddenroles.common.signals import uninterrupted
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.evaluation.lift import MAX_GAMES, Evaluation, Report
-from hiddenroles.training.defaults import tuning_for
 from hiddenroles.training.lies import lie_rates
 from hiddenroles.training.recipes import RECIPES
 from hiddenroles.training.run.checkpoint import Checkpoint, read_checkpoint, reading, resumed_settings
@@ -140,7 +139,7 @@ class Job:
             return {}
         if not trainer.finished and trainer.steps_done < len(curve) * settings.steps / _CURVE_POINTS:
             return {}
-        policy, games = trainer.policy(), min(self._games, tuning_for(game.name).curve_games)
+        policy, games = trainer.policy(), min(self._games, game.parts.training.curve_games)
         lift = Evaluation(game, policy, settings.against, games, settings.seed, "one").run().lift
         lies = lie_rates(game, Seated(policy, game), Seated(settings.against, game), settings.seed, games)
         rates = {side: as_json(rate) for side, rate in lies.items()}

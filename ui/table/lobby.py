@@ -22,7 +22,8 @@ from hiddenroles.envs.core.game import Game
 from hiddenroles.ui.table.board import Json
 from hiddenroles.ui.table.lineup import default_opponent, fill_seats, fits, seats_of
 from hiddenroles.ui.table.parts import guide_to, table_parts
-from hiddenroles.ui.table.session import Session, warm_up
+from hiddenroles.ui.table.session import Session
+from hiddenroles.ui.table.warm_up import compile_in_background
 
 MAX_OPEN_GAMES = 32
 MAX_NAME = 24  # characters
@@ -82,7 +83,6 @@ class Lobby:
         self._open: dict[str, _OpenGame] = {}
         self._dealt = 0
         self._lock = threading.Lock()
-        warm_up(game)
 
     def set_up(self, request: object) -> Json:
         """What the start screen shows for a game and its options."""
@@ -101,7 +101,6 @@ class Lobby:
         if not isinstance(picks, list) or len(picks) != game.players - 1:
             raise InputError(f"opponents must be a list of {game.players - 1} numbers, not {quote(picks)}")
         opponents = [self._roster[check_whole("an opponent", pick, 0, len(self._roster) - 1)] for pick in picks]
-        warm_up(game)
         with self._lock:
             session = Session(
                 game, [self._models.get(agent, agent) for agent in opponents], self._seed, self._dealt, seat, name
@@ -109,6 +108,7 @@ class Lobby:
             self._make_room()
             self._dealt += 1
             self._open[key := secrets.token_urlsafe(12)] = _OpenGame(session)
+        compile_in_background(game)
         return {"id": key}
 
     def show(self, key: str) -> Json:

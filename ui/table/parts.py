@@ -1,12 +1,13 @@
 """What a game brings to the table. Its parts are imported only when they are asked for."""
 
-import importlib.util
 from collections.abc import Callable, Sequence
+from pkgutil import resolve_name
 from typing import NamedTuple
 
+from hiddenroles.agents.lookup import AgentSpec
 from hiddenroles.common.errors import InputError
-from hiddenroles.envs.catalog import GAMES
 from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.ui.table.board import Board, Json
 from hiddenroles.ui.table.choices import Question
 
@@ -15,19 +16,18 @@ class TableParts(NamedTuple):
     board: Callable[[Game, str], Board]  # for a viewer
     ask: Callable[[Game, str, Sequence[str]], Question]  # from the phase and the legal moves
     guide: Callable[[Game], Json]  # the title, the steps of play, the rules and the cards
+    beliefs: Callable[[Tables, Sequence[str], AgentSpec | None, bool], Json] | None = None  # for a replay's listeners
 
 
 def has_table(game: Game) -> bool:
-    return importlib.util.find_spec(f"{__package__}.{GAMES[game.name]}") is not None
+    return game.parts.table is not None
 
 
 def table_parts(game: Game) -> TableParts:
-    if not has_table(game):
+    if game.parts.table is None:
         raise InputError(f"{game.name} has no table to play or replay at; `watch` and `replay` can narrate it")
-    board, moves, guide = (
-        importlib.import_module(f"{__package__}.{GAMES[game.name]}.{part}") for part in ("board", "moves", "guide")
-    )
-    return TableParts(board.BOARD, moves.ask, guide.guide)
+    parts: TableParts = resolve_name(game.parts.table)
+    return parts
 
 
 def guide_to(game: Game) -> Json:

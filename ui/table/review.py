@@ -11,6 +11,7 @@ from hiddenroles.agents.lookup import AgentSpec
 from hiddenroles.agents.records.replaying import GameRecord
 from hiddenroles.agents.speech import story
 from hiddenroles.common.errors import InputError
+from hiddenroles.envs.engine.jit.compiled import short_job
 from hiddenroles.envs.engine.tables import ALL_SEEING, PUBLIC, Tables
 from hiddenroles.ui.reports.html import Html
 from hiddenroles.ui.table.board import Json
@@ -31,18 +32,14 @@ def _frames(tables: Tables, viewer: str, labels: list[str]) -> list[Json]:
 
 
 def _beliefs(record: GameRecord, tables: Tables, model: AgentSpec | None, patient: bool) -> Json | None:
-    game = record.game
-    if game.name != "one-night":
-        if patient:
-            raise InputError(f"a replay shows beliefs only in one-night, so {game.name} takes no --model")
-        return None
-    from hiddenroles.ui.table.one_night import beliefs
-
-    if not (patient or beliefs.is_quick(game)):
-        return {"moments": []}
-    return beliefs.beliefs_in(tables, beliefs.likely_model(game, record.agents) if model is None else model)
+    if beliefs := table_parts(record.game).beliefs:
+        return beliefs(tables, record.agents, model, patient)
+    if patient:
+        raise InputError(f"a replay of {record.game.name} shows no beliefs, so it takes no --model")
+    return None
 
 
+@short_job()
 def review_of(record: GameRecord, model: AgentSpec | None = None, *, patient: bool = False) -> Json:
     """Listeners suppose that the seats play as `model` does. A large table gets beliefs only if we are `patient`."""
     game, tables = record.game, record.replayed()
@@ -56,6 +53,7 @@ def review_of(record: GameRecord, model: AgentSpec | None = None, *, patient: bo
     }
 
 
+@short_job()
 def reveal(record: GameRecord, seat: str, language: str) -> list[str]:
     """What the seat did not see, and each false statement, under the headings of the story."""
     tables = record.replayed()

@@ -8,7 +8,8 @@ import numpy as np
 from hiddenroles.agents.lookup import AgentSpec
 from hiddenroles.agents.records.recording import record_of
 from hiddenroles.agents.records.replaying import GameRecord, parse_record
-from hiddenroles.agents.runner.seated import Seated, play_games
+from hiddenroles.agents.runner.loop import CALLER, Runner
+from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.agents.runner.transcript import TranscribedTables
 from hiddenroles.agents.speech import Reply, is_statement
 from hiddenroles.common.errors import IllegalMoveError, quote
@@ -16,6 +17,7 @@ from hiddenroles.envs.core.events import Event
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.random_streams import SEATING, draw_each
 from hiddenroles.envs.core.structs import NONE
+from hiddenroles.envs.engine.jit.compiled import short_job
 from hiddenroles.ui.table.board import Json
 from hiddenroles.ui.table.choices import Question
 from hiddenroles.ui.table.lineup import PERSON
@@ -24,36 +26,28 @@ from hiddenroles.ui.table.parts import table_parts
 _PATIENCE = 0.05  # seconds of bots' play after which the talk so far is shown
 
 
-def warm_up(game: Game) -> None:
-    """Play a game unseen, so that no move has to wait for compiled code."""
-    play_games(game, [Seated("scripted", game)], 0, np.arange(1))
-
-
 class Session:
     """`opponents` take the other seats in order. Without a `seat`, the person's is drawn from the seed."""
 
     def __init__(
         self, game: Game, opponents: Sequence[AgentSpec], seed: int, number: int, seat: int | None, name: str = ""
     ) -> None:
-        self.game, self.name = game, name
+        self.game = game
         self._seed, self._parts = seed, table_parts(game)
         self._tables = tables = TranscribedTables(game, 1, logged=True)
-        tables.start(tables.rows, seed, np.array([number]))
+        seated = {agent: Seated(agent, game) for agent in dict.fromkeys(opponents)}  # a model's seats share its cap
+        self._runner = Runner(tables, [*seated.values()])
+        with short_job():
+            self._runner.start(tables.rows, seed, np.array([number]))
         self.seat = int(draw_each(tables.games["key"], SEATING, game.players)[0]) if seat is None else seat
         self.you = game.agents[self.seat]
-        others = [other for other in range(game.players) if other != self.seat]
-        seated = {agent: Seated(agent, game) for agent in dict.fromkeys(opponents)}  # a model's seats share its cap
-        self._bots = {other: seated[agent] for other, agent in zip(others, opponents, strict=True)}
+        self._runner.seating[0] = np.insert([[*seated].index(agent) for agent in opponents], self.seat, CALLER)
+        self.agents = [seated[agent].name for agent in opponents]  # [seat] its player's name
+        self.agents.insert(self.seat, f"{PERSON}: {name}" if name else PERSON)
         self.turn = 0  # decisions that the person has made
         self.view: list[Event] = []
         self.board = self._parts.board(game, self.you)
         self._behind = True  # the table has gone further than the view tells
-
-    @property
-    def agents(self) -> list[str]:
-        """[seat] its player's name."""
-        person = f"{PERSON}: {self.name}" if self.name else PERSON
-        return [self._bots[seat].name if seat in self._bots else person for seat in range(self.game.players)]
 
     @property
     def over(self) -> bool:
@@ -69,6 +63,7 @@ class Session:
             return None
         return self._parts.ask(self.game, self.game.phases[self._tables.games[0].phase], moves)
 
+    @short_job()
     def play(self, move: str, speech: str = "") -> None:
         """Make the person's move. A statement shows in the view at once, and all else after the next `advance`."""
         if move not in self.moves:
@@ -81,16 +76,17 @@ class Session:
         if is_statement(move):
             self._catch_up(to_statement=True)
 
+    @short_job()
     def advance(self) -> None:
         """Let the bots play until the person's turn or the end; or, if they are slow, until one has spoken.
 
         Forced moves are skipped, so where the table rests tells who has a choice. The view never stops there.
         """
-        tables, deadline = self._tables, time.monotonic() + _PATIENCE
-        while (seat := int(tables.seats[0])) in self._bots:
-            actions = self._bots[seat].choose(tables, tables.rows)
-            tables.move(tables.rows, actions)
-            if is_statement(self.game.move_names[seat][actions[0]]) and time.monotonic() > deadline:
+        statements, deadline = self._tables.games["statements"], time.monotonic() + _PATIENCE
+        before = statements[0]
+        for _ in self._runner.steps():
+            spoke, before = statements[0] > before, statements[0]
+            if spoke and time.monotonic() > deadline:
                 self._catch_up(to_statement=True)
                 return
         self._catch_up(to_statement=False)

@@ -1,7 +1,9 @@
 """The scripted player gives each legal move a weight."""
 
+import functools
 from pathlib import Path
 
+from hiddenroles.agents.scripted import ScriptedPolicy
 from hiddenroles.agents.scripted.mastermind.mind import MIND, read_observation
 from hiddenroles.agents.scripted.mastermind.plays import pity, weigh_face_down, weigh_summons, weigh_use
 from hiddenroles.agents.scripted.mastermind.speech import URGENT, action_weight, weigh_talk
@@ -10,10 +12,8 @@ from hiddenroles.agents.scripted.weighing import settle
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.arithmetic import has
 from hiddenroles.envs.core.structs import NONE, Record
-from hiddenroles.envs.engine.jit.compiled import kernel, rule
+from hiddenroles.envs.engine.jit.compiled import Kernel, rule
 from hiddenroles.envs.mastermind import cards, moves, roles, state
-
-__all__ = ["MIND", "decide"]
 
 
 @rule
@@ -75,4 +75,5 @@ def _decide(observations: Array, masks: Array, configs: Array, minds: Array, out
 
 
 _HERE = Path(__file__).parent
-decide = kernel(_decide, "the scripted Mastermind player", [_HERE, _HERE.parent, Path(roles.__file__).parent])
+_kernel = Kernel(_decide, "the scripted Mastermind player", [_HERE, _HERE.parent, Path(roles.__file__).parent])
+scripted = functools.partial(ScriptedPolicy, _kernel, MIND)

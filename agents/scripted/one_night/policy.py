@@ -1,7 +1,9 @@
 """The scripted player's choice in each phase."""
 
+import functools
 from pathlib import Path
 
+from hiddenroles.agents.scripted import ScriptedPolicy
 from hiddenroles.agents.scripted.one_night.aims import DYING, VILLAGE, choose_target, expects_peace, think
 from hiddenroles.agents.scripted.one_night.mind import MIND, WOLF, kind_of, read_observation
 from hiddenroles.agents.scripted.one_night.speech import speak
@@ -9,10 +11,8 @@ from hiddenroles.agents.scripted.weighing import settle
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.arithmetic import has
 from hiddenroles.envs.core.structs import NONE, Record
-from hiddenroles.envs.engine.jit.compiled import kernel, rule
+from hiddenroles.envs.engine.jit.compiled import Kernel, rule
 from hiddenroles.envs.one_night import moves, roles, state
-
-__all__ = ["MIND", "decide"]
 
 
 @rule
@@ -65,4 +65,5 @@ def _decide(observations: Array, masks: Array, configs: Array, minds: Array, out
 
 
 _HERE = Path(__file__).parent
-decide = kernel(_decide, "the scripted One Night player", [_HERE, _HERE.parent, Path(roles.__file__).parent])
+_kernel = Kernel(_decide, "the scripted One Night player", [_HERE, _HERE.parent, Path(roles.__file__).parent])
+scripted = functools.partial(ScriptedPolicy, _kernel, MIND)

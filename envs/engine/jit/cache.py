@@ -7,6 +7,7 @@
 """
 
 import contextlib
+import functools
 import hashlib
 import os
 import pickle
@@ -18,6 +19,7 @@ import numba
 import numpy as np
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 from numba.misc.appdirs import user_cache_dir
@@ -43,34 +45,41 @@ def can_save() -> bool:
     return folder.is_dir() and os.access(folder, os.W_OK)
 
 
+@functools.cache  # so that it is said once
+def _announce(subject: str) -> None:
+    later = "later runs reuse the result" if can_save() else "set NUMBA_CACHE_DIR to keep the result"
+    if subject and sys.stderr:
+        print(f"Compiling {subject}; {later}.", file=sys.stderr, flush=True)
+
+
 class KernelCache(NullCache):  # type: ignore[misc]
     """One checksummed file for each list of argument types. `name` must change whenever the kernel's sources do."""
 
-    def __init__(self, name: str) -> None:
-        self._name, self._folder = name, cache_folder()
+    def __init__(self, name: str, subject: str) -> None:
+        self._name, self._subject, self._folder = name, subject, cache_folder()
 
-    def _file(self, arguments: Any, codegen: Any) -> Path:
-        if self._folder is None:
-            raise FileNotFoundError
+    def file_for(self, arguments: tuple[Any, ...]) -> Path | None:
+        processor = cpu_target.target_context.codegen().magic_tuple()
         # With this file's path, so that what an edited checkout compiles never reaches another install.
-        tools = (__file__, sys.version, numba.__version__, np.__version__, numba.config.OPT, codegen.magic_tuple())
-        key = ascii((*tools, *map(str, arguments)))
-        return self._folder / f"{self._name}-{hashlib.sha256(key.encode()).hexdigest()[:16]}"
+        tools = (__file__, sys.version, numba.__version__, np.__version__, numba.config.OPT, processor)
+        key = hashlib.sha256(ascii((*tools, *map(str, arguments))).encode()).hexdigest()[:16]
+        return self._folder and self._folder / f"{self._name}-{key}"
 
     def load_overload(self, arguments: Any, context: Any) -> Any:
-        try:
-            content = self._file(arguments, context.codegen()).read_bytes()
-        except OSError:
-            return None
+        content = b""
+        with contextlib.suppress(OSError):
+            content = file.read_bytes() if (file := self.file_for(arguments)) else b""
         checksum, kernel = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
         if hashlib.sha256(kernel).digest() != checksum:
+            _announce(self._subject)
             return None
         rtsys.initialize(context)
         return CompileResult._rebuild(context, *pickle.loads(kernel))
 
     def save_overload(self, arguments: Any, result: Any) -> None:
-        if result.library.has_dynamic_globals:  # addresses that hold only in this process
+        file = self.file_for(arguments)
+        if file is None or result.library.has_dynamic_globals:  # those addresses hold only in this process
             return
         kernel = dumps(result._reduce())
         with contextlib.suppress(OSError):  # the next run compiles again
-            write_atomically(self._file(arguments, result.codegen), hashlib.sha256(kernel).digest() + kernel)
+            write_atomically(file, hashlib.sha256(kernel).digest() + kernel)

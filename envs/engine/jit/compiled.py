@@ -1,46 +1,65 @@
-"""How functions are handed to Numba: lazily, without allocation, and cached on all of their sources."""
+"""Marking functions for Numba. Each can also run as plain Python, with the same result."""
 
 import functools
 import hashlib
-import sys
+import time
 import types
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import event
 
-from hiddenroles.envs.engine.jit.cache import KernelCache, can_save
+from hiddenroles.envs.engine.jit.cache import KernelCache
 from hiddenroles.envs.engine.jit.linking import KernelCompiler, link
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Result = TypeVar("Result")
+Returned = TypeVar("Returned")
 
 _SHARED_SOURCES = tuple(Path(__file__).parents[2] / folder for folder in ("core", "engine"))
+_SHORT_JOB = ContextVar("short_job", default=False)
+_PATIENCE = 4.0  # seconds of processor time that one kernel may spend as plain Python
 
 
-def _interpreted(function: Function) -> Function:
-    """Without the JIT, widen what is annotated `int` as compiled code does, so that int8 cannot overflow."""
+@contextmanager
+def short_job() -> Iterator[None]:
+    """Inside, a kernel that is asked about one game runs as plain Python, unless it has been compiled before.
+
+    A usual game takes a second or two that way, and compiling takes twenty. A kernel that has used up its patience,
+    as on a long file of games or at a very large table, is compiled after all.
+    """
+    token = _SHORT_JOB.set(True)
+    try:
+        yield
+    finally:
+        _SHORT_JOB.reset(token)
+
+
+def widened(function: Function) -> Function:
+    """For plain Python: what is annotated `int` becomes an int64, as in compiled code, so that int8 cannot overflow."""
     *parameters, returns = function.__annotations__.values()
+    if int not in (*parameters, returns):
+        return function
 
     @functools.wraps(function)
-    def widened(*arguments: Any) -> Any:
+    def call(*arguments: Any) -> Any:
+        pairs = zip(arguments, parameters, strict=False)
         result = function(
-            *(np.int64(value) if kind is int else value for value, kind in zip(arguments, parameters, strict=False))
+            *[np.int64(value) if kind is int and type(value) is not np.int64 else value for value, kind in pairs]
         )
         return np.int64(result) if returns is int else result
 
-    return cast(Function, widened)
+    return cast(Function, call)
 
 
 def rule(function: Function, inline: bool = False) -> Function:
-    """Let compiled code call `function`, with positional arguments. From Python it stays as it is."""
-    if numba.config.DISABLE_JIT:
-        return _interpreted(function)
-    link(function, lambda first: function, inline)
-    return function
+    """Let compiled code call `function`, with positional arguments."""
+    plain = widened(function)
+    link(plain, lambda first: function, inline)
+    return plain
 
 
 def inlined(function: Function) -> Function:
@@ -57,54 +76,44 @@ def _digest(folders: tuple[Path, ...]) -> str:
     return digest.hexdigest()[:16]
 
 
-def kernel(function: Function, subject: str, folders: Iterable[Path] = ()) -> Function:
-    """An entry point from Python, compiled on its first call. It releases the GIL.
+class Kernel(Generic[Returned]):
+    """An entry point from Python into compiled code. It is compiled on its first call, and releases the GIL.
 
-    Its name in the disk cache carries a digest of the sources in and below `core`, `engine` and `folders`. `subject` is
-    what the notice on a terminal says is being compiled.
+    The function's first argument has a row for each piece of work. `subject` is what the user is told is being
+    compiled. The disk cache is keyed on every source in and below `core`, `engine` and `folders`.
     """
-    if numba.config.DISABLE_JIT:
-        return np.errstate(over="ignore")(function)
-    copy = types.FunctionType(function.__code__, function.__globals__, function.__name__)
-    copy.__qualname__ = f"{function.__name__}_{_digest((*_SHARED_SOURCES, *folders))}"
-    copy.__dict__["compile_notice"] = subject
-    options = {
-        "nogil": True,
-        "no_cfunc_wrapper": True,
-        "error_model": "numpy",
-        "pipeline_class": KernelCompiler,
-    }
-    options["_nrt"] = False  # no reference counts, so passing an array is free; the price is no allocation
-    compiled = numba.njit(**options)(copy)
-    compiled._cache = KernelCache(f"{function.__module__}.{copy.__qualname__}")
-    return cast(Function, compiled)
 
+    def __init__(self, function: Callable[..., Returned], subject: str, folders: Iterable[Path] = ()) -> None:
+        self._plain = np.errstate(all="ignore")(function)
+        copy = types.FunctionType(function.__code__, function.__globals__, function.__name__)
+        copy.__qualname__ = f"{function.__name__}_{_digest((*_SHARED_SOURCES, *folders))}"
+        # Without Numba's runtime there are no reference counts, so passing an array is free, and nothing can allocate.
+        options = {"nogil": True, "no_cfunc_wrapper": True, "error_model": "numpy", "_nrt": False}
+        self.dispatcher: Any = numba.njit(**options, pipeline_class=KernelCompiler)(copy)
+        self._cache = self.dispatcher._cache = KernelCache(f"{function.__module__}.{copy.__qualname__}", subject)
+        self._file: Path | None = None  # where the cache would hold it, once its arguments' types are known
+        self._patience = _PATIENCE
 
-def bind(compiled: Callable[..., Result], fixed: tuple[Any, ...], like: tuple[Any, ...] = ()) -> Callable[..., Result]:
-    """A kernel with its first arguments given. The rest must have exactly the types of those in `like`.
+    @property
+    def is_compiled(self) -> bool:
+        return bool(getattr(self.dispatcher, "overloads", None) or (self._file and self._file.exists()))
 
-    That spares the check of each argument's type, which takes longer than a move.
-    """
-    if not numba.config.DISABLE_JIT:
-        compiled = cast(Any, compiled).compile(tuple(map(numba.typeof, (*fixed, *like))))
-    return functools.partial(compiled, *fixed)
+    def __call__(self, *arguments: Any) -> Returned:
+        if numba.config.DISABLE_JIT:
+            return self._plain(*arguments)
+        if _SHORT_JOB.get() and len(arguments[0]) == 1 and self._patience > 0 and not self.is_compiled:
+            self._file = self._file or self._cache.file_for(tuple(map(numba.typeof, arguments)))
+            if not self.is_compiled:
+                began, returned = time.thread_time(), self._plain(*arguments)
+                self._patience -= time.thread_time() - began
+                return returned
+        return cast(Returned, self.dispatcher(*arguments))
 
+    def bind(self, fixed: tuple[Any, ...], like: tuple[Any, ...] = ()) -> Callable[..., Returned]:
+        """The kernel with its first arguments given. The rest must have exactly the types of those in `like`.
 
-class _CompileNotice(event.Listener):  # type: ignore[misc]
-    """Explains the pause. Numba reports a compilation only after the disk cache has missed."""
-
-    def __init__(self) -> None:
-        self._announced: set[str] = set()
-
-    def on_start(self, compilation: Any) -> None:
-        subject = getattr(compilation.data["dispatcher"].py_func, "compile_notice", "")
-        if subject and subject not in self._announced and sys.stderr and sys.stderr.isatty():
-            self._announced.add(subject)
-            later = "later runs reuse the result" if can_save() else "set NUMBA_CACHE_DIR to keep the result"
-            print(f"Compiling {subject}; {later}.", file=sys.stderr, flush=True)
-
-    def on_end(self, compilation: Any) -> None:
-        pass
-
-
-event.register("numba:compile", _CompileNotice())
+        That spares the check of each argument's type, which takes longer than a move.
+        """
+        if numba.config.DISABLE_JIT:
+            return functools.partial(self._plain, *fixed)
+        return functools.partial(self.dispatcher.compile(tuple(map(numba.typeof, (*fixed, *like)))), *fixed)

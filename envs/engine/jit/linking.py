@@ -75,10 +75,8 @@ def _translate(function: Callable[..., Any], arguments: tuple[Any, ...], inline:
     target = cpu_target.target_context
     library = _UnoptimisedLibrary(target.codegen(), function, apart)
     returns = _SCALARS.get(function.__annotations__["return"])
-    return compiler.compile_extra(
-        cpu_target.typing_context, target, function, arguments, returns, flags, {}, library=library,
-        pipeline_class=EngineCompiler,
-    )  # fmt: skip
+    typing, how = cpu_target.typing_context, {"library": library, "pipeline_class": EngineCompiler}
+    return compiler.compile_extra(typing, target, function, arguments, returns, flags, {}, **how)
 
 
 def link(
@@ -91,7 +89,7 @@ def link(
     """
 
     def translate(given: tuple[Any, ...]) -> tuple[Any, list[int]]:
-        function = choose(given[0] if given else None)
+        function = inspect.unwrap(choose(given[0] if given else None))
         parameters = list(inspect.signature(function).parameters.values())
         defaults = [parameter.default for parameter in parameters[len(given) :]]
         typed = zip(parameters, (*given, *[types.int64] * len(defaults)), strict=True)

@@ -2,10 +2,11 @@
 
 from hiddenroles.envs.core.events import Event
 from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.parts import PromptGuide
 from hiddenroles.envs.core.phrases import Phrase, listing, pick
 from hiddenroles.envs.mastermind.words.scene import known_hands
 
-GUIDE: tuple[Phrase, ...] = (
+_RULES: tuple[Phrase, ...] = (
     (
         "An execution needs the consent of more than half the party, and cancels the round's actions and face-down "
         "cards. The seat with most votes is bound, or nobody on a tie. The party may then strike it with an offered "
@@ -37,7 +38,7 @@ GUIDE: tuple[Phrase, ...] = (
     ),
 )
 
-MOVES: dict[str, Phrase] = {  # by their first words
+_MOVES: dict[str, Phrase] = {  # by their first words
     "pass": ("Do or say nothing", "何もしない"),
     "show": ("Show a weapon, then go on with your turn", "武器を見せる（手番は続く）"),
     "give": ("Give a shown weapon, then go on with your turn", "見せた武器を渡す（手番は続く）"),
@@ -98,7 +99,7 @@ def _sealed_choices(view: list[Event]) -> list[str]:
     return choices
 
 
-def situation(game: Game, view: list[Event], language: str) -> list[str]:
+def _situation(game: Game, view: list[Event], language: str) -> list[str]:
     """The table as it stands, which would be hard to add up from the story."""
     scene, viewer = game.scene(view, language), view[0]["viewer"]
     lines = []
@@ -115,3 +116,6 @@ def situation(game: Game, view: list[Event], language: str) -> list[str]:
     if phase in _STEPS:
         lines.append(pick(("This step: {}", "今の段階：{}"), language).format(pick(_STEPS[phase], language)))
     return lines
+
+
+PROMPT_GUIDE = PromptGuide(_RULES, _MOVES, _situation)

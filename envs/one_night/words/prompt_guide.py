@@ -1,10 +1,9 @@
 """What a prompt adds to One Night's summary and narration."""
 
-from hiddenroles.envs.core.events import Event
-from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.core.parts import PromptGuide
 from hiddenroles.envs.core.phrases import Phrase
 
-GUIDE: tuple[Phrase, ...] = (
+_RULES: tuple[Phrase, ...] = (
     (
         "Each seat is dealt one card, and the rest lie face down as spares. At night a seat has the ability of its "
         "dealt card. A swap moves the card and its side, and the other seat is not told.",
@@ -18,7 +17,7 @@ GUIDE: tuple[Phrase, ...] = (
     ),
 )
 
-MOVES: dict[str, Phrase] = {  # by their first words
+_MOVES: dict[str, Phrase] = {  # by their first words
     "pass": ("Do or say nothing", "何もしない"),
     "look": ("Look at a seat's card, or at the spares", "他の席のカードか余り札を見る"),
     "swap": ("Swap your card, and see the new one", "カードを交換し、新しいカードを見る"),
@@ -40,6 +39,4 @@ MOVES: dict[str, Phrase] = {  # by their first words
 }
 
 
-def situation(game: Game, view: list[Event], language: str) -> list[str]:
-    """The game is short, so its story says it all."""
-    return []
+PROMPT_GUIDE = PromptGuide(_RULES, _MOVES)

@@ -1,14 +1,17 @@
+import itertools
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
+import time
 
 import numba
 import numpy as np
 import pytest
 
 from hiddenroles.envs.engine.jit import cache
-from hiddenroles.envs.engine.jit.compiled import kernel
+from hiddenroles.envs.engine.jit.compiled import Kernel, short_job
 
 pytestmark = pytest.mark.skipif(numba.config.DISABLE_JIT, reason="nothing is compiled")
 
@@ -19,8 +22,8 @@ def first(values):
 
 def answer_and_hits(dtype=np.int64):
     """What a new process would do: a new kernel knows only the disk."""
-    compiled = kernel(first, "")
-    return compiled(np.array([7, 1], dtype)), sum(compiled.stats.cache_hits.values())
+    compiled = Kernel(first, "")
+    return compiled(np.array([7, 1], dtype)), sum(compiled.dispatcher.stats.cache_hits.values())
 
 
 @pytest.fixture
@@ -69,12 +72,12 @@ def test_it_is_reused_without_the_compiler_until_a_called_file_in_a_subfolder_ch
         textwrap.dedent("""
             import sys
             from pathlib import Path
-            from hiddenroles.envs.engine.jit.compiled import kernel
+            from hiddenroles.envs.engine.jit.compiled import Kernel
             from rules.inner import answer
             def ask():
                 return answer()
-            compiled = kernel(ask, "", [Path(__file__).parent])
-            print(compiled(), sum(compiled.stats.cache_hits.values()), "scipy.linalg" in sys.modules)
+            compiled = Kernel(ask, "", [Path(__file__).parent])
+            print(compiled(), sum(compiled.dispatcher.stats.cache_hits.values()), "scipy.linalg" in sys.modules)
         """)
     )
 
@@ -89,3 +92,21 @@ def test_it_is_reused_without_the_compiler_until_a_called_file_in_a_subfolder_ch
 
     assert [run(1)[:2], run(1), run(2)[:2]] == [["1", "0"], ["1", "1", "False"], ["2", "0"]]
     assert {path.name for path in tmp_path.iterdir()} == {"outer.py", "rules", "kept"}
+
+
+def test_compiling_is_announced_once_and_loading_is_not(kept, capsys):
+    for subject, dtype in (("a test", np.int8), ("a test", np.int16), ("another test", np.int8)):
+        Kernel(first, subject)(np.array([7, 1], dtype))
+    assert capsys.readouterr().err == "Compiling a test; later runs reuse the result.\n"
+
+
+def test_a_short_job_compiles_only_for_many_rows_or_once_its_patience_is_gone(kept, monkeypatch):
+    def compiles(rows, calls):
+        kernel = Kernel(first, "")
+        with short_job():
+            assert [kernel(np.full(rows, 7)) for _ in range(calls)] == [7] * calls
+        shutil.rmtree(kept, ignore_errors=True)
+        return bool(kernel.dispatcher.signatures)
+
+    monkeypatch.setattr(time, "thread_time", itertools.count().__next__)  # each call takes a second
+    assert [compiles(1, 4), compiles(1, 5), compiles(2, 1)] == [False, True, True]

@@ -9,7 +9,7 @@ def test_new_options_compile_nothing():
         env = one_night_v0.env(**options)
         env.reset(seed=0)
         list(random_moves(env, 0))
-    assert len(game_of(env).kernels().move.signatures) == 1
+    assert len(game_of(env).kernels().move.dispatcher.signatures) == 1
 
 
 def test_every_rule_of_a_game_is_compiled_as_the_engine_and_no_player_is():

@@ -171,6 +171,3 @@ class MastermindBoard(Board):
                 self.put(TABLE, duel=armed)
             case {"kind": "duel", "explorer": own, "mastermind": other}:
                 self.put(TABLE, duel=[duel[0] | {"total": own}, duel[1] | {"total": other}])
-
-
-BOARD = MastermindBoard

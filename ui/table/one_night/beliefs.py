@@ -4,11 +4,11 @@ import functools
 from collections.abc import Sequence
 
 from hiddenroles.agents.beliefs.deals import estimate_size
+from hiddenroles.agents.beliefs.views import posterior
 from hiddenroles.agents.lookup import BUILT_IN, AgentSpec, name_of
 from hiddenroles.common.text import plain_line
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.engine.tables import ALL_SEEING, PUBLIC, Tables
-from hiddenroles.evaluation.beliefs import posterior
 from hiddenroles.ui.table.board import Json
 from hiddenroles.ui.table.lineup import PERSON, fits
 
@@ -26,7 +26,10 @@ def likely_model(game: Game, agents: Sequence[str]) -> str:
     return min(bots) if len(bots) == 1 and min(bots) in BUILT_IN and fits(min(bots), game) else "scripted"
 
 
-def beliefs_in(tables: Tables, model: AgentSpec) -> Json:
+def beliefs_of(tables: Tables, agents: Sequence[str], model: AgentSpec | None, patient: bool) -> Json:
+    if not (patient or is_quick(tables.game)):
+        return {"moments": []}
+    model = likely_model(tables.game, agents) if model is None else model
     game, kinds = tables.game, [event["kind"] for event in tables.view(0, ALL_SEEING)]
     dawn = next(at for at, kind in enumerate(kinds) if kind in ("lap", "voting"))
     steps = [dawn, *(at for at, kind in enumerate(kinds) if kind in ("say", "pass"))]

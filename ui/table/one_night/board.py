@@ -60,6 +60,3 @@ class OneNightBoard(Board):
                 self.put(TABLE, step="end", stage=ENDINGS[ending], news=None)
                 for agent in winners:
                     self.put(agent, winner=True)
-
-
-BOARD = OneNightBoard

@@ -1,31 +1,19 @@
-"""Pairs of staged deals in which one seat starts with the same cards."""
+"""Pairs of staged deals in which one seat starts with the same cards, for the leak check."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from numpy.random import Generator
 
-from hiddenroles.common.errors import InputError
-from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.mastermind.cards import FAMILIES, MASTERMIND_CARDS
+from hiddenroles.envs.mastermind.config import counts_of
 
 _SWAPS = (0, 1, 1, 2, 4, 100)  # near twins stay alike for longest, and far ones differ in most
 
 
-def _one_night(game: Game, seat: int, generator: Generator) -> tuple[Any, Any]:
-    deck = game.options["deck"]
-    if deck is None:  # a fixed deal, so only secret moves can differ
-        return None, None
-    first = generator.permutation(deck).tolist()
-    second, others = list(first), [place for place in range(len(deck)) if place != seat]
-    for here, there in generator.choice(others, (generator.choice(_SWAPS), 2)).tolist():
-        second[here], second[there] = second[there], second[here]
-    return first, second
+def twin_deals(options: Mapping[str, Any], seat: int, generator: Generator) -> tuple[Any, Any]:
 
-
-def _mastermind(game: Game, seat: int, generator: Generator) -> tuple[Any, Any]:
-    from hiddenroles.envs.mastermind.cards import FAMILIES, MASTERMIND_CARDS
-    from hiddenroles.envs.mastermind.config import counts_of
-
-    options, families = game.options, FAMILIES | {"mastermind": MASTERMIND_CARDS}
+    players, families = options["players"], FAMILIES | {"mastermind": MASTERMIND_CARDS}
     counts, shares = counts_of(options), options["search_deck"]
     family_of = {card: family for family, cards in families.items() for card in cards}
     piles: dict[str, list[str]] = {"search_deck": [], "hint_deck": [], "weapon_deck": [], "mastermind_deck": []}
@@ -46,7 +34,7 @@ def _mastermind(game: Game, seat: int, generator: Generator) -> tuple[Any, Any]:
         for place in range(len(pile))
         if pile is not deck or place // 2 != seat
     ]
-    hands = [index for index, (pile, place) in enumerate(free) if pile is deck and place // 2 < game.players]
+    hands = [index for index, (pile, place) in enumerate(free) if pile is deck and place // 2 < players]
     converting = [index for index, (pile, place) in enumerate(free) if pile[place] == "true_mastermind"]
     swaps = generator.integers(len(free), size=(3 * generator.choice(_SWAPS), 2)).tolist() if free else []
     if hands and converting and generator.random() < 0.5:
@@ -55,14 +43,7 @@ def _mastermind(game: Game, seat: int, generator: Generator) -> tuple[Any, Any]:
         if pile is other or family_of[pile[place]] == family_of[other[there]]:  # each deck keeps its make-up
             pile[place], other[there] = other[there], pile[place]
 
-    masterminds = generator.choice(game.players, 2, replace=False).tolist()
+    masterminds = generator.choice(players, 2, replace=False).tolist()
     if seat in masterminds or generator.random() < 0.2:
         masterminds[1] = masterminds[0]
     return piles | {"mastermind": masterminds[0]}, twin | {"mastermind": masterminds[1]}
-
-
-def twin_deals(game: Game, seat: int, generator: Generator) -> tuple[Any, Any]:
-    dealers = {"one-night": _one_night, "mastermind": _mastermind}
-    if game.name not in dealers:
-        raise InputError(f"the leak check cannot deal twin games of {game.name}")
-    return dealers[game.name](game, seat, generator)
