@@ -10,7 +10,7 @@ from hiddenroles.agents.policies.weights import load_weights, read_tensors
 from hiddenroles.common.errors import InputError
 from hiddenroles.envs.core.game import Game
 
-BOTS = Path(__file__).parent / "bots"
+BOTS = Path(__file__).parent.parent / "bots"
 
 
 def option_flags(game: Game) -> list[str]:
