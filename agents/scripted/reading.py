@@ -16,8 +16,9 @@ def read(observation: Array, block: Record, row: int, column: int) -> int:
 @inlined
 def read_among(observation: Array, block: Record, row: int, first: int, columns: int) -> int:
     """Which of some columns is set, counted from `first`, or -1."""
+    start = position(block, row, 0)
     for column in range(first, min(first + columns, block.width)):
-        if observation[np.uint64(position(block, row, column))]:
+        if observation[np.uint64(start + column)]:
             return column - first
     return -1
 
@@ -31,7 +32,7 @@ def read_choice(observation: Array, block: Record, row: int) -> int:
 @inlined
 def read_set(observation: Array, block: Record, row: int) -> int:
     """The columns that are not zero, as bits."""
-    columns = 0
+    columns, start = 0, position(block, row, 0)
     for column in range(block.width):
-        columns |= int(observation[np.uint64(position(block, row, column))] != 0) << column
+        columns |= int(observation[np.uint64(start + column)] != 0) << column
     return columns

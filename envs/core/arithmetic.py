@@ -1,7 +1,11 @@
 """Sets kept as bits, and seats counted round the table, in forms that compile well."""
 
+import numpy as np
+
 from hiddenroles.common.arrays import Array
-from hiddenroles.envs.engine.jit.compiled import inlined
+from hiddenroles.envs.engine.jit.compiled import compiled_as, inlined
+
+_INT64 = np.int64(0)  # `has` may be asked about NONE, and a Python int cannot be shifted by -1
 
 
 @inlined
@@ -12,7 +16,7 @@ def only(member: int) -> int:
 
 @inlined
 def has(members: int, member: int) -> bool:
-    return bool((members >> member) & 1)
+    return bool(((_INT64 + members) >> member) & 1)
 
 
 @inlined
@@ -44,8 +48,11 @@ def offset_of(seat: int, other: int, players: int) -> int:
     return offset + players if offset < 0 else offset
 
 
-@inlined
-def fill(array: Array, start: int, stop: int, value: int) -> None:
-    """`array[start:stop] = value`, in a form that compiles quickly."""
+def _fill_loop(array: Array, start: int, stop: int, value: int) -> None:
     for index in range(start, stop):
         array[index] = value
+
+
+@compiled_as(_fill_loop)
+def fill(array: Array, start: int, stop: int, value: int) -> None:
+    array[start:stop] = value

@@ -249,7 +249,7 @@ class Kernels:
         if _RULES.get(rules.state, rules).play.__module__ != rules.play.__module__:
             raise TypeError(f"{title} has the same state record as another game, so add or rename one of its fields")
         _RULES[rules.state] = _RULES[numba.from_dtype(rules.state)] = rules
-        sources = [Path(inspect.getfile(inspect.unwrap(rules.play))).parent]
+        sources = [Path(inspect.getfile(rules.play)).parent]
         self.deal = Kernel(deal, title, sources)
         self.move = Kernel(move, title, sources)
         self.write = Kernel(write, title, sources)

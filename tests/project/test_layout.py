@@ -67,9 +67,8 @@ def test_shared_code_names_no_game():
 
 def test_only_the_runner_asks_agents_for_moves():
     """`NoisyModel` draws one move from a policy, for a caller that is not playing a game out."""
-    asking = {
-        source.relative_to(ROOT).as_posix() for source in sources() if ".choose(tables" in source.read_text("utf-8")
-    }
+    asks = re.compile(r"\.choose\((self\.)?_?tables,")
+    asking = {source.relative_to(ROOT).as_posix() for source in sources() if asks.search(source.read_text("utf-8"))}
     assert asking == {"agents/runner/loop.py", "agents/runner/probing.py", "agents/beliefs/evidence.py"}
 
 

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 
 import numba
-import numpy as np
 
 from hiddenroles.envs.engine.jit.cache import KernelCache
 from hiddenroles.envs.engine.jit.linking import KernelCompiler, link
+from hiddenroles.envs.engine.jit.plain import run_plain
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Returned = TypeVar("Returned")
@@ -38,33 +38,25 @@ def short_job() -> Iterator[None]:
         _SHORT_JOB.reset(token)
 
 
-def widened(function: Function) -> Function:
-    """For plain Python: what is annotated `int` becomes an int64, as in compiled code, so that int8 cannot overflow."""
-    *parameters, returns = function.__annotations__.values()
-    if int not in (*parameters, returns):
-        return function
-
-    @functools.wraps(function)
-    def call(*arguments: Any) -> Any:
-        pairs = zip(arguments, parameters, strict=False)
-        result = function(
-            *[np.int64(value) if kind is int and type(value) is not np.int64 else value for value, kind in pairs]
-        )
-        return np.int64(result) if returns is int else result
-
-    return cast(Function, call)
-
-
 def rule(function: Function, inline: bool = False) -> Function:
-    """Let compiled code call `function`, with positional arguments."""
-    plain = widened(function)
-    link(plain, lambda first: function, inline)
-    return plain
+    """Let compiled code call `function`, with positional arguments. From Python it stays as it is."""
+    link(function, lambda first: function, inline)
+    return function
 
 
 def inlined(function: Function) -> Function:
     """Like `rule`, for small functions on the hot path."""
     return rule(function, inline=True)
+
+
+def compiled_as(loop: Function) -> Callable[[Function], Function]:
+    """For a slice that is quick in plain Python, where `loop` does the same and is quicker to compile."""
+
+    def register(function: Function) -> Function:
+        link(function, lambda first: loop, inline=True)
+        return function
+
+    return register
 
 
 @functools.cache
@@ -84,7 +76,7 @@ class Kernel(Generic[Returned]):
     """
 
     def __init__(self, function: Callable[..., Returned], subject: str, folders: Iterable[Path] = ()) -> None:
-        self._plain = np.errstate(all="ignore")(function)
+        self._plain: Callable[..., Returned] = functools.partial(run_plain, function)
         copy = types.FunctionType(function.__code__, function.__globals__, function.__name__)
         copy.__qualname__ = f"{function.__name__}_{_digest((*_SHARED_SOURCES, *folders))}"
         # Without Numba's runtime there are no reference counts, so passing an array is free, and nothing can allocate.

@@ -12,7 +12,7 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
 from hiddenroles.common.arrays import Array
-from hiddenroles.envs.engine.jit.compiled import inlined, widened
+from hiddenroles.envs.engine.jit.compiled import compiled_as, inlined
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -26,8 +26,6 @@ def _lowered(lower: Callable[..., Any], returns: Any = types.void) -> Callable[[
     """Compile calls as `lower(builder, *arguments)`, with each array as a pointer and each integer as an int64."""
 
     def register(function: Function) -> Function:
-        function = widened(function)
-
         def build(context: Any, builder: Any, call: Any, values: Any) -> Any:
             arguments = [
                 context.make_array(kind)(context, builder, value).data
@@ -84,8 +82,12 @@ def _copy(builder: Any, target: Any, at: Any, source: Any, start: Any, count: An
     cgutils.raw_memcpy(builder, builder.gep(target, [at]), builder.gep(source, [start]), count, 1)
 
 
-@(inlined if numba.config.BOUNDSCHECK else _lowered(_copy))
-def copy_bytes(target: Array, at: int, source: Array, start: int, count: int) -> None:
-    """Between contiguous int8 arrays that do not overlap. A small constant count becomes one load and one store."""
+def _copy_loop(target: Array, at: int, source: Array, start: int, count: int) -> None:
     for index in range(count):
         target[at + index] = source[start + index]
+
+
+@(compiled_as(_copy_loop) if numba.config.BOUNDSCHECK else _lowered(_copy))
+def copy_bytes(target: Array, at: int, source: Array, start: int, count: int) -> None:
+    """Between contiguous int8 arrays that do not overlap. A small constant count becomes one load and one store."""
+    target[at : at + count] = source[start : start + count]

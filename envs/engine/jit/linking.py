@@ -89,7 +89,7 @@ def link(
     """
 
     def translate(given: tuple[Any, ...]) -> tuple[Any, list[int]]:
-        function = inspect.unwrap(choose(given[0] if given else None))
+        function = choose(given[0] if given else None)
         parameters = list(inspect.signature(function).parameters.values())
         defaults = [parameter.default for parameter in parameters[len(given) :]]
         typed = zip(parameters, (*given, *[types.int64] * len(defaults)), strict=True)
