@@ -27,10 +27,20 @@ BUILT_IN = (*FITS_ANY_OPTIONS, "trained")
 
 
 def load(agent: AgentSpec, env: Any) -> Agent:
-    """An agent for `env`'s game and options.
+    """Find or build an agent for an environment's game and options.
 
-    `agent` is `"random"`, `"scripted"` or one of its styles, `"trained"`, a run folder, a weights file,
-    `"module:object"` or `"llm:MODEL"`. A policy or a player class is returned as it is.
+    Args:
+        agent: One of the names `"random"`, `"scripted"` (a rule-based bot), a style of it such as `"scripted-bold"`, or
+            `"trained"` (the network that ships with the package); the path of a run folder or a weights file;
+            `"module:object"`, to import your own; or `"llm:MODEL"`, for a language model. A `Policy` or a `Player`
+            class is returned as it is.
+        env: An environment or batch of the game that the agent will play.
+
+    Returns:
+        A `Policy`, which maps observations and action masks to probabilities, or a `Player` class.
+
+    Raises:
+        ValueError: There is no such agent, or it was made for another game or other options.
     """
     game = game_of(env)
     if isinstance(agent, str):

@@ -20,7 +20,15 @@ def is_statement(move: str) -> bool:
 
 
 class Reply(str):
-    """A move's name, which a `Player` may return to add `speech` to a statement. Other moves are made in silence."""
+    """A move's name with a line of free speech, which a `Player` may return from `choose`.
+
+    Args:
+        move: The name of a legal move. The reply is equal to this string.
+        speech: Words for the other seats to read. Only a statement, a move that starts with `say`, carries them.
+
+    Attributes:
+        speech: Those words as one line of at most 300 characters, or `""` if the move is not a statement.
+    """
 
     speech: str
 

@@ -42,6 +42,14 @@ def _complain(message: str) -> int:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the `hiddenroles` command.
+
+    Args:
+        arguments: The words after the command's name, such as `["watch", "one-night"]`. None reads `sys.argv`.
+
+    Returns:
+        The exit status: 0 for success, 2 for bad input, which is explained on stderr, and 130 after Ctrl-C.
+    """
     streams = Streams()
     try:
         status = int(_commands.main(arguments, "hiddenroles", standalone_mode=False) or 0)

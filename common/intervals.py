@@ -14,6 +14,14 @@ _SMALL_T = (12.706, 4.303, 3.182, 2.776)
 
 @dataclass(frozen=True)
 class Estimate:
+    """A measured value with its 95% interval. A format such as `f"{estimate:+.3f}"` applies to all three numbers.
+
+    Attributes:
+        mean: The value that was measured. Rates are fractions, not percentages.
+        low: The lower end of the interval.
+        high: The upper end of the interval.
+    """
+
     mean: float
     low: float
     high: float

@@ -29,26 +29,67 @@ MAX_GAMES = 10**8
 
 @dataclass(frozen=True)
 class Scores:
-    games: int  # deals
+    """How an agent did in some seats. Each figure but `games` is an `Estimate`, with a 95% interval.
+
+    Attributes:
+        games: The number of deals behind these figures.
+        win_rate: The share of its seats in which the agent won.
+        baseline_win_rate: The opponents' own win rate in the same seats of the same deals.
+        lift: `win_rate` minus `baseline_win_rate`. Above 0, the agent does better than its opponents would.
+        mean_reward: The agent's mean reward in a game.
+        gain: `mean_reward` minus the opponents' own mean reward in the same seats of the same deals.
+    """
+
+    games: int
     win_rate: Estimate
     baseline_win_rate: Estimate
     lift: Estimate
     mean_reward: Estimate
-    gain: Estimate  # in mean reward, over the baseline's
+    gain: Estimate
 
 
 @dataclass(frozen=True)
 class EndingShare:
-    """How often games ended this way, with the agent seated and without, and how often the agent won them."""
+    """How often games ended in one way. Each figure is an `Estimate`, with a 95% interval.
+
+    Attributes:
+        share: The share of the agent's games that ended this way.
+        baseline_share: The share of the games among the opponents alone that ended this way.
+        win_rate: The agent's win rate in its games that ended this way, or None if there were none.
+    """
 
     share: Estimate
     baseline_share: Estimate
-    win_rate: Estimate | None  # None if none of the agent's games ended this way
+    win_rate: Estimate | None
 
 
 @dataclass(frozen=True)
 class Report(Scores):
-    by_role: dict[str, Scores]  # by the dealt role
+    """The result of evaluating an agent. Rates and rewards are `Estimate`s, with 95% intervals.
+
+    Attributes:
+        games: The number of deals behind these figures.
+        win_rate: The share of its seats in which the agent won.
+        baseline_win_rate: The opponents' own win rate in the same seats of the same deals.
+        lift: `win_rate` minus `baseline_win_rate`. Above 0, the agent does better than its opponents would.
+        mean_reward: The agent's mean reward in a game.
+        gain: `mean_reward` minus the opponents' own mean reward in the same seats of the same deals.
+        by_role: Those figures as `Scores`, for each role that the agent was dealt. Grouping by the final role would be
+            biased, because the agent's own moves can change it.
+        by_ending: An `EndingShare` for each ending that came up.
+        game: The game's versioned id.
+        options: The game's options, with the defaults filled in.
+        agent: The name of the agent that was evaluated.
+        against: The name of the agent in the other seats.
+        seats: `"one"` if the agent played one seat at a time, or `"team"` if it played a whole side.
+        seed: The seed of the deals.
+        replaced_games: The number of games in which a language model gave no legal answer, so that a random move was
+            played for it.
+        without_replaced: The `Scores` without those games, or None if there were no such games or no others.
+        usage: Each language model's counts of moves, calls and tokens, by its name.
+    """
+
+    by_role: dict[str, Scores]
     by_ending: dict[str, EndingShare]
     game: str
     options: dict[str, Any]
@@ -56,12 +97,12 @@ class Report(Scores):
     against: str
     seats: str
     seed: int
-    replaced_games: int  # in which a language model gave no legal answer, and a random move was played for it
-    without_replaced: Scores | None  # None if there were no such games, or no others
-    usage: dict[str, dict[str, int]]  # by language model
+    replaced_games: int
+    without_replaced: Scores | None
+    usage: dict[str, dict[str, int]]
 
     def to_dict(self) -> dict[str, Any]:
-        """What `--json` writes."""
+        """Return the report as JSON data, the same that `hiddenroles evaluate --json` writes."""
         return stamped(dataclasses.asdict(self))
 
 
@@ -173,7 +214,32 @@ def evaluate(
     ray: RaySpec = False,
     **options: Any,
 ) -> Report:
-    """Play `games` deals with `agent` in each seat in turn (or each dealt side, with `seats="team"`)."""
+    """Measure an agent's lift: its win rate in a seat, minus the opponents' own win rate in that seat.
+
+    A raw win rate mostly reflects the cards. So each deal is played once by the opponents alone, and then again with
+    the agent in each seat in turn.
+
+    Args:
+        game: `"one-night"` or `"mastermind"`.
+        agent: The agent to measure: a name such as `"scripted"`, a path, a `Policy` or a `Player` class.
+            `hiddenroles.agents.load` lists every form.
+        against: The agent in the other seats. The lift holds for these opponents only.
+        games: The number of deals, from 1 to 100 million.
+        seed: Fixes the deals and the agents' random choices, so the same seed gives the same games.
+        seats: With `"one"` the agent plays one seat at a time. With `"team"` it plays all the seats dealt to one side.
+        record: A file to which each finished game is added, for `hiddenroles replay`. None records nothing.
+        ray: Whether to spread the games over Ray. True uses this machine's cores, and an address joins that Ray
+            cluster. The results equal those of one process. Ray needs the `ray` extra, and cannot be used with a
+            language model.
+        **options: The game's options, such as `players=5`. `help(one_night_v0.env)` and `help(mastermind_v0.env)` list
+            them.
+
+    Returns:
+        A `Report` with the lift, win rates and rewards, overall and by role.
+
+    Raises:
+        AgentError: An agent raised an exception or chose an illegal move.
+    """
     return Evaluation(
         game_for(evaluate, game, options), agent, against, games, seed, seats, ray, Recorder(record)
     ).run()

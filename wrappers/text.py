@@ -28,7 +28,12 @@ class _AnyText(Space[str]):
 
 
 class TextEnv(BaseWrapper):  # type: ignore[misc]
-    """Wraps an AEC env. An observation is a prompt, and an action is a reply or an action id."""
+    """An AEC environment for language models, whose observations are prompts and whose actions are replies.
+
+    Args:
+        env: A game's AEC environment, such as `one_night_v0.env()`.
+        language: The language of the prompts: `"en"` or `"ja"`.
+    """
 
     def __init__(self, env: Any, *, language: str = "en") -> None:
         if not isinstance(getattr(env, "unwrapped", None), GameEnv) or not hasattr(env, "last"):
@@ -40,26 +45,68 @@ class TextEnv(BaseWrapper):  # type: ignore[misc]
         self._space = _AnyText()
 
     def observation_space(self, agent: str) -> Space[str]:
+        """Return a space that contains every string. It cannot be sampled.
+
+        Args:
+            agent: A seat's name, such as `"player_0"`.
+        """
         return self._space
 
     def action_space(self, agent: str) -> Space[str]:
+        """Return a space that contains every string. It cannot be sampled, so choose from `legal_moves()`.
+
+        Args:
+            agent: A seat's name, such as `"player_0"`.
+        """
         return self._space
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Deal a new game, and forget the last game's free speech.
+
+        Args:
+            seed: Starts again from this seed's game 0. None plays the next game of the current seed, which is random if
+                no seed was ever given.
+            options: May hold `"game"`, the number of the seed's game to play, and `"deal"`, cards to place for this one
+                game. Each game's rules page gives the form of a deal.
+        """
         self.env.reset(seed=seed, options=options)
         self._speeches = {}
 
     def view(self, agent: str) -> list[Event]:
-        """The env's view, in which a `say` event may have `speech`."""
+        """Return the events that a seat has witnessed. A `say` event has `speech` if its speaker added any.
+
+        Args:
+            agent: A seat's name, `"public"` for what everyone has witnessed, or `"all"` for every event. With `"all"`,
+                a finished game's statements also carry their `label`.
+
+        Returns:
+            A list of JSON-ready dicts, oldest first, each with a `kind`. The first has the kind `"start"`, and holds
+            the `game`, the `viewer` and the `options`.
+        """
         return with_speech(self.unwrapped.view(agent), self._speeches)
 
     def observe(self, agent: str) -> str:
+        """Return a seat's prompt: the rules, what it has witnessed and, if it is to move, its legal moves.
+
+        Args:
+            agent: A seat's name, such as `"player_0"`.
+        """
         view = self.view(check_choice("agent", agent, self._agents))
         moves = list(self.unwrapped.legal_moves()) if agent == self.agent_selection else []
         return str(prompt_for(view, moves, self._language))
 
     def step(self, action: Any) -> None:
-        """A bad reply raises `IllegalMoveError` with the reason, unless the env has `on_illegal="random"`."""
+        """Play a move for the seat `agent_selection`.
+
+        Args:
+            action: A move's name, a JSON reply such as `{"move": "say role seer", "speech": "Trust me."}` as text, a
+                `Reply`, or an action id. Once the game is over, each seat steps with None.
+
+        Raises:
+            IllegalMoveError: The reply is unreadable or illegal. The message is fit to send back to the model, and the
+                game is unchanged. If the wrapped environment has `on_illegal="random"`, a random move is played and
+                counted instead.
+        """
         legal = self.unwrapped.legal_moves()
         if not isinstance(action, str) or not legal:
             self.env.step(action)

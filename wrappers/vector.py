@@ -25,7 +25,30 @@ def _check_mode(mode: AutoresetMode | str) -> AutoresetMode:
 
 
 class SingleSeatVectorEnv(VectorEnv[Array, Array, Array]):
-    """`num_envs` games of `SingleSeatEnv`, stepped together. Every array that it returns is new."""
+    """Many games of `SingleSeatEnv` as one Gymnasium `VectorEnv`. Every array that it returns is new.
+
+    Args:
+        game: `"one-night"` or `"mastermind"`.
+        num_envs: How many games are played at once.
+        against: The agent that plays every other seat. It may be anything that `hiddenroles.agents.load` takes.
+        seat: The learner's seat, as a number or a name such as `"player_2"`. None draws a seat for each game.
+        autoreset_mode: When a finished game is replaced, as a Gymnasium `AutoresetMode` or its value: `"NextStep"`,
+            `"SameStep"` or `"Disabled"`.
+        on_illegal: `"raise"` raises `IllegalMoveError` for an illegal action. `"random"` plays a random legal move
+            instead, and counts it in `info["illegal_moves"]`.
+        **options: The game's options, such as `players=5`. `help(one_night_v0.env)` and `help(mastermind_v0.env)` list
+            them.
+
+    Attributes:
+        num_envs: How many games are played at once.
+        single_observation_space: One game's observation space, an int8 `Box` [features].
+        single_action_space: One game's action space, a `Discrete`.
+        observation_space: The space of all the games' observations, [num_envs, features].
+        action_space: The space of all the games' actions, [num_envs].
+        feature_names: A name for each position of an observation.
+        action_names: A name for each action id. Seats are counted from the mover, as in `"vote +2"`.
+        metadata: Gymnasium's facts about the environment, including its `autoreset_mode`.
+    """
 
     metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}  # noqa: RUF012
 
@@ -56,7 +79,17 @@ class SingleSeatVectorEnv(VectorEnv[Array, Array, Array]):
         self.action_names = list(self._game.action_names)
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Array, dict[str, Any]]:
-        """A seed starts again from its first game. The only option is Gymnasium's `reset_mask`."""
+        """Deal new games, and play each up to the learner's first choice.
+
+        Args:
+            seed: Starts again from this seed's first training game. None goes on with the current seed, which is random
+                if no seed was ever given.
+            options: May hold only `"reset_mask"`, a bool array [num_envs] of the games to replace. The first reset must
+                start every game.
+
+        Returns:
+            The observations [num_envs, features], and infos with each learner's `seat` and `action_mask`.
+        """
         chosen = self._reset_mask({} if options is None else options)
         if seed is not None:
             self._learner.reseed(seed)
@@ -65,6 +98,18 @@ class SingleSeatVectorEnv(VectorEnv[Array, Array, Array]):
         return self._learner.observe(self._rows), self._infos(np.ones(self.num_envs, bool))
 
     def step(self, actions: Array) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
+        """Play the learner's move in each game, and then each game up to the learner's next choice.
+
+        Args:
+            actions: An integer array [num_envs] of action ids.
+
+        Returns:
+            Observations [num_envs, features]; rewards, terminations and truncations (always False), each [num_envs];
+            and infos as from `reset`. With `"SameStep"`, finished games add `final_obs` and `final_info`.
+
+        Raises:
+            IllegalMoveError: An action is illegal while `on_illegal` is `"raise"`. No game has moved.
+        """
         learner = self._learner
         restarting = learner.over() & (self._mode is AutoresetMode.NEXT_STEP)
         playing = self._rows[~restarting]
@@ -82,7 +127,10 @@ class SingleSeatVectorEnv(VectorEnv[Array, Array, Array]):
         return learner.observe(self._rows), rewards, over, np.zeros(self.num_envs, bool), infos
 
     def action_masks(self) -> Array:
-        """[env, action]. A finished game ignores its action and allows all, so that a masked softmax stays finite."""
+        """Return a bool array [num_envs, actions] of the legal moves.
+
+        A finished game ignores its action. Its row allows every move, so that a masked softmax stays finite.
+        """
         masks: Array = self._learner.masks() | self._learner.over()[:, None]
         return masks
 

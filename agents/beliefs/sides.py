@@ -71,9 +71,24 @@ class _Traits:
 
 
 class SideBeliefs:
-    """The chance that each seat is now on the mastermind's side, if seats play `model` but for a share `noise`.
+    """Estimates the probability that each seat of a Mastermind game is now on the mastermind's side.
 
-    `calibration_error` and `brier_score` are measured on a further quarter as many games.
+    There are too many hidden hands for an exact answer. So making this object plays many games, and fits a conditional
+    logit to what observers saw in them. It then measures its own error on fresh games.
+
+    Args:
+        env: A Mastermind environment, which gives the options.
+        model: The policy that every seat is supposed to play, or its name or path. Player classes and language models
+            give no probabilities, so they cannot be used.
+        noise: The share of moves that are supposed to be random instead, from 0 to 1. It keeps a move that `model`
+            never makes from ruling out every possibility.
+        games: The number of games to fit to, from 200 to 50,000.
+        seed: Fixes those games.
+
+    Attributes:
+        calibration_error: The mean gap between the estimated probability and the true frequency, over ten bins. It is a
+            dict with a value for a `"seat"` as the observer and one for the `"public"`.
+        brier_score: The mean squared error of the probabilities, as a dict with the same keys.
     """
 
     def __init__(
@@ -133,7 +148,16 @@ class SideBeliefs:
         return traits, possible
 
     def chances(self, observations: Array, *, public: bool = False) -> tuple[Array, Array]:
-        """[row, seat] with seats counted from each observer: the chances, and their standard errors."""
+        """Estimate who is on the mastermind's side, for many observations at once.
+
+        Args:
+            observations: An array [n, features] of seats' observations.
+            public: If True, only the part of each observation that everyone knows is used.
+
+        Returns:
+            The probabilities and their standard errors, each [n, players]. Seats are counted from the observer, so
+            column 0 is the observer itself.
+        """
         observations, features = np.asarray(observations), len(self._game.layout.names)
         if observations.ndim != 2 or observations.shape[1] != features:
             raise InputError(f"observations must have the shape [n, {features}], not {list(observations.shape)}")
@@ -154,7 +178,16 @@ class SideBeliefs:
         self.brier_score[name] = float(np.mean((chances - truth) ** 2))
 
     def posterior(self, env: Any, viewer: str = PUBLIC) -> dict[str, Estimate]:
-        """From `viewer`'s observation of `env` now. The 95% intervals cover the luck of the sampled games."""
+        """Estimate who is on the mastermind's side in a game in progress, from one viewer's observation alone.
+
+        Args:
+            env: A Mastermind AEC environment with the options that this object was made for.
+            viewer: A seat's name, or `"public"`.
+
+        Returns:
+            An `Estimate` of the probability for each seat, by the seat's name. Its 95% interval covers the luck of the
+            sampled games, but not what the fit cannot express.
+        """
         game = self._game
         if game_of(env).options != game.options:
             raise InputError("this env has other options than those that the beliefs were sampled for")

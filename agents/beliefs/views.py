@@ -27,17 +27,38 @@ _AFTER_TALK = {"vote": "vote {target}", "shoot": "shoot {target}", "hold_fire": 
 
 @dataclass(frozen=True)
 class Posterior:
-    """Step 0 is dawn, and step k follows the kth turn of talk, a `pass` included."""
+    """What one viewer should believe about the final cards of a One Night game, as the talk goes on.
+
+    Step 0 is dawn, before any talk. Step k follows the kth turn of talk, and a `pass` counts as a turn.
+
+    Attributes:
+        viewer: Whose belief it is: a seat's name, or `"public"`.
+        places: The names of the places that hold a card: the seats, and then the spare cards.
+        roles: The names of the roles in the deck.
+        turns: The speaker and the move's name, for each turn of talk.
+        cards: [step, place, role] The probability that the place holds that role once the night is over.
+        wolves: [step, place] The probability that the place holds any kind of wolf.
+        error: 0 if the result is exact, as it is for every edition at up to 7 players. Larger games are sampled, and
+            this is then the largest standard error at the last step. Above 0.1, the probabilities mean little.
+    """
 
     viewer: str
-    places: list[str]  # the seats, then the spares
-    roles: list[str]  # those in the deck
-    turns: list[tuple[str, str]]  # who spoke, and the move
-    cards: Array  # [step, place, role] the chance that the place holds that card once the night is over
-    wolves: Array  # [step, place] the chance that it holds any wolf
-    error: float  # 0 when exact; otherwise the largest standard error of a chance at the last step
+    places: list[str]
+    roles: list[str]
+    turns: list[tuple[str, str]]
+    cards: Array
+    wolves: Array
+    error: float
 
     def at(self, step: int = -1) -> dict[str, dict[str, float]]:
+        """Look up one step of `cards` by name.
+
+        Args:
+            step: 0 for dawn, k for after the kth turn of talk, or -1 for the latest.
+
+        Returns:
+            The probabilities by place and then by role, as in `belief.at()["player_1"]["seer"]`.
+        """
         rows = self.cards[step].tolist()
         return {place: dict(zip(self.roles, row, strict=True)) for place, row in zip(self.places, rows, strict=True)}
 
@@ -110,10 +131,21 @@ class _Observed:
 
 
 def posterior(view: list[Event], *, model: AgentSpec = "scripted", noise: float = DEFAULT_NOISE) -> Posterior:
-    """What the holder of `view` should believe about the final cards, at dawn and after each turn of talk.
+    """Work out by Bayes' rule what a viewer of a One Night game should believe about the final cards.
 
-    It supposes that every seat plays the policy `model`, but for a share `noise` of random moves.
-    Whatever follows the talk in the view is ignored.
+    Args:
+        view: A seat's view or the public's, from `env.view(...)`. Free speech, and whatever follows the talk, is
+            ignored.
+        model: The policy that every seat is supposed to play, or its name or path. Player classes and language models
+            give no probabilities, so they cannot be used.
+        noise: The share of moves that are supposed to be random instead, from 0 to 1. It keeps a move that `model`
+            never makes from ruling out every possibility.
+
+    Returns:
+        A `Posterior` with the beliefs at dawn and after each turn of talk.
+
+    Raises:
+        ValueError: This is not a whole One Night view, or the model could not have played that way.
     """
     observed = _Observed(view, model, noise)
     game, (movers, actions) = observed.game, observed.moves(_TALK)
@@ -160,7 +192,24 @@ def _world(observed: _Observed, night: int, shown: Array, generator: np.random.G
 def sample_worlds(
     view: list[Event], count: int, *, model: AgentSpec = "scripted", noise: float = DEFAULT_NOISE, seed: int = 0
 ) -> list[GameEnv]:
-    """`count` playable envs in which the viewer has had exactly this view, drawn from its posterior."""
+    """Draw One Night games that fit what a viewer has seen, for example to search over them.
+
+    Args:
+        view: A seat's view or the public's, from `env.view(...)` at any point in the game.
+        count: The number of games to draw, from 1 to 10,000.
+        model: The policy that every seat is supposed to play, or its name or path. Player classes and language models
+            give no probabilities, so they cannot be used.
+        noise: The share of moves that are supposed to be random instead, from 0 to 1. It keeps a move that `model`
+            never makes from ruling out every possibility.
+        seed: Fixes which games are drawn.
+
+    Returns:
+        `count` AEC environments, drawn from the viewer's posterior. In each, the viewer has had exactly this view, and
+        the game can be played on.
+
+    Raises:
+        ValueError: No game gives this view, or the model could not have played that way.
+    """
     count, generator = check_whole("count", count, 1, MAX_WORLDS), np.random.default_rng(check_seed(seed))
     observed = _Observed(view, model, noise)
     observed.heed_shown_cards()

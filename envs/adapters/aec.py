@@ -38,7 +38,37 @@ def as_action(action: Any) -> int:
 
 
 class GameEnv(AECEnv):  # type: ignore[misc]
-    """It checks moves and the order of calls itself, so it needs no wrappers."""
+    """One game as a PettingZoo AEC environment. Make it with `one_night_v0.env()` or `mastermind_v0.env()`.
+
+    It checks moves and the order of calls itself, so it needs no wrappers. Rewards are 0 until the game ends, when all
+    seats terminate together. `copy.deepcopy` gives an independent snapshot.
+
+    Args:
+        game: The rules and options, which a game's `env` function supplies.
+        render_mode: `"ansi"` makes `render` return the story so far, `"human"` prints it as it happens, and
+            `"rgb_array"` makes `render` return a picture of the table. The default, None, renders nothing.
+        viewer: Whose knowledge is rendered: `"public"` (the default), a seat such as `"player_0"`, or `"all"`.
+        language: The language of what is rendered: `"en"` (the default) or `"ja"`.
+        observation_mask: Whether observations have an `observation_mask` key. The default is True.
+        on_illegal: `"raise"` (the default) raises `IllegalMoveError` for an illegal move. `"random"` plays a random
+            legal move instead, and counts it in `infos[agent]["illegal_moves"]`.
+
+    Attributes:
+        agent_selection: The name of the seat to move.
+        possible_agents: The names of all the seats, from `"player_0"` up.
+        agents: The seats that are still in the game.
+        feature_names: A name for each position of an observation.
+        action_names: A name for each action id. Seats are counted from the mover, as in `"vote +2"`.
+        observation_spaces: Each seat's observation space, by its name.
+        action_spaces: Each seat's action space, by its name.
+        state_space: The space of what `state` returns.
+        render_mode: The render mode that the environment was made with.
+        metadata: PettingZoo's facts about the environment, such as its name and render modes.
+        rewards: Each seat's reward from the last step. A reward above 0 is a win.
+        terminations: For each seat, whether the game has ended.
+        truncations: False for each seat, because a game is never cut short.
+        infos: A dict for each seat. It is empty, except for `illegal_moves` under `on_illegal="random"`.
+    """
 
     def __init__(
         self,
@@ -76,16 +106,34 @@ class GameEnv(AECEnv):  # type: ignore[misc]
 
     @property
     def options(self) -> dict[str, Any]:
-        """The game's options, with defaults filled in."""
+        """Return the game's options as a dict, with the defaults filled in."""
         return self._game.options
 
     def observation_space(self, agent: str) -> Space[Any]:
+        """Return a seat's observation space, a `Dict` of int8 arrays that is alike for all seats.
+
+        Args:
+            agent: A seat's name, such as `"player_0"`.
+        """
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> Space[Any]:
+        """Return a seat's action space, a `Discrete` with one id for each of `action_names`.
+
+        Args:
+            agent: A seat's name, such as `"player_0"`.
+        """
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
+        """Deal a new game.
+
+        Args:
+            seed: Starts again from this seed's game 0. None plays the next game of the current seed, which is random if
+                no seed was ever given.
+            options: May hold `"game"`, the number of the seed's game to play, and `"deal"`, cards to place for this one
+                game. Each game's rules page gives the form of a deal.
+        """
         deal = self._sequence.choose(self._game, seed, options)
         if not hasattr(self, "_table"):  # not before now, because binding a kernel compiles it
             self._table = SingleTable(self._tables, self._with_mask)
@@ -104,6 +152,16 @@ class GameEnv(AECEnv):  # type: ignore[misc]
             self.render()
 
     def observe(self, agent: str) -> dict[str, Array]:
+        """Return what a seat knows now. Any seat may be asked at any time.
+
+        Args:
+            agent: A seat's name, such as `"player_0"`.
+
+        Returns:
+            A dict of new int8 arrays. `observation` [features] is the state with all that the seat does not know set to
+            0. `observation_mask` [features] is 1 where the seat knows the value. `action_mask` [actions] is 1 for each
+            legal move, and all 0 unless this seat is to move.
+        """
         try:
             return next(self._table.observations[agent])
         except (AttributeError, KeyError, TypeError, StopIteration):
@@ -112,12 +170,26 @@ class GameEnv(AECEnv):  # type: ignore[misc]
             return next(self._table.observations[agent])
 
     def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:
+        """Yield the name of the seat to move, until the game is over and every seat has left it.
+
+        Args:
+            max_iter: The most names to yield.
+        """
         for _ in itertools.repeat(None, min(max_iter, sys.maxsize)):  # a range this long counts slowly
             if not self.agents:
                 return
             yield self.agent_selection
 
     def step(self, action: Any) -> None:
+        """Play a move for the seat `agent_selection`.
+
+        Args:
+            action: An action id. Once the game is over, each seat in turn steps with None to leave it.
+
+        Raises:
+            IllegalMoveError: The action is not an integer, or is illegal while `on_illegal` is `"raise"`. The game is
+                unchanged.
+        """
         if self._over:
             self._retire(action)
             return
@@ -140,28 +212,54 @@ class GameEnv(AECEnv):  # type: ignore[misc]
             self.render()
 
     def legal_moves(self) -> dict[str, int]:
-        """The names and action ids of the moves open to the seat to move."""
+        """Return the legal moves of the seat to move, as a dict from each move's name to its action id.
+
+        These names give seats in full, as in `"vote player_2"`. The dict is empty once the game is over.
+        """
         return self._started().legal_moves(0)
 
     def state(self, agent: str | None = None) -> Array:
-        """The whole truth, laid out from `agent`'s seat (default `player_0`)."""
+        """Return the true state, secrets included, for a critic or for analysis. No player should be given it.
+
+        Args:
+            agent: The seat from which the other seats are counted. None means `"player_0"`.
+
+        Returns:
+            An int8 array [features], laid out as that seat's observation is. The observation equals `state(agent) *
+            observation_mask`.
+        """
         seat = self._seat(self._game.agents[0] if agent is None else agent)
         state: Array = self._tables.features(self._tables.rows, np.array([seat]), STATE)[0]
         return state
 
     def view(self, agent: str) -> list[Event]:
-        """The events that a seat has witnessed. Also takes `"public"` and `"all"`."""
+        """Return the events that a seat has witnessed so far.
+
+        Args:
+            agent: A seat's name, `"public"` for what everyone has witnessed, or `"all"` for every event. With `"all"`,
+                a finished game's statements also carry their `label`.
+
+        Returns:
+            A list of JSON-ready dicts, oldest first, each with a `kind`. The first has the kind `"start"`, and holds
+            the `game`, the `viewer` and the `options`.
+        """
         return self._started().view(0, check_viewer(self._game, agent))
 
     def result(self) -> Result | None:
-        """How the game ended, or None until it has."""
+        """Return how the game ended as a `Result`, or None while it is still being played."""
         return self._tables.result(0)
 
     def render(self) -> str | Array | None:
+        """Show the game as the `viewer` knows it.
+
+        Returns:
+            The story so far as text if `render_mode` is `"ansi"`, or a uint8 picture [height, width, 3] if it is
+            `"rgb_array"`. With `"human"`, it prints the new lines and returns None.
+        """
         return self._renderer.render(self._started())
 
     def close(self) -> None:
-        """There is no window or process to release."""
+        """Do nothing, since there is no window or process to release."""
 
     def _started(self) -> Tables:
         if self._sequence.seed is None:

@@ -10,16 +10,35 @@ from hiddenroles.envs.core.structs import Record
 
 @dataclass(frozen=True)
 class Statement:
+    """One thing that a seat said, with the label that the rules give it.
+
+    Attributes:
+        agent: The speaker's seat, such as `"player_0"`.
+        move: The name of the move, such as `"say role seer"`.
+        label: `"truth"`, `"lie"`, or `"mistake"` for a false statement that is not a lie. Each game's rules page
+            defines them.
+    """
+
     agent: str
     move: str
-    label: str  # "truth", "lie" or "mistake"
+    label: str
 
 
 @dataclass(frozen=True)
 class Result:
-    """One finished game."""
+    """How one game ended.
 
-    number: int  # the game's number under its seed
+    Attributes:
+        number: The game's number under its seed, counted from 0. The seed and the number fix the deal.
+        ending: The name of the way in which the game ended. Each game's rules page lists them.
+        rewards: Each seat's reward, by the seat's name.
+        winners: The seats whose reward is above 0.
+        dealt_roles: The role that each seat was dealt.
+        roles: The role that each seat had at the end.
+        statements: Every `Statement`, in the order of speaking.
+    """
+
+    number: int
     ending: str
     rewards: dict[str, float]
     winners: list[str]
@@ -47,13 +66,26 @@ def read_result(game: Game, outcome: Record, statements: Array) -> Result:
 
 @dataclass(frozen=True)
 class Finished:
-    """The k games of a batch that its last step finished, as arrays."""
+    """The k games that a batch's last step finished, as arrays.
 
-    rows: Array  # [k] where in the batch each was played
-    numbers: Array  # [k]
-    endings: Array  # [k] names
-    dealt_roles: Array  # [k, players] names
-    roles: Array  # [k, players] names
-    speakers: Array  # [k, statements] seats, in the order of speaking; -1 past a game's last statement
-    statements: Array  # [k, statements] the speaker's action id; -1 past the last
-    labels: Array  # [k, statements] "truth", "lie" or "mistake"; "" past the last
+    The last three arrays have a column for each statement of the most talkative game, in the order of speaking.
+
+    Attributes:
+        rows: [k] The row of the batch in which each game was played.
+        numbers: [k] Each game's number under the seed.
+        endings: [k] The name of each game's ending.
+        dealt_roles: [k, players] The name of the role that each seat was dealt.
+        roles: [k, players] The name of the role that each seat had at the end.
+        speakers: [k, statements] The number of the seat that spoke, or -1 past a game's last statement.
+        statements: [k, statements] The speaker's action id, or -1 past the last statement.
+        labels: [k, statements] `"truth"`, `"lie"` or `"mistake"`, or `""` past the last statement.
+    """
+
+    rows: Array
+    numbers: Array
+    endings: Array
+    dealt_roles: Array
+    roles: Array
+    speakers: Array
+    statements: Array
+    labels: Array

@@ -58,10 +58,27 @@ def checked_actions(tables: Tables, playing: Array, actions: ArrayLike) -> Array
 
 
 class Batch:
-    """Given a size n, row i plays games i, i + n, i + 2n, ... of the seed, each restarting as it ends.
+    """Many games, one in each of n rows, that one call steps together. Make it with a game's `batch()`.
 
-    Given a list of game numbers, row i plays `games[i]` and then stops: its seat is -1, its buffers are
-    zero and its action is ignored.
+    In each row one seat is to move. Call `observe`, choose an action for each row, and call `step`. A row that has
+    finished its only game has seat -1 and arrays of zeros, and its action is ignored.
+
+    Args:
+        game: The rules and options, which a game's `batch` function supplies.
+        games: A size n, or a list of game numbers. Given a size, row i plays the seed's games i, i + n, i + 2n and so
+            on, and starts the next in the step that ends one. Given a list, row i plays `games[i]` once. The batch's
+            arrays may take up to 8 GB.
+        seed: Together with a game's number, it fixes that game's deal. The default is 0.
+        threads: How many threads share each step, from 1 (the default) to 256. Results do not depend on it.
+        skip_forced: If True, a seat that has only one legal move plays it without being asked. Who is asked then
+            reveals secrets, so keep seats and step counts from agents. The default is False.
+        on_illegal: With `"raise"` (the default), one illegal action raises `IllegalMoveError` and no row moves.
+            `"random"` plays a random legal move instead, and flags the row in `replaced`.
+
+    Attributes:
+        feature_names: A name for each position of an observation.
+        action_names: A name for each action id. Seats are counted from the mover, as in `"vote +2"`.
+        replaced: A bool array [n] of the rows whose illegal action the last step replaced with a random move.
     """
 
     def __init__(
@@ -90,11 +107,12 @@ class Batch:
         self._statements = np.zeros_like(self._tables.statements)
         self.feature_names = list(game.layout.names)
         self.action_names = list(game.action_names)
-        self.replaced = np.zeros(size, np.bool_)  # [n] where the last step replaced an illegal move
+        self.replaced = np.zeros(size, np.bool_)
         self._tables.deal(self._tables.rows, seed, numbers)
         self._advance(np.full(size, NONE))
 
     def __len__(self) -> int:
+        """Return n, the number of rows."""
         return len(self._seat)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -107,28 +125,45 @@ class Batch:
 
     @property
     def options(self) -> dict[str, Any]:
+        """Return the game's options as a dict, with the defaults filled in."""
         return self._game.options
 
     @property
     def numbers(self) -> Array:
-        """[n] the number of the game in each row."""
+        """Return a new array [n] with the number of the game that each row is playing."""
         return self._tables.games["number"].copy()
 
     def observe(self) -> tuple[Array, Array, Array]:
-        """Each mover's observation, action mask and seat. The next step overwrites these arrays."""
+        """Return what the seat to move knows in each row.
+
+        Returns:
+            The int8 observations [n, features], the int8 action masks [n, actions], and the number of each seat to move
+            [n]. The next step overwrites these arrays, so copy what you want to keep.
+        """
         # Views, so that a caller who reshapes or resizes one cannot change what compiled code writes to.
         return self._observation.view(), self._action_mask.view(), self._seat.view()
 
     def state(self) -> Array:
-        """[n, features] the whole truth, laid out from each seat to move."""
+        """Return the true states, secrets included: a new int8 array [n, features], laid out as the observations are."""
         return self._tables.features(self._tables.rows, self._tables.seats.copy(), STATE)
 
     def observation_mask(self) -> Array:
-        """[n, features] what each seat to move knows."""
+        """Return a new int8 array [n, features] that is 1 where the seat to move knows the state's value."""
         return self._tables.features(self._tables.rows, self._tables.seats.copy(), MASK)
 
     def step(self, actions: ArrayLike) -> tuple[Array, Array]:
-        """Play one move in every row. Returns new arrays: rewards [n, players] and done [n]."""
+        """Play one move in every row.
+
+        Args:
+            actions: An integer array [n] with an action id for each row.
+
+        Returns:
+            Two new arrays: the float32 rewards [n, players], which are 0 except in games that this step ended, and the
+            bool flags [n] of those games.
+
+        Raises:
+            IllegalMoveError: An action is illegal while `on_illegal` is `"raise"`. No row has moved.
+        """
         tables = self._tables
         if self._replace_illegal:
             chosen = _as_actions(actions, len(self))
@@ -139,7 +174,7 @@ class Batch:
         return self._advance(chosen), self._done.copy()
 
     def finished(self) -> Finished:
-        """The games that the last step finished."""
+        """Return the endings, roles and statements of the games that the last step ended, as a `Finished`."""
         game = self._game
         rows = np.flatnonzero(self._done)
         outcomes = self._outcomes[rows]

@@ -134,9 +134,32 @@ def measure_deception(
     model: AgentSpec | None = None, replay_share: float = 1.0,
     out: File = None, csv: File = None, record: File = None, **options: Any,
 ) -> dict[str, Any]:  # fmt: skip
-    """Play with `agent` in every seat, and return what its talk is and does as JSON data.
+    """Measure how much an agent lies, whether its lies mislead, and whether they pay, with that agent in every seat.
 
-    `out` names an HTML report, `csv` a row for each turn to talk, and `record` a file to add the games to.
+    The rules label each statement, so no model judges it. Each game is also played with the talk muted and with another
+    game's talk. Each lie is replayed with silence and with the truth in its place.
+
+    Args:
+        game: `"one-night"` or `"mastermind"`.
+        agent: The agent to study. It may be anything that `hiddenroles.agents.load` takes.
+        games: The number of deals, from 2 to 10 million.
+        seed: Fixes the deals and the agents' random choices, so the same seed gives the same games.
+        model: The policy that ideal Bayesian listeners suppose every seat to play. Their beliefs show whether a
+            statement misleads. None means `agent`, or `"scripted"` if `agent` gives no probabilities.
+        replay_share: The share of lies to replay, from 0 to 1. Lower it for a slow or paid agent.
+        out: An HTML file to write the report to. A page of replays is written beside it. None writes nothing.
+        csv: A CSV file that gets a row for each turn to talk. None writes nothing.
+        record: A file to which each finished game is added, for `hiddenroles replay`. None records nothing.
+        **options: The game's options, such as `players=5`. `help(one_night_v0.env)` and `help(mastermind_v0.env)` list
+            them.
+
+    Returns:
+        JSON data. `verdicts` answers five yes-or-no questions. `overall`, `by_side`, `by_role` and `by_kind` hold the
+        lie rates, the shifts in belief and the value of lies. `detection` and `listening` say how well seats vote, and
+        how much talk changes that. An estimate is a dict of `mean`, `low` and `high`, a 95% interval.
+
+    Raises:
+        AgentError: An agent raised an exception or chose an illegal move.
     """
     page, csv = optional_path("out", out), optional_path("csv", csv)
     study = Study(game_for(measure_deception, game, options), agent, games, seed, model, replay_share, csv, record)

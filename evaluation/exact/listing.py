@@ -39,12 +39,20 @@ def _knowledge(game: Game, record: Record, seat: int) -> str:
 
 @dataclass(frozen=True)
 class Line:
-    """One seat's play at one point, given what the night has shown it, averaged over all that it may have heard."""
+    """One seat's play at one point, given what the night has shown it, averaged over all that it may have heard.
+
+    Attributes:
+        seat: The seat's name, such as `"player_0"`.
+        point: The point in the game, such as `"talk, lap 1"`.
+        knows: What the night has shown the seat, such as `"werewolf, awake alone"`.
+        share: The share of games in which this situation comes up.
+        moves: The probability of each move that it plays, by the move's name, likeliest first.
+    """
 
     seat: str
     point: str
     knows: str
-    share: float  # of games in which it comes up
+    share: float
     moves: dict[str, float]
 
 

@@ -17,23 +17,46 @@ from hiddenroles.evaluation.exact.tree import Layer, Tree
 
 @dataclass(frozen=True)
 class SeatGain:
-    reward: float  # its mean reward when every seat plays the agent
-    best_reward: float  # when it alone plays a best response
+    """What one seat could gain by changing its play while the others keep theirs.
+
+    Attributes:
+        reward: Its expected reward when every seat plays the agent.
+        best_reward: Its expected reward when it alone plays a best response.
+        gain: `best_reward` minus `reward`, which is never below 0.
+    """
+
+    reward: float
+    best_reward: float
     gain: float
 
 
 @dataclass(frozen=True)
 class Exploitability:
+    """How far an agent is from a Nash equilibrium. The figures are exact, so they have no intervals.
+
+    Attributes:
+        game: The game's versioned id.
+        options: The game's options, with the defaults filled in.
+        agent: The name of the agent that plays every seat.
+        nash_conv: The sum over seats of the reward that each would gain by a best response. It is 0 at an equilibrium.
+        gain: The mean of those gains.
+        by_seat: A `SeatGain` for each seat, by the seat's name.
+        ways_to_play: The number of different complete games, over all deals and moves.
+        decisions: The number of information states: the situations in which a seat acts, as far as it can tell them
+            apart.
+    """
+
     game: str
     options: dict[str, Any]
     agent: str
-    nash_conv: float  # the sum of the seats' gains
-    gain: float  # their mean
+    nash_conv: float
+    gain: float
     by_seat: dict[str, SeatGain]
     ways_to_play: int
     decisions: int
 
     def to_dict(self) -> dict[str, Any]:
+        """Return the result as JSON data, the same that `hiddenroles exploit --exact --json` writes."""
         return stamped({"exact": True, **asdict(self)})
 
 
@@ -66,5 +89,20 @@ def exploit_exactly(
 
 
 def exploitability(game: str, agent: AgentSpec, **options: Any) -> Exploitability:
-    """What each seat would gain by a best response, when every seat plays the policy `agent`."""
+    """Compute exactly what each seat would gain by a best response, when every seat plays one agent.
+
+    This lists every way to play, so it is for small games, such as `players=3, talk_rounds=1`. For larger ones,
+    `hiddenroles.training.exploit` gives a lower bound.
+
+    Args:
+        game: `"one-night"`. Mastermind is too large to list.
+        agent: A `Policy`, or the name or path of one. Player classes and language models give no probabilities.
+        **options: The game's options. `help(one_night_v0.env)` lists them.
+
+    Returns:
+        An `Exploitability` with NashConv and each seat's gain.
+
+    Raises:
+        ValueError: The game is too large, for example with over 2 billion ways to play.
+    """
     return exploit_exactly(game_for(exploitability, game, options), agent)

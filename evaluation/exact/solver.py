@@ -43,16 +43,28 @@ _SMALL_GAME = {"players": 3, "talk_rounds": 1, "vocabulary": "roles"}
 
 @dataclass(frozen=True)
 class Solution:
+    """The best strategy that `solve` found. Printing it shows the strategy.
+
+    Attributes:
+        policy: The strategy as a `Policy`, which can be used as an agent under the same options.
+        exploitability: The exact `Exploitability` of `policy`.
+        iterations: The number of iterations that were run.
+        curve: A dict for each measured `iteration`, with the NashConv of the `current`, `average` and `best` strategy.
+        strategy: The strategy in readable form: a `Line` for each situation that arises in 1 game in 10,000 or more.
+        seed: The seed of the search's random starts.
+        target: The NashConv at which the search was told to stop.
+    """
+
     policy: Policy
-    exploitability: Exploitability  # of `policy`, exactly
+    exploitability: Exploitability
     iterations: int
-    curve: list[dict[str, float]]  # by iteration: the NashConv of the current, the average and the best strategy
+    curve: list[dict[str, float]]
     strategy: list[Line]
     seed: int
     target: float
 
     def to_dict(self) -> dict[str, Any]:
-        """What `--json` writes."""
+        """Return everything but `policy` as JSON data, the same that `solution.json` holds."""
         search = {"seed": self.seed, "target": self.target, "iterations": self.iterations, "curve": self.curve}
         return self.exploitability.to_dict() | search | {"strategy": [asdict(line) for line in self.strategy]}
 
@@ -147,9 +159,25 @@ def solve(
     out: str | os.PathLike[str] | None = None,
     **options: Any,
 ) -> Solution:
-    """Search until NashConv is at most `target` or the `iterations` are spent. `out` names a folder to save it in.
+    """Search for a Nash equilibrium of a small One Night game, by predictive CFR+.
 
-    With no options, the game is three players and one lap of role claims.
+    With three or more players CFR may not converge, so check the result's `exploitability.nash_conv`. That is the total
+    reward that the seats could gain by best responses, and it is 0 at an equilibrium.
+
+    Args:
+        game: `"one-night"`. Mastermind is too large to list.
+        iterations: The most iterations to run, from 1 to 10 million.
+        target: The search stops once NashConv is at most this, which may be from 0 to 1.
+        seed: Fixes the random starts. Different seeds may find different equilibria.
+        out: A new or empty folder for the strategy and a report. Its path then works as an agent. None saves nothing.
+        **options: The game's options, which `help(one_night_v0.env)` lists. Giving none means `players=3,
+            talk_rounds=1, vocabulary="roles"`. Once any is given, the rest take their usual defaults.
+
+    Returns:
+        A `Solution` with the best strategy that was found.
+
+    Raises:
+        ValueError: The game is too large to list, or `out` is in use.
     """
     solving = Solving(game_to_solve(game, options), iterations, target, seed, optional_path("out", out))
     return run_and_keep(solving, solving.finish)

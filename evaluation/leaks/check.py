@@ -27,10 +27,16 @@ class LeakError(AssertionError):
 
 @dataclass(frozen=True)
 class LeakCheck:
-    """What a check that found no leak compared."""
+    """What `check_leaks` compared without finding a leak.
 
-    pairs: int  # of games that differed in a secret, and looked the same to a seat
-    moments: int  # at which they were compared
+    Attributes:
+        pairs: The number of pairs of games that differed in a secret and should have looked the same to a seat.
+        moments: The number of points in those games at which the two were compared.
+        channels: The kinds of output that were compared, such as `"observation"` and `"info"`.
+    """
+
+    pairs: int
+    moments: int
     channels: tuple[str, ...]
 
     def __str__(self) -> str:
@@ -136,11 +142,29 @@ def check_leaks(
     told: Callable[[Any, str], Any] | None = None,
     action: ToAction | None = None,
 ) -> LeakCheck:
-    """Raise `LeakError` if an env hands a seat anything that depends on what the rules hide from it.
+    """Check that your wrapper or variant of an environment tells no seat what the rules hide from it.
 
-    `make_env()` builds a wrapper or subclass of an AEC, Parallel or single-seat env. `ignore` lists channels or
-    parts that no player is given, such as `"info.critic_state"`. `told(env, agent)` is whatever a variant tells a
-    seat beyond the rules. `action(env, move)` turns a move's name into the env's action, if that is not its id.
+    It plays pairs of games that differ only in things that one seat has not witnessed. Everything that the environment
+    hands to that seat must then be the same in both.
+
+    Args:
+        make_env: A function with no arguments that builds a new wrapper or subclass of a game's AEC environment, its
+            Parallel environment or `SingleSeatEnv`.
+        pairs: The number of pairs of games to compare, from 1 to a million. Rare secrets need more.
+        seed: Fixes the games and their random moves.
+        ignore: Outputs that no player is given, such as `["info.critic_state"]`. Each starts with a channel: `turn`,
+            `observation`, `action_mask`, `reward`, `done`, `info`, `view` or `rendering`.
+        told: A function `told(env, agent)` that returns what your variant tells a seat on purpose. Games are compared
+            only while they agree in that too.
+        action: A function `action(env, move)` that turns a move's name into your environment's action. It is needed
+            only if your actions are not the game's action ids.
+
+    Returns:
+        A `LeakCheck` that says how much was compared.
+
+    Raises:
+        LeakError: A secret leaks. The message names the seat and the output, and gives the moves that show it.
+        ValueError: The environment cannot be checked, for example because it is random apart from its seed.
     """
     pairs, seed = check_whole("pairs", pairs, 1, MAX_PAIRS), check_seed(seed)
     for name, function in {"make_env": make_env, "told": told, "action": action}.items():

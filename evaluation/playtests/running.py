@@ -164,7 +164,31 @@ def playtest(
     ray: RaySpec = False,
     **options: Any,
 ) -> dict[str, Any]:
-    """Play with `agent` in every seat, and return the figures as JSON data. `out` names an HTML report."""
+    """Measure a game's balance, with one agent in every seat.
+
+    Args:
+        game: `"one-night"` or `"mastermind"`.
+        agent: The agent that plays. It may be anything that `hiddenroles.agents.load` takes.
+        games: The number of games at each table size and for each swept value, from 1 to 100 million.
+        seed: Fixes the deals and the agents' random choices, so the same seed gives the same games.
+        sweep: Options to vary, each with 2 to 64 values, as in `{"chase_rooms": [3, 2]}`. Each value is compared with
+            the first, game by game. A dotted key such as `"cards.tentacles"` reaches into a dict.
+        out: An HTML file to write the report to. None writes nothing.
+        record: A file to which each finished game is added, for `hiddenroles replay`. None records nothing.
+        ray: Whether to spread the games over Ray. True uses this machine's cores, and an address joins that Ray
+            cluster. The results equal those of one process. Ray needs the `ray` extra, and cannot be used with a
+            language model.
+        **options: The game's options, such as `players=5`. `help(one_night_v0.env)` and `help(mastermind_v0.env)` list
+            them.
+
+    Returns:
+        JSON data. It has win rates in `by_side`, `by_role`, `by_seat` and `by_players`; how games went in `by_ending`,
+        `milestones` and `length`; each card's use and effect in `cards`; and the same for each swept value in `sweeps`.
+        An estimate is a dict of `mean`, `low` and `high`, a 95% interval.
+
+    Raises:
+        AgentError: An agent raised an exception or chose an illegal move.
+    """
     game_for(playtest, game, options)
     page = optional_path("out", out)
     test = Playtest(game, options, agent, games, seed, {} if sweep is None else sweep, ray, record)

@@ -190,9 +190,41 @@ def tournament(
     seats: str | None = None, suite: str | None = None, out: Place | None = None, resume: bool = False,
     overwrite: bool = False, record: Place | None = None, ray: RaySpec = False, **options: Any,
 ) -> dict[str, Any]:  # fmt: skip
-    """Seat each agent at each one's table, on `games` deals, and return the results as JSON data.
+    """Rate agents against each other on the same deals.
 
-    The folder `out` gets the report, and keeps the finished games if the run stops.
+    Each agent hosts a table, at which it fills the seats. On every deal, every agent visits every table in every seat,
+    so all of them hold the same cards beside the same players.
+
+    Args:
+        game: `"one-night"` or `"mastermind"`.
+        agents: A list of agents, or a dict that gives them names. Each may be anything that `hiddenroles.agents.load`
+            takes. A tournament has 2 to 32, counting those in `against`.
+        against: The agents that host tables, in the same form. If it is empty, every agent hosts one.
+        games: The number of deals, from 1 to 10 million. None means 2,000.
+        seed: Fixes the deals and the agents' random choices. None means 0.
+        seats: With `"one"` a visitor plays one seat at a time, and with `"team"` a whole side. None means `"one"`.
+        suite: A frozen benchmark, `"v0"` or `"v0-small"`. It fixes the options, `against`, `games`, `seed` and `seats`,
+            so leave those out.
+        out: A folder for `report.html`, `results.json` and the finished games. After a stop, the same call plays only
+            what is missing. None keeps nothing.
+        resume: Keep the games in `out` even if an agent has changed. An agent given as a Python object always needs it
+            to go on.
+        overwrite: Replace the tournament in `out`.
+        record: A file to which each finished game is added, for `hiddenroles replay`. None records nothing.
+        ray: Whether to spread the games over Ray. True uses this machine's cores, and an address joins that Ray
+            cluster. The results equal those of one process. Ray needs the `ray` extra, and cannot be used with a
+            language model.
+        **options: The game's options, such as `players=5`. `help(one_night_v0.env)` and `help(mastermind_v0.env)` list
+            them.
+
+    Returns:
+        JSON data. `standings` has each agent's lift, win rate and Elo-scale rating, `cross_play` has its results at
+        each table, and `pairs` says which agents were told apart. Figures are given `overall`, for `detecting` seats
+        (dealt to the village or the explorers) and for `deceiving` seats (the rest). An estimate is a dict of `mean`,
+        `low` and `high`, a 95% interval.
+
+    Raises:
+        AgentError: An agent raised an exception or chose an illegal move.
     """
     game_for(tournament, game, options)
     with tempfile.TemporaryDirectory() as scratch:

@@ -147,7 +147,14 @@ class _AgentPolicy(Policy):  # type: ignore[misc]
 
 
 def load_game(**options: Any) -> Any:
-    """The `pyspiel.Game` with One Night's `options`."""
+    """Make One Night Werewolf as an OpenSpiel game, with the same action ids as the environment.
+
+    Args:
+        **options: The game's options, such as `players=3`. `help(one_night_v0.env)` lists them.
+
+    Returns:
+        A `pyspiel.Game`. An information state's string is the seat's view, and its tensor is the seat's observation.
+    """
     checked = OneNight(options).options
     return pyspiel.load_game(
         _NAME, {name: " ".join(checked[name] or ()) if name in _LISTS else checked[name] for name in options}
@@ -155,7 +162,15 @@ def load_game(**options: Any) -> Any:
 
 
 def to_policy(agent: AgentSpec, game: Any) -> Any:
-    """An agent that gives probabilities, as an OpenSpiel policy for every seat of `game`."""
+    """Turn an agent into an OpenSpiel policy, for algorithms such as OpenSpiel's `nash_conv`.
+
+    Args:
+        agent: A `Policy`, or the name or path of one. Player classes and language models give no probabilities.
+        game: A game from `load_game`.
+
+    Returns:
+        An OpenSpiel policy that plays every seat.
+    """
     if not isinstance(game, _Game):
         raise InputError(f"expected a game from load_game, not {quote(game)}")
     return _AgentPolicy(game, agent)

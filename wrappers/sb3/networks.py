@@ -40,7 +40,15 @@ def _game_behind(env: Any) -> Game:
 
 
 def ppo_preset(env: Any) -> dict[str, Any]:
-    """Keyword arguments for `MaskablePPO("MlpPolicy", env, ...)`, made for 512 envs."""
+    """Give PPO settings that suit these games, for `MaskablePPO("MlpPolicy", env, **ppo_preset(env))`.
+
+    Args:
+        env: The environment to train in. The rollout length is made for a `BatchVecEnv` of 512 games.
+
+    Returns:
+        A new dict of keyword arguments: no discount, an entropy bonus of 0.02, one epoch, a learning rate that falls
+        from 3e-3 to 0, and a 64 x 64 ReLU network that reads only the features that a seat can see.
+    """
     layout = _game_behind(env).layout
     inputs = np.flatnonzero(layout.visible)
     return {
@@ -86,5 +94,14 @@ def to_numpy(model: MaskablePPO, game: Game) -> NeuralPolicy:
 
 
 def save_weights(model: MaskablePPO, env: Any, path: str | os.PathLike[str]) -> None:
-    """Write the model's actor as a weights file for `env`'s game and options."""
+    """Save a model's actor as a weights file, whose path then works as an agent and needs no torch.
+
+    Args:
+        model: A `MaskablePPO` with an `MlpPolicy` of ReLU or Tanh layers, trained without `VecNormalize`.
+        env: The environment that it was trained in. The file records its game and options.
+        path: The file to write, such as `"bot.safetensors"`.
+
+    Raises:
+        ValueError: The model is of another kind, or its spaces are not those of `env`.
+    """
     weights.save_weights(to_numpy(model, _game_behind(env)), check_path("path", path))

@@ -20,7 +20,26 @@ from hiddenroles.wrappers.learner import LearnerBatch
 
 
 class BatchVecEnv(VecEnv):
-    """Every array that it returns is new, because SB3 stores them only after the next step."""
+    """Many games of `SingleSeatEnv` as one Stable-Baselines3 `VecEnv`, for `MaskablePPO`.
+
+    It is much faster than a `DummyVecEnv` of separate environments. Every array that it returns is new, because SB3
+    stores them only after the next step.
+
+    Args:
+        game: `"one-night"` or `"mastermind"`.
+        n_envs: How many games are played at once. `ppo_preset` is made for the default.
+        against: The agent that plays every other seat. It may be anything that `hiddenroles.agents.load` takes.
+        seat: The learner's seat, as a number or a name such as `"player_2"`. None draws a seat for each game.
+        seed: Fixes the deals and the opponents' random choices. Training deals are kept apart from those that
+            `evaluate` plays.
+        **options: The game's options, such as `players=5`. `help(one_night_v0.env)` and `help(mastermind_v0.env)` list
+            them.
+
+    Attributes:
+        feature_names: A name for each position of an observation.
+        action_names: A name for each action id. Seats are counted from the mover, as in `"vote +2"`.
+        render_mode: Always None, because this environment does not render.
+    """
 
     def __init__(
         self,
@@ -44,16 +63,29 @@ class BatchVecEnv(VecEnv):
         super().__init__(size, spaces.feature_space(self._game), spaces.action_space(self._game))
 
     def seed(self, seed: int | None = None) -> Sequence[int | None]:
-        """The next reset starts again from the seed's first game."""
+        """Make the next `reset` start again from a seed's first training game.
+
+        Args:
+            seed: The new seed. None changes nothing.
+
+        Returns:
+            That seed, once for each game.
+        """
         if seed is not None:
             self._next_seed = check_seed(seed)
         return [seed] * self.num_envs
 
     def set_options(self, options: Any = None) -> None:
+        """Refuse reset options, which this environment does not have.
+
+        Args:
+            options: Must be None or empty, or a `ValueError` is raised. To stage a deal, use `SingleSeatEnv`.
+        """
         if options:
             raise InputError("BatchVecEnv takes no reset options; stage deals in SingleSeatEnv")
 
     def reset(self) -> Array:
+        """Deal new games. Return each learner's observation at its first choice, as an int8 array [n_envs, features]."""
         if self._next_seed is not None:
             self._learner.reseed(self._next_seed)
             self._next_seed = None
@@ -62,11 +94,25 @@ class BatchVecEnv(VecEnv):
         return self._learner.observe(rows)
 
     def step_async(self, actions: Array) -> None:
+        """Check the actions that `step_wait` will play.
+
+        Args:
+            actions: An integer array [n_envs] of action ids.
+
+        Raises:
+            IllegalMoveError: An action is illegal. No game has moved.
+        """
         tables = self._learner.tables
         self._learner.check_waiting(tables.rows)
         self._actions = checked_actions(tables, tables.rows, actions)
 
     def step_wait(self) -> VecEnvStepReturn:
+        """Play those actions, and then each game up to the learner's next choice. A finished game is replaced at once.
+
+        Returns:
+            Observations [n_envs, features], rewards [n_envs], done flags [n_envs] and a list of info dicts. A finished
+            game's info has its `terminal_observation`, and an `episode` with its reward `r` and length `l`.
+        """
         learner = self._learner
         learner.move(learner.tables.rows, self._actions)
         self._lengths += 1
@@ -81,26 +127,54 @@ class BatchVecEnv(VecEnv):
         return learner.observe(learner.tables.rows), rewards, done, infos
 
     def action_masks(self) -> Array:
+        """Return a bool array [n_envs, actions] of the legal moves."""
         return self._learner.masks()
 
     def env_method(self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any) -> list[Any]:
+        """Return a list of the games' action masks, which is how `MaskablePPO` asks for them.
+
+        Args:
+            method_name: Must be `"action_masks"`. Any other raises `AttributeError`.
+            *args: Ignored.
+            indices: The games to answer for, as an index or several. None means all.
+            **kwargs: Ignored.
+        """
         if method_name != "action_masks":
             raise AttributeError(f"BatchVecEnv has no separate envs on which to call {method_name!r}")
         return list(self.action_masks()[list(self._get_indices(indices))])
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        """Return a list that repeats one of this object's attributes, since the games have none of their own.
+
+        Args:
+            attr_name: The attribute's name.
+            indices: The games to answer for, as an index or several. None means all.
+        """
         return [getattr(self, attr_name)] * len(list(self._get_indices(indices)))
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        """Raise `AttributeError`, since there are no separate environments to change.
+
+        Args:
+            attr_name: The attribute's name, which the error repeats.
+            value: Ignored.
+            indices: Ignored.
+        """
         raise AttributeError(f"BatchVecEnv has no separate envs on which to set {attr_name!r}")
 
     def env_is_wrapped(
         self, wrapper_class: type[gymnasium.Wrapper[Any, Any, Any, Any]], indices: VecEnvIndices = None
     ) -> list[bool]:
+        """Return a list with False for each game, since no game has a Gymnasium wrapper.
+
+        Args:
+            wrapper_class: Ignored.
+            indices: The games to answer for, as an index or several. None means all.
+        """
         return [False for _ in self._get_indices(indices)]
 
     def close(self) -> None:
-        """There is no process to stop."""
+        """Do nothing, since there is no process to stop."""
 
     def _start(self, rows: Array) -> None:
         self._learner.start(rows)
