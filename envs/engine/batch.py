@@ -144,7 +144,7 @@ class Batch:
         return self._observation.view(), self._action_mask.view(), self._seat.view()
 
     def state(self) -> Array:
-        """Return the true states, secrets included: a new int8 array [n, features], laid out as the observations are."""
+        """Return the true states, secrets included: a new int8 array [n, features], laid out like the observations."""
         return self._tables.features(self._tables.rows, self._tables.seats.copy(), STATE)
 
     def observation_mask(self) -> Array:

@@ -1,29 +1,21 @@
 """All that we promise to keep, as one text. After a deliberate change, run `pytest --rewrite` and read the diff."""
 
-import ast
 import csv
 import dataclasses
 import importlib
 import inspect
 import json
 import re
-import textwrap
-import typing
 from pathlib import Path
 
 import click
 
 from hiddenroles import cli
+from public_api import MODULES, classes_in, constructor_of, is_public, members_of, ours
 
 ROOT = Path(__file__).parent.parent.parent
 SNAPSHOT = ROOT / "tests" / "data" / "api.txt"
 MANUAL = (ROOT / "docs" / "api.md").read_text("utf-8")
-MODULES = sorted(
-    ".".join(["hiddenroles", *source.relative_to(ROOT).with_suffix("").parts]).removesuffix(".__init__")
-    for folder in ("common", "envs", "agents", "wrappers", "ui", "evaluation", "training", "cli")
-    for source in (ROOT / folder).rglob("*.py")
-    if re.search(r"^__all__", source.read_text("utf-8"), re.MULTILINE) and "scripted" not in source.parts
-)
 
 SMALL = "one-night --players 3 --set talk_rounds=1 --set vocabulary=roles"
 REPORTS = {
@@ -45,10 +37,6 @@ KEYED = re.compile(
 OPAQUE = ("options", "record", "view")
 
 
-def ours(thing):
-    return getattr(thing, "__module__", "").startswith("hiddenroles.")
-
-
 def signature(function, keywords_only=False):
     parameters = [
         parameter.replace(annotation=parameter.empty)
@@ -56,20 +44,6 @@ def signature(function, keywords_only=False):
         if parameter.name not in ("self", "cls") and (parameter.kind is parameter.KEYWORD_ONLY or not keywords_only)
     ]
     return str(inspect.Signature(parameters))
-
-
-def classes_in(annotation):
-    if inspect.isclass(annotation) and ours(annotation):
-        yield annotation
-    for part in typing.get_args(annotation):
-        yield from classes_in(part)
-
-
-def assigned(kind):
-    """The attributes that a class's own methods set."""
-    for node in ast.walk(ast.parse(textwrap.dedent(inspect.getsource(kind)))):
-        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store) and ast.unparse(node.value) == "self":
-            yield node.attr
 
 
 class Surface:
@@ -112,18 +86,15 @@ class Surface:
         return name + (signature(function) if function is thing else "") + arrow
 
     def _class(self, kind):
-        own = [each for each in reversed(kind.__mro__) if ours(each)]
         bases = [base.__name__ for base in kind.__mro__ if not ours(base) and base is not object][:1]
-        members = {name: None for each in own for name in (*assigned(each), *inspect.get_annotations(each))}
-        members |= {name: thing for each in own for name, thing in vars(each).items()}
-        made = kind.__new__ if "__new__" in members else members.get("__init__")
+        members, made = members_of(kind), constructor_of(kind)
         self.lines.append(f"class {kind.__name__}" + "".join(f"({base})" for base in bases))
         if dataclasses.is_dataclass(kind):
             for field in dataclasses.fields(kind):
                 self._meet(field.type)
         elif ours(made) and (taken := signature(made, kind not in self._exported)) != "()":
             self.lines.append(f"    takes {taken}")
-        shown = sorted(name for name in members if not name.startswith("_") or name in ("__call__", "__len__"))
+        shown = sorted(filter(is_public, members))
         self.lines += [f"    {self._member(name, members[name])}" for name in shown]
 
 

@@ -85,7 +85,7 @@ class BatchVecEnv(VecEnv):
             raise InputError("BatchVecEnv takes no reset options; stage deals in SingleSeatEnv")
 
     def reset(self) -> Array:
-        """Deal new games. Return each learner's observation at its first choice, as an int8 array [n_envs, features]."""
+        """Deal new games. Return each learner's observation at its first choice: an int8 array [n_envs, features]."""
         if self._next_seed is not None:
             self._learner.reseed(self._next_seed)
             self._next_seed = None
