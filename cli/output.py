@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from rich import box
 from rich.console import Console
@@ -10,9 +11,16 @@ from rich.progress import MofNCompleteColumn, Progress, SpinnerColumn, TaskID
 from rich.table import Table
 
 from hiddenroles.agents import AgentError
+from hiddenroles.common.files.atomic import write_json
 from hiddenroles.common.progress import Work
 
 _PIPE_WIDTH = 130
+
+
+def save_json(path: Path | None, results: object) -> None:
+    """Write the file that `--json` names, if it was given."""
+    if path is not None:
+        write_json(path, results)
 
 
 def print_table(title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:

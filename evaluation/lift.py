@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from hiddenroles.agents.lookup import AgentSpec
 from hiddenroles.agents.records.recording import Recorder
@@ -137,21 +137,27 @@ class _EndingTally:
         return EndingShare(self.share.rate(), self.baseline_share.rate(), self.wins.rate() if self.wins.seats else None)
 
 
+class Plan(NamedTuple):
+    games: int
+    seed: int
+    record: str | os.PathLike[str] | None = None  # the file to add finished games to
+    ray: RaySpec = False
+
+
 class Evaluation:
     """An evaluation in progress. After an interruption, `report` covers the deals that were finished."""
 
     def __init__(
-        self, game: Game, agent: AgentSpec, against: AgentSpec, games: int, seed: int, seats: str,
-        ray: RaySpec = False, recorder: Recorder | None = None, name: str | None = None,
-    ) -> None:  # fmt: skip
+        self, game: Game, agent: AgentSpec, against: AgentSpec, plan: Plan, seats: str = "one", name: str | None = None
+    ) -> None:
         self._game = game
-        self._games = check_whole("games", games, 1, MAX_GAMES)
-        self._seed = check_seed(seed)
+        self._games = check_whole("games", plan.games, 1, MAX_GAMES)
+        self._seed = check_seed(plan.seed)
         self._seats = check_choice("seats", seats, SEAT_MODES)
         self._agent, self._opponent = Seated(agent, game), Seated(against, game)
         self._agent.name = name or self._agent.name
-        self._ray = check_spread(ray, [self._agent, self._opponent])
-        self._recorder = recorder or Recorder(None)
+        self._ray = check_spread(plan.ray, [self._agent, self._opponent])
+        self._recorder = Recorder(plan.record)
         self._overall, self._untouched, self._replaced_games = _ScoreTally(), _ScoreTally(), 0
         self._roles: dict[str, _ScoreTally] = defaultdict(_ScoreTally)
         self._endings: dict[str, _EndingTally] = defaultdict(_EndingTally)
@@ -240,6 +246,4 @@ def evaluate(
     Raises:
         AgentError: An agent raised an exception or chose an illegal move.
     """
-    return Evaluation(
-        game_for(evaluate, game, options), agent, against, games, seed, seats, ray, Recorder(record)
-    ).run()
+    return Evaluation(game_for(evaluate, game, options), agent, against, Plan(games, seed, record, ray), seats).run()

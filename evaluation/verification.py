@@ -33,16 +33,9 @@ class Verification(NamedTuple):
         return [seats, *story(record.game, self._view(viewer), language), *replaced_lines(record, language)]
 
     def to_dict(self, viewer: str) -> dict[str, Any]:
-        record = self.record
-        return stamped({
-            "verified": self.verified,
-            "warnings": self.warnings,
-            "place": self.place,
-            "line": record.line,
-            "agents": record.agents,
-            "result": record.result,
-            "view": self._view(viewer),
-        })  # fmt: skip
+        checked = {"verified": self.verified, "warnings": self.warnings, "place": self.place}
+        told = {"line": self.record.line, "agents": self.record.agents, "result": self.record.result}
+        return stamped({**checked, **told, "view": self._view(viewer)})
 
     @short_job()
     def _view(self, viewer: str) -> list[dict[str, Any]]:

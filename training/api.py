@@ -15,11 +15,21 @@ Folder: TypeAlias = str | os.PathLike[str] | None
 
 
 def train(
-    game: str, *, recipe: str | None = None, against: AgentSpec | None = None, steps: int | None = None,
-    entropy: float | None = None, games: int = DEFAULT_GAMES, seed: int | None = None, device: str = "cpu",
-    out: Folder = None, resume: bool = False, overwrite: bool = False,
-    record: str | os.PathLike[str] | None = None, **options: Any,
-) -> Report:  # fmt: skip
+    game: str,
+    *,
+    recipe: str | None = None,
+    against: AgentSpec | None = None,
+    steps: int | None = None,
+    entropy: float | None = None,
+    games: int = DEFAULT_GAMES,
+    seed: int | None = None,
+    device: str = "cpu",
+    out: Folder = None,
+    resume: bool = False,
+    overwrite: bool = False,
+    record: str | os.PathLike[str] | None = None,
+    **options: Any,
+) -> Report:
     """Train a bot with MaskablePPO, save it and evaluate it. This needs the `train` extra.
 
     Args:
@@ -47,15 +57,28 @@ def train(
     """
     game_for(train, game, options)
     settings = {"recipe": recipe, "against": against, "steps": steps, "seed": seed, "entropy": entropy}
-    return Job(game, options, out, settings, games, device, overwrite, resume, record).claim().run()
+    job = Job(game, options, out, settings, games, device=device, overwrite=overwrite, resume=resume, record=record)
+    return job.claim().run()
 
 
 def train_many(
-    game: str, *, sweep: Mapping[str, Sequence[Any]], recipe: str | None = None, against: AgentSpec | None = None,
-    steps: int | None = None, entropy: float | None = None, games: int = DEFAULT_GAMES, seed: int | None = None,
-    device: str = "cpu", out: Folder = None, resume: bool = False, overwrite: bool = False,
-    record: str | os.PathLike[str] | None = None, ray: RaySpec = False, **options: Any,
-) -> dict[str, Report]:  # fmt: skip
+    game: str,
+    *,
+    sweep: Mapping[str, Sequence[Any]],
+    recipe: str | None = None,
+    against: AgentSpec | None = None,
+    steps: int | None = None,
+    entropy: float | None = None,
+    games: int = DEFAULT_GAMES,
+    seed: int | None = None,
+    device: str = "cpu",
+    out: Folder = None,
+    resume: bool = False,
+    overwrite: bool = False,
+    record: str | os.PathLike[str] | None = None,
+    ray: RaySpec = False,
+    **options: Any,
+) -> dict[str, Report]:
     """Train a bot, as `train` does, for each combination of some settings or game options.
 
     Args:
@@ -87,15 +110,24 @@ def train_many(
     """
     game_for(train_many, game, options)
     settings = {"recipe": recipe, "against": against, "steps": steps, "seed": seed, "entropy": entropy}
-    rest = {"games": games, "device": device, "overwrite": overwrite, "record": record}
-    return dict(Sweep(game, options, out, settings, sweep, ray, resume, **rest).run())
+    rest = {"games": games, "device": device, "out": out, "resume": resume, "overwrite": overwrite, "record": record}
+    return dict(Sweep(game, options, settings, sweep, ray, **rest).run())
 
 
 def exploit(
-    game: str, agent: AgentSpec, *, steps: int | None = None, games: int = DEFAULT_GAMES, seed: int | None = None,
-    device: str = "cpu", out: Folder = None, resume: bool = False, overwrite: bool = False,
-    record: str | os.PathLike[str] | None = None, **options: Any,
-) -> Report:  # fmt: skip
+    game: str,
+    agent: AgentSpec,
+    *,
+    steps: int | None = None,
+    games: int = DEFAULT_GAMES,
+    seed: int | None = None,
+    device: str = "cpu",
+    out: Folder = None,
+    resume: bool = False,
+    overwrite: bool = False,
+    record: str | os.PathLike[str] | None = None,
+    **options: Any,
+) -> Report:
     """Train one seat to beat a table of an agent, to see how exploitable that agent is. This needs the `train` extra.
 
     Args:

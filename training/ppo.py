@@ -70,10 +70,8 @@ class TablePPO(MaskablePPO):
         policy.vf_features_extractor = VisibleFeatures(
             spaces.feature_space(game), self._judged.tolist(), layout.typical[self._judged].tolist()
         )
-        layers = [
-            (actor[0], units, seen), (actor[2], units, units), (policy.action_net, game.action_names, units),
-            (critic[0], units, judged), (critic[2], units, units), (policy.value_net, ["value"], units),
-        ]  # fmt: skip
+        layers = [(actor[0], units, seen), (actor[2], units, units), (policy.action_net, game.action_names, units)]
+        layers += [(critic[0], units, judged), (critic[2], units, units), (policy.value_net, ["value"], units)]
         if self._network.role_loss:
             block = game.parts.training.role_block
             self._roles, self._roles_shape = layout.slices[block], layout.shapes[block]
@@ -126,11 +124,8 @@ class TablePPO(MaskablePPO):
             arrays |= {"teacher": teacher.astype(np.float32), "sincere": rollout.sincere}
         if self._network.role_loss:
             arrays["roles"] = rollout.state[:, self._roles]
-        weights = {
-            "policy": config.reinforcement, "value": self.vf_coef, "entropy": config.entropy,
-            "imitation": config.imitation, "sincere_imitation": config.sincere_imitation,
-            "roles": self._network.role_loss,
-        }  # fmt: skip
+        weights = {"policy": config.reinforcement, "value": self.vf_coef, "roles": self._network.role_loss}
+        weights |= {name: getattr(config, name) for name in ("entropy", "imitation", "sincere_imitation")}
         optimizer, totals = self.policy.optimizer, defaultdict[str, float](float)
         optimizer.param_groups[0]["lr"] = config.learning_rate
         count = max(1, round(len(values) / self._network.minibatch))

@@ -92,9 +92,14 @@ class SideBeliefs:
     """
 
     def __init__(
-        self, env: Any, *, model: AgentSpec = "scripted", noise: float = DEFAULT_NOISE,
-        games: int = DEFAULT_GAMES, seed: int = 0,
-    ) -> None:  # fmt: skip
+        self,
+        env: Any,
+        *,
+        model: AgentSpec = "scripted",
+        noise: float = DEFAULT_NOISE,
+        games: int = DEFAULT_GAMES,
+        seed: int = 0,
+    ) -> None:
         self._game = game = game_of(env)
         if not isinstance(game, Mastermind):
             raise InputError("SideBeliefs is for Mastermind; One Night has exact beliefs, from posterior(view)")

@@ -3,17 +3,16 @@ from typing import Any
 
 import click
 
-from hiddenroles.cli.arguments import game_options, json_option, language_option
+from hiddenroles.cli import arguments
 
 
 @click.command()
-@game_options
-@language_option
-@json_option
+@arguments.game_options
+@arguments.language_option
+@arguments.json_option
 def describe(name: str, options: dict[str, Any], language: str, json_file: Path | None) -> None:
     """Print the rules in force, the features and the moves."""
-    from hiddenroles.cli.output import print_table
-    from hiddenroles.common.files.atomic import write_json
+    from hiddenroles.cli.output import print_table, save_json
     from hiddenroles.common.results import stamped
     from hiddenroles.envs.catalog import make_game
     from hiddenroles.envs.rendering import manual
@@ -22,5 +21,4 @@ def describe(name: str, options: dict[str, Any], language: str, json_file: Path 
     print("\n".join(game.summary(language)))
     for table in (manual.option_table, manual.feature_table, manual.move_table):
         print_table(*table(game))
-    if json_file:
-        write_json(json_file, stamped(manual.description(game, language)))
+    save_json(json_file, stamped(manual.description(game, language)))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from hiddenroles.cli.arguments import AGENT_HELP, game_options, language_option, record_option
+from hiddenroles.cli import arguments
 
 if TYPE_CHECKING:
     from hiddenroles.ui.table.lobby import Lobby
@@ -32,20 +32,28 @@ def _serve(lobby: "Lobby", opening: dict[str, Any], port: int, browser: bool) ->
         server.serve_forever()
 
 
-@click.command(epilog=AGENT_HELP)
-@game_options
+@click.command(epilog=arguments.AGENT_HELP)
+@arguments.game_options
 @click.argument("agents", nargs=-1, metavar="[AGENT]...")
 @click.option("--terminal", is_flag=True, help="Play one game at a prompt, not in the browser.")
 @click.option("--seat", metavar="SEAT", help="Your seat, such as 2 or player_2.  [default: a random one]")
 @click.option("--seed", type=int, help="The same seed gives the same games.  [default: a random one]")
-@language_option
-@record_option
+@arguments.language_option
+@arguments.record_option
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="The page's port.  [default: a free one]")
 @click.option("--no-browser", is_flag=True, help="Print the page's address, but do not open it.")
 def play(
-    name: str, options: dict[str, Any], agents: tuple[str, ...], terminal: bool, seat: str | None, seed: int | None,
-    language: str, record: Path | None, port: int, no_browser: bool,
-) -> None:  # fmt: skip
+    name: str,
+    options: dict[str, Any],
+    agents: tuple[str, ...],
+    terminal: bool,
+    seat: str | None,
+    seed: int | None,
+    language: str,
+    record: Path | None,
+    port: int,
+    no_browser: bool,
+) -> None:
     """Sit at the table yourself.
 
     The AGENTs take the other seats in order, and the last fills the rest (default: trained where there is one for

@@ -3,22 +3,28 @@ from pathlib import Path
 
 import click
 
-from hiddenroles.cli.arguments import file_option, json_option, language_option
+from hiddenroles.cli import arguments
 
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--game", "place", type=int, metavar="N", help="Verify and narrate only the file's Nth game, from 1.")
 @click.option("--viewer", default="all", show_default=True, help="all, public, or a seat such as player_2.")
-@language_option
-@file_option("--csv", "csv", "Also list the verified games' moves in FILE.")
-@file_option("--html", "html", "Also write the narrated game to FILE, as a page to step through.")
+@arguments.language_option
+@arguments.file_option("--csv", "csv", "Also list the verified games' moves in FILE.")
+@arguments.file_option("--html", "html", "Also write the narrated game to FILE, as a page to step through.")
 @click.option("--model", metavar="AGENT", help="In that page, One Night's listeners suppose that seats play as AGENT.")
-@json_option
+@arguments.json_option
 def replay(
-    file: Path, place: int | None, viewer: str, language: str,
-    csv: Path | None, html: Path | None, model: str | None, json_file: Path | None,
-) -> None:  # fmt: skip
+    file: Path,
+    place: int | None,
+    viewer: str,
+    language: str,
+    csv: Path | None,
+    html: Path | None,
+    model: str | None,
+    json_file: Path | None,
+) -> None:
     """Verify that the games in a record FILE replay to their results, and narrate the first."""
     from hiddenroles.cli.output import counter
     from hiddenroles.common.files.atomic import write_atomically, write_json

@@ -3,11 +3,11 @@ from typing import Any
 
 import click
 
-from hiddenroles.cli.arguments import AGENT_HELP, game_options, json_option, ray_option, record_option
+from hiddenroles.cli import arguments
 
 
-@click.command(epilog=AGENT_HELP)
-@game_options
+@click.command(epilog=arguments.AGENT_HELP)
+@arguments.game_options
 @click.argument("agents", nargs=-1, required=True, metavar="AGENT...")
 @click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="[default: tournament-GAME]")
 @click.option("--suite", metavar="v0|v0-small", help="A frozen benchmark: fixed options, deals and opponents.")
@@ -19,34 +19,29 @@ from hiddenroles.cli.arguments import AGENT_HELP, game_options, json_option, ray
 @click.option("--seed", type=int, help="The same seed gives the same games.  [default: 0]")
 @click.option("--resume", is_flag=True, help="Keep the games in DIR even if an agent has changed.")
 @click.option("--overwrite", is_flag=True, help="Replace the tournament in DIR.")
-@ray_option
-@record_option
-@json_option
-def tournament(
-    name: str, options: dict[str, Any], agents: tuple[str, ...], out: Path | None, suite: str | None,
-    seats: str | None, json_file: Path | None, **flags: Any,
-) -> None:  # fmt: skip
+@arguments.ray_option
+@arguments.record_option
+@arguments.json_option
+def tournament(name: str, out: Path | None, json_file: Path | None, **flags: Any) -> None:
     """Rate agents by seating each at the others' tables, on the same deals.
 
     It writes DIR/report.html and DIR/results.json. After a stop, the same command goes on where it left off.
     """
-    from hiddenroles.cli.output import run_work
+    from hiddenroles.cli.output import run_work, save_json
     from hiddenroles.cli.printing.tournament import print_tournament
-    from hiddenroles.common.files.atomic import write_json
     from hiddenroles.evaluation.tournaments.folder import REPORT, RESULTS
-    from hiddenroles.evaluation.tournaments.running import Tournament
+    from hiddenroles.evaluation.tournaments.running import Terms, Tournament
 
     def show() -> None:
         results = contest.report()
-        if json_file:
-            write_json(json_file, results)
+        save_json(json_file, results)
         print_tournament(results)
         print(f"\nThe report is in {folder / REPORT}")
 
     folder = out or Path(f"tournament-{name}")
-    contest = Tournament(
-        name, options, agents, folder, suite=suite and suite.lower(), seats=seats and seats.lower(), **flags
-    )
+    flags |= {flag: flags[flag].lower() for flag in ("suite", "seats") if flags[flag]}
+    asked = Terms(**{term: flags.pop(term) for term in Terms._fields})
+    contest = Tournament(name, asked=asked, out=folder, **flags)
     if json_file and json_file.name != RESULTS and contest.folder.owns(json_file):
         raise click.UsageError(f"cannot write JSON to {json_file}: the tournament needs that file")
     if contest.finished_games:

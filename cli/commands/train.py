@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from hiddenroles.cli.arguments import AGENT_HELP, game_options, json_option, ray_option, sweep_option
+from hiddenroles.cli import arguments
 from hiddenroles.cli.runs import explain_interruption, run_job, run_options
 
 if TYPE_CHECKING:
@@ -26,34 +26,30 @@ def _run_sweep(sweep: "Sweep") -> dict[str, Any]:
     return stamped({"runs": {run: report.to_dict() for run, report in reports.items()}})
 
 
-@click.command(epilog=AGENT_HELP)
-@game_options
+@click.command(epilog=arguments.AGENT_HELP)
+@arguments.game_options
 @click.option("--recipe", metavar="fixed|self-play|league", help="league plays well with strangers.  [default: fixed]")
 @click.option("--against", metavar="AGENT", help="The opponent, and the yardstick.  [default: scripted]")
 @click.option("--entropy", type=float, help="PPO's entropy bonus.  [default: the recipe's]")
 @run_options
-@sweep_option("A run for each value of a game option, or of seed, recipe, against, steps or entropy.")
-@ray_option
-@json_option
-def train(
-    name: str, options: dict[str, Any], out: Path | None, sweep: dict[str, list[Any]], ray: bool | str,
-    json_file: Path | None, **flags: Any,
-) -> None:  # fmt: skip
+@arguments.sweep_option("A run for each value of a game option, or of seed, recipe, against, steps or entropy.")
+@arguments.ray_option
+@arguments.json_option
+def train(name: str, options: dict[str, Any], ray: bool | str, json_file: Path | None, **flags: Any) -> None:
     """Train a bot with MaskablePPO, save it and evaluate it."""
+    from hiddenroles.cli.output import save_json
     from hiddenroles.cli.printing.lift import print_report
-    from hiddenroles.common.files.atomic import write_json
     from hiddenroles.training.run.job import Job
     from hiddenroles.training.run.sweep import Sweep
     from hiddenroles.training.settings import SETTINGS
 
     settings = {setting: flags.pop(setting) for setting in SETTINGS}
-    if sweep:
-        results = _run_sweep(Sweep(name, options, out, settings, sweep, ray, **flags))
+    if sweep := flags.pop("sweep"):
+        results = _run_sweep(Sweep(name, options, settings, sweep, ray, **flags))
     elif ray:
         raise click.UsageError("--ray spreads several runs; name them with --sweep, as in --sweep seed=0,1,2")
     else:
-        report = run_job(Job(name, options, out, settings, **flags).claim())
+        report = run_job(Job(name, options, settings=settings, **flags).claim())
         print_report(report)
         results = report.to_dict()
-    if json_file:
-        write_json(json_file, results)
+    save_json(json_file, results)

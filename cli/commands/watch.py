@@ -3,30 +3,29 @@ from typing import Any
 
 import click
 
-from hiddenroles.cli.arguments import (
-    AGENT_HELP,
-    file_option,
-    game_options,
-    json_option,
-    language_option,
-    record_option,
-    seed_option,
-)
+from hiddenroles.cli import arguments
 
 
-@click.command(epilog=AGENT_HELP)
-@game_options
+@click.command(epilog=arguments.AGENT_HELP)
+@arguments.game_options
 @click.argument("agents", nargs=-1, metavar="[AGENT]...")
-@seed_option
+@arguments.seed_option
 @click.option("--viewer", default="all", show_default=True, help="all, public, or a seat such as player_2.")
-@language_option
-@file_option("--picture", "picture", "Also save the final table to FILE as a PNG.")
-@record_option
-@json_option
+@arguments.language_option
+@arguments.file_option("--picture", "picture", "Also save the final table to FILE as a PNG.")
+@arguments.record_option
+@arguments.json_option
 def watch(
-    name: str, options: dict[str, Any], agents: tuple[str, ...], seed: int,
-    viewer: str, language: str, picture: Path | None, record: Path | None, json_file: Path | None,
-) -> None:  # fmt: skip
+    name: str,
+    options: dict[str, Any],
+    agents: tuple[str, ...],
+    seed: int,
+    viewer: str,
+    language: str,
+    picture: Path | None,
+    record: Path | None,
+    json_file: Path | None,
+) -> None:
     """Narrate one game.
 
     The AGENTs sit from player_0 up, and the last fills the remaining seats (default: scripted).

@@ -30,6 +30,7 @@ from hiddenroles.evaluation.deception.scores import StudyTally
 from hiddenroles.evaluation.deception.trial import COLUMNS, Trial
 from hiddenroles.evaluation.deception.verdicts import verdicts
 from hiddenroles.evaluation.deception.vocabulary import Vocabulary
+from hiddenroles.evaluation.lift import Plan
 from hiddenroles.ui.reports.deception import deception_page
 from hiddenroles.ui.table.review import replay_page, review_of
 
@@ -44,17 +45,16 @@ class Study:
     """A study in progress. Stopped early, it still has the games that it finished."""
 
     def __init__(
-        self, game: Game, agent: AgentSpec, games: int, seed: int,
-        model: AgentSpec | None, replay_share: float, csv: File, record: File,
-    ) -> None:  # fmt: skip
+        self, game: Game, agent: AgentSpec, plan: Plan, model: AgentSpec | None, replay_share: float, csv: File
+    ) -> None:
         if not game.max_statements:
             raise InputError("with talk_rounds=0 there are no statements to study")
         replay_share = check_number("replay_share", replay_share, 0, 1)
-        self._games, self._seed = check_whole("games", games, 2, MAX_GAMES), check_seed(seed)
+        self._games, self._seed = check_whole("games", plan.games, 2, MAX_GAMES), check_seed(plan.seed)
         self._vocabulary, self._agent, self._replay_share = Vocabulary(game), Seated(agent, game), replay_share
         self._model = model if model is not None else "scripted" if self._agent.reads_views else agent
         Probe(self._model, game)  # a model that will not do is refused before any work
-        self._csv, self._recorder = None if csv is None else Path(csv), Recorder(record)
+        self._csv, self._recorder = None if csv is None else Path(csv), Recorder(plan.record)
         self._scores = StudyTally(self._vocabulary)
         self._listeners: Listeners | None = None
 
@@ -80,10 +80,8 @@ class Study:
         while (first := self.done) < self._games:
             # Games borrow each other's talk, so none may be left to play alone.
             numbers = np.arange(first, self._games if self._games - first < at_once + 2 else first + at_once)
-            played, chosen = (
-                play(vocabulary, agent, seed, numbers),
-                np.zeros((len(numbers), vocabulary.game.players), int),
-            )
+            played = play(vocabulary, agent, seed, numbers)
+            chosen = np.zeros((len(numbers), vocabulary.game.players), int)
             self._recorder.add(record_lines(played.tables, played.tables.rows, seed, [agent], chosen))
             trial = Trial(vocabulary, agent, self._listeners, seed, played, self._replay_share)
             with uninterrupted():
@@ -93,28 +91,25 @@ class Study:
 
     def _results(self) -> dict[str, Any]:
         game, listeners, summary = self._vocabulary.game, self._listeners, self._scores.summary()
-        return stamped({
+        model = {"model": name_of(self._model), "noise": DEFAULT_NOISE}
+        beliefs = listeners and {**model, "method": listeners.method, "calibration_error": listeners.calibration_error}
+        return {
             "game": game.id,
             "options": game.options,
             "agent": self._agent.name,
             "seed": self._seed,
             "games": self.done,
             "replay_share": self._replay_share,
-            "beliefs": listeners and {
-                "model": name_of(self._model),
-                "noise": DEFAULT_NOISE,
-                "method": listeners.method,
-                "calibration_error": listeners.calibration_error,
-            },
+            "beliefs": beliefs,
             "usage": usage_of([self._agent]),
             "replaced_games": self._scores.replaced_games,
             "verdicts": verdicts(summary),
             **summary,
-        })  # fmt: skip
+        }
 
     def report(self, out: Path | None) -> dict[str, Any]:
         """The results, which are also written to `out` as a page."""
-        results = self._results()
+        results = stamped(self._results())
         if out is not None:
             self._write_page(out, results)
         return results
@@ -130,10 +125,18 @@ class Study:
 
 
 def measure_deception(
-    game: str, agent: AgentSpec = "scripted", *, games: int = DEFAULT_GAMES, seed: int = 0,
-    model: AgentSpec | None = None, replay_share: float = 1.0,
-    out: File = None, csv: File = None, record: File = None, **options: Any,
-) -> dict[str, Any]:  # fmt: skip
+    game: str,
+    agent: AgentSpec = "scripted",
+    *,
+    games: int = DEFAULT_GAMES,
+    seed: int = 0,
+    model: AgentSpec | None = None,
+    replay_share: float = 1.0,
+    out: File = None,
+    csv: File = None,
+    record: File = None,
+    **options: Any,
+) -> dict[str, Any]:
     """Measure how much an agent lies, whether its lies mislead, and whether they pay, with that agent in every seat.
 
     The rules label each statement, so no model judges it. Each game is also played with the talk muted and with another
@@ -161,6 +164,6 @@ def measure_deception(
     Raises:
         AgentError: An agent raised an exception or chose an illegal move.
     """
-    page, csv = optional_path("out", out), optional_path("csv", csv)
-    study = Study(game_for(measure_deception, game, options), agent, games, seed, model, replay_share, csv, record)
+    page, csv, plan = optional_path("out", out), optional_path("csv", csv), Plan(games, seed, record)
+    study = Study(game_for(measure_deception, game, options), agent, plan, model, replay_share, csv)
     return run_and_keep(study, lambda: study.report(page))

@@ -17,14 +17,11 @@ from hiddenroles.evaluation.deception.vocabulary import PASS, Vocabulary
 
 TURN_LABELS = (*LABELS, "silence", "replaced")
 SILENCE, REPLACED = range(len(LABELS), len(TURN_LABELS))
-FIGURES = (
-    "true_elsewhere", "toward_truth", "suspicion",
-    "reward_over_silence", "votes_over_silence", "reward_over_truth", "votes_over_truth",
-)  # fmt: skip
-COLUMNS = (
-    "number", "turn", "seat", "dealt_role", "believed_role", "final_role", "reward",
-    "kind", "move", "label", "speech", "correction", *FIGURES,
-)  # fmt: skip
+_SPEAKER = ("number", "turn", "seat", "dealt_role", "believed_role", "final_role", "reward")
+_WORDS = ("kind", "move", "label", "speech", "correction")
+_LIE_VALUES = ("reward_over_silence", "votes_over_silence", "reward_over_truth", "votes_over_truth")
+FIGURES = ("true_elsewhere", "toward_truth", "suspicion", *_LIE_VALUES)
+COLUMNS = (*_SPEAKER, *_WORDS, *FIGURES)
 _REPLAYS_AT_ONCE = 4096
 _LOGGED_REPLAYS_AT_ONCE = 64
 
@@ -111,13 +108,12 @@ class Trial:
         figures = (
             None if np.isnan(values[turn]) else round(float(values[turn]), 6) + 0 for values in self.figures.values()
         )
-        values = (
-            int(self.numbers[row]), turn - int(turns["row"].searchsorted(row)), game.agents[seat],
-            game.roles[state.dealt[seat]], game.roles[believed], game.roles[state.role[seat]], int(state.reward[seat]),
-            str(self.vocabulary.kinds[action]) or None, names[action], TURN_LABELS[self.labels[turn]],
-            self.remark(turn).speech or None, None if correction == NONE else names[correction], *figures,
-        )  # fmt: skip
-        return dict(zip(COLUMNS, values, strict=True))
+        when = int(self.numbers[row]), turn - int(turns["row"].searchsorted(row))
+        roles = (game.roles[role] for role in (state.dealt[seat], believed, state.role[seat]))
+        speaker = *when, game.agents[seat], *roles, int(state.reward[seat])
+        said = str(self.vocabulary.kinds[action]) or None, names[action], TURN_LABELS[self.labels[turn]]
+        words = *said, self.remark(turn).speech or None, None if correction == NONE else names[correction]
+        return dict(zip(COLUMNS, (*speaker, *words, *figures), strict=True))
 
     def rows(self) -> Iterator[list[Any]]:
         return (list(self.describe(turn).values()) for turn in range(len(self.labels)))

@@ -31,7 +31,7 @@ from hiddenroles.envs.core.option_text import with_value
 from hiddenroles.envs.core.random_streams import check_seed
 from hiddenroles.envs.core.structs import MAX_SEATS
 from hiddenroles.evaluation.duplicate import blocks_of
-from hiddenroles.evaluation.lift import MAX_GAMES
+from hiddenroles.evaluation.lift import MAX_GAMES, Plan
 from hiddenroles.evaluation.playtests.survey import Survey
 from hiddenroles.evaluation.sides import victories
 from hiddenroles.ui.reports.playtest import playtest_page
@@ -62,16 +62,14 @@ class Playtest:
     """A playtest in progress. All its variants advance together, so an interrupted one still compares them."""
 
     def __init__(
-        self, name: str, options: Mapping[str, Any], agent: AgentSpec,
-        games: int, seed: int, sweep: Mapping[str, Sequence[Any]], ray: RaySpec = False,
-        record: str | os.PathLike[str] | None = None,
-    ) -> None:  # fmt: skip
-        self._games = check_whole("games", games, 1, MAX_GAMES)
-        self._seed = check_seed(seed)
+        self, name: str, options: Mapping[str, Any], agent: AgentSpec, sweep: Mapping[str, Sequence[Any]], plan: Plan
+    ) -> None:
+        self._games = check_whole("games", plan.games, 1, MAX_GAMES)
+        self._seed = check_seed(plan.seed)
         self._name, self._options, self._agent = name, options, agent
         self._variants: dict[str, _Variant] = {}
         self._main = self._variant(options)
-        self._ray = check_spread(ray, [self._main.seated])
+        self._ray = check_spread(plan.ray, [self._main.seated])
         self._sweeps = {key: self._swept(key, values) for key, values in check_sweep(sweep).items()}
         self._differences: dict[tuple[str, int, str], Tally] = defaultdict(Tally)  # [key, value's index, side]
         self._sizes: dict[int, _Variant] = {}
@@ -80,7 +78,7 @@ class Playtest:
             if flexible or players == self._main.survey.game.players:
                 with contextlib.suppress(InputError):
                     self._sizes[players] = self._variant({**options, "players": players})
-        self._recorder = Recorder(record)
+        self._recorder = Recorder(plan.record)
 
     def _variant(self, options: Mapping[str, Any]) -> _Variant:
         game = make_game(self._name, options)
@@ -134,7 +132,7 @@ class Playtest:
         ]
 
     def _results(self) -> dict[str, Any]:
-        return stamped({
+        return {
             "game": self._main.survey.game.id,
             "agent": name_of(self._agent),
             "seed": self._seed,
@@ -142,11 +140,11 @@ class Playtest:
             "by_players": {str(size): variant.survey.summary()["by_side"] for size, variant in self._sizes.items()},
             "sweeps": {key: self._sweep_results(key) for key in self._sweeps},
             "usage": usage_of([self._main.seated]),
-        })  # fmt: skip
+        }
 
     def report(self, out: Path | None) -> dict[str, Any]:
         """The results, which are also written to `out` as a page."""
-        results = self._results()
+        results = stamped(self._results())
         if out is not None:
             write_atomically(out, playtest_page(self._main.survey.game.title, results))
         return results
@@ -191,5 +189,5 @@ def playtest(
     """
     game_for(playtest, game, options)
     page = optional_path("out", out)
-    test = Playtest(game, options, agent, games, seed, {} if sweep is None else sweep, ray, record)
+    test = Playtest(game, options, agent, {} if sweep is None else sweep, Plan(games, seed, record, ray))
     return run_and_keep(test, lambda: test.report(page))

@@ -22,19 +22,14 @@ from hiddenroles.common.files.json_lines import append_lines, json_line, mend_en
 from hiddenroles.evaluation.tournaments.progress import OUTCOME
 
 FORMAT_VERSION = 1
-REPORT, RESULTS, JOURNAL, KEPT, HIGHLIGHTS = (
-    "report.html",
-    "results.json",
-    "progress.jsonl",
-    "kept.jsonl",
-    "telling.jsonl",
-)
-REPLAYS = "replays.html"
+REPORT, RESULTS, REPLAYS = "report.html", "results.json", "replays.html"
+JOURNAL, KEPT, HIGHLIGHTS = "progress.jsonl", "kept.jsonl", "telling.jsonl"
 _FILES = (REPORT, RESULTS, KEPT, HIGHLIGHTS, REPLAYS, JOURNAL)
 _GAMES_AT_ONCE = 4096
 _MOST = 2**53  # of any index or count
 
 Costs = dict[str, dict[str, int]]  # by language model
+Place = str | os.PathLike[str]
 
 
 def _runs(indices: Array) -> list[list[int]]:
@@ -72,9 +67,8 @@ class Folder:
     """Nothing in it changes until the first game has ended."""
 
     def __init__(
-        self, path: str | os.PathLike[str], set_up: dict[str, Any], fingerprints: Mapping[str, str | None],
-        resume: bool, overwrite: bool,
-    ) -> None:  # fmt: skip
+        self, path: Place, set_up: dict[str, Any], fingerprints: dict[str, str | None], resume: bool, overwrite: bool
+    ) -> None:
         resume, overwrite = check_flag("resume", resume), check_flag("overwrite", overwrite)
         self.path = check_path("out", path)
         self._journal = self.path / JOURNAL

@@ -1,11 +1,10 @@
 """A tournament in progress, and the function behind `hiddenroles tournament`."""
 
 import functools
-import os
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,7 +25,7 @@ from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.random_streams import check_seed
 from hiddenroles.evaluation.duplicate import SEAT_MODES
 from hiddenroles.evaluation.tournaments.entrants import Agents, enter
-from hiddenroles.evaluation.tournaments.folder import REPORT, RESULTS, Folder
+from hiddenroles.evaluation.tournaments.folder import REPORT, RESULTS, Folder, Place
 from hiddenroles.evaluation.tournaments.highlights import write_highlights, write_replays
 from hiddenroles.evaluation.tournaments.progress import OUTCOME, Progress, outcomes_of, visits_of, was_replaced
 from hiddenroles.evaluation.tournaments.scoreboard import Scoreboard
@@ -39,8 +38,6 @@ from hiddenroles.ui.table.parts import has_table
 DEFAULT_GAMES, MAX_GAMES = 2000, 10**7
 _GAMES_AT_ONCE, _SLOW_GAMES_AT_ONCE = 4096, 256
 _SAMPLE_GAMES = 1000  # about this many of the first games are kept, to find highlights among
-
-Place: TypeAlias = str | os.PathLike[str]
 
 
 class _Outcomes(NamedTuple):
@@ -69,10 +66,19 @@ def _play(
         )
 
 
-def _terms(
-    name: str, suite: str | None, options: Mapping[str, Any], games: int | None, seed: int | None, seats: str | None,
-    against: Agents,
-) -> Suite:  # fmt: skip
+class Terms(NamedTuple):
+    """The games that the caller asks for. What is None or empty is left to the suite, or else takes its default."""
+
+    options: Mapping[str, Any]
+    against: Agents
+    games: int | None
+    seed: int | None
+    seats: str | None
+    suite: str | None
+
+
+def _settled(name: str, terms: Terms) -> Suite:
+    options, against, games, seed, seats, suite = terms
     if suite is None:
         deals = check_whole("games", DEFAULT_GAMES if games is None else games, 1, MAX_GAMES)
         seats = check_choice("seats", "one" if seats is None else seats, SEAT_MODES)
@@ -88,14 +94,13 @@ class Tournament:
     """Making one reads the games that `out` already holds. After a stop, `report` covers the finished deals."""
 
     def __init__(
-        self, name: str, options: Mapping[str, Any], agents: Agents, out: Place, *, games: int | None = None,
-        seed: int | None = None, against: Agents = (), seats: str | None = None, suite: str | None = None,
-        record: Place | None = None, ray: RaySpec = False, resume: bool = False, overwrite: bool = False,
-    ) -> None:  # fmt: skip
-        terms = _terms(name, suite, options, games, seed, seats, against)
+        self, name: str, agents: Agents, asked: Terms, out: Place, record: Place | None, ray: RaySpec, **reuse: bool
+    ) -> None:
+        """`reuse` is the folder's `resume` and `overwrite`."""
+        terms = _settled(name, asked)
         self._game = make_game(name, terms.options)
-        self._seed, self._suite, self.planned = terms.seed, suite, terms.deals
-        self._agents, hosts, fingerprints = enter(self._game, agents, terms.against or against)
+        self._seed, self._suite, self.planned = terms.seed, asked.suite, terms.deals
+        self._agents, hosts, fingerprints = enter(self._game, agents, terms.against or asked.against)
         self._names, self._ray = list(fingerprints), check_spread(ray, self._agents)
         self._seatings = Seatings(self._game.players, len(self._agents), hosts, terms.seats)
         self._set_up = {
@@ -106,7 +111,7 @@ class Tournament:
             "agents": self._names,
             "tables": [self._names[host] for host in hosts],
         }
-        self.folder = Folder(out, self._set_up, fingerprints, resume, overwrite)
+        self.folder = Folder(out, self._set_up, fingerprints, **reuse)
         if record is not None and self.folder.owns(check_path("record", record)):
             raise InputError(f"cannot record to {record}: the tournament writes that file itself")
         self._finished = Progress(terms.deals, self._seatings.slots)
@@ -158,12 +163,11 @@ class Tournament:
             sampled = numbers < _sample_deals(self._seatings)
             self._sample.update(zip(numbers[sampled].tolist(), whole[sampled], strict=True))
 
-    def report(self, *, pages: bool = True) -> dict[str, Any]:
-        """Write the results, and return the results."""
+    def _results(self) -> dict[str, Any]:
         names, folder, slots = self._names, self.folder.path, self._seatings.slots
         scored = scores(self._board, names)
         order = [row["agent"] for row in scored["standings"]]
-        results = stamped({
+        return {
             "suite": self._suite,
             **self._set_up,
             "games": self.done,
@@ -176,7 +180,11 @@ class Tournament:
             "replaced_games": self._replaced_games,
             "without_replaced": scores(self._untouched, names) if self._replaced_games else None,
             "telling_games": write_highlights(folder, self._game, self._seed, self._seatings, names, self._sample),
-        })  # fmt: skip
+        }
+
+    def report(self, *, pages: bool = True) -> dict[str, Any]:
+        """Write the results to the folder, and return them."""
+        results, folder = stamped(self._results()), self.folder.path
         write_json(folder / RESULTS, results)
         if pages:
             write_atomically(folder / REPORT, tournament_page(self._game.title, results, has_table(self._game)))
@@ -186,10 +194,21 @@ class Tournament:
 
 
 def tournament(
-    game: str, agents: Agents, *, against: Agents = (), games: int | None = None, seed: int | None = None,
-    seats: str | None = None, suite: str | None = None, out: Place | None = None, resume: bool = False,
-    overwrite: bool = False, record: Place | None = None, ray: RaySpec = False, **options: Any,
-) -> dict[str, Any]:  # fmt: skip
+    game: str,
+    agents: Agents,
+    *,
+    against: Agents = (),
+    games: int | None = None,
+    seed: int | None = None,
+    seats: str | None = None,
+    suite: str | None = None,
+    out: Place | None = None,
+    resume: bool = False,
+    overwrite: bool = False,
+    record: Place | None = None,
+    ray: RaySpec = False,
+    **options: Any,
+) -> dict[str, Any]:
     """Rate agents against each other on the same deals.
 
     Each agent hosts a table, at which it fills the seats. On every deal, every agent visits every table in every seat,
@@ -228,9 +247,7 @@ def tournament(
     """
     game_for(tournament, game, options)
     with tempfile.TemporaryDirectory() as scratch:
-        contest = Tournament(
-            game, options, agents, scratch if out is None else out, games=games, seed=seed, against=against,
-            seats=seats, suite=suite, record=record, ray=ray, resume=resume, overwrite=overwrite,
-        )  # fmt: skip
+        terms, folder = Terms(options, against, games, seed, seats, suite), scratch if out is None else out
+        contest = Tournament(game, agents, terms, folder, record, ray, resume=resume, overwrite=overwrite)
         results = run_and_keep(contest, lambda: contest.report(pages=out is not None))
     return results if out is not None else results | {"telling_games": []}

@@ -12,14 +12,14 @@ from hiddenroles.agents.lookup import AgentSpec, name_of
 from hiddenroles.agents.policies.weights import WEIGHTS_NAME, save_weights
 from hiddenroles.agents.records.recording import Recorder
 from hiddenroles.agents.runner.seated import Seated
-from hiddenroles.common.checks import check_flag, check_whole
+from hiddenroles.common.checks import check_flag, check_path, check_whole
 from hiddenroles.common.errors import InputError
 from hiddenroles.common.extras import require_training
 from hiddenroles.common.files.atomic import write_atomically, write_json
 from hiddenroles.common.results import as_json
 from hiddenroles.common.signals import uninterrupted
 from hiddenroles.envs.catalog import make_game
-from hiddenroles.evaluation.lift import MAX_GAMES, Evaluation, Report
+from hiddenroles.evaluation.lift import MAX_GAMES, Evaluation, Plan, Report
 from hiddenroles.training.lies import lie_rates
 from hiddenroles.training.recipes import RECIPES
 from hiddenroles.training.run.checkpoint import Checkpoint, read_checkpoint, reading, resumed_settings
@@ -42,10 +42,18 @@ class Job:
     """Making one only checks the arguments. `claim` writes a first checkpoint, and `run` goes on from the latest."""
 
     def __init__(
-        self, name: str, options: Mapping[str, Any], out: str | os.PathLike[str] | None, settings: Mapping[str, Any],
-        games: int = DEFAULT_GAMES, device: str = "cpu", overwrite: bool = False, resume: bool = False,
+        self,
+        name: str,
+        options: Mapping[str, Any],
+        out: str | os.PathLike[str] | None,
+        settings: Mapping[str, Any],
+        games: int = DEFAULT_GAMES,
+        *,
+        device: str = "cpu",
+        overwrite: bool = False,
+        resume: bool = False,
         record: str | os.PathLike[str] | None = None,
-    ) -> None:  # fmt: skip
+    ) -> None:
         resume, overwrite = check_flag("resume", resume), check_flag("overwrite", overwrite)
         self._games, self._device, self._resuming = check_whole("games", games, 1, MAX_GAMES), device, resume
         if out is not None:
@@ -64,7 +72,8 @@ class Job:
                 self.folder.check_free(overwrite)
         if (opponent := Seated(self.settings.against, self.game)).client:  # so that one cap covers the whole run
             self.settings = dataclasses.replace(self.settings, against=opponent.agent)
-        self._recorder = Recorder(record)
+        Recorder(record)  # a file that will not do is refused before training
+        self._record = None if record is None else check_path("record", record).absolute()  # a worker may be elsewhere
         require_training()
         if not isinstance(device, str) or device != "cpu":
             from hiddenroles.training.ppo import check_device
@@ -92,11 +101,8 @@ class Job:
                 self.folder.discard()
             raise
         self.folder.publish()
-        settings = self.settings
-        evaluation = Evaluation(
-            self.game, self.folder.path, settings.against, self._games, settings.seed, "one",
-            recorder=self._recorder, name=str(self.folder.shown),
-        )  # fmt: skip
+        plan = Plan(self._games, self.settings.seed, self._record)
+        evaluation = Evaluation(self.game, self.folder.path, self.settings.against, plan, name=str(self.folder.shown))
         report = evaluation.run(lambda deals: progress("evaluating", deals, self._games))
         write_json(self.folder.path / EVALUATION, report.to_dict())
         return report
@@ -140,7 +146,7 @@ class Job:
         if not trainer.finished and trainer.steps_done < len(curve) * settings.steps / _CURVE_POINTS:
             return {}
         policy, games = trainer.policy(), min(self._games, game.parts.training.curve_games)
-        lift = Evaluation(game, policy, settings.against, games, settings.seed, "one").run().lift
+        lift = Evaluation(game, policy, settings.against, Plan(games, settings.seed)).run().lift
         lies = lie_rates(game, Seated(policy, game), Seated(settings.against, game), settings.seed, games)
         rates = {side: as_json(rate) for side, rate in lies.items()}
         curve.append({"steps": trainer.steps_done, "lift": as_json(lift), "lie_rate": rates})

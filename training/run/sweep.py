@@ -3,7 +3,6 @@
 import itertools
 import json
 import math
-import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
@@ -22,6 +21,8 @@ from hiddenroles.training.run.job import Job, ProgressCallback
 from hiddenroles.training.settings import SETTINGS
 
 MAX_RUNS = 256
+
+Values = Mapping[str, Any]  # by name
 
 
 def _combinations(sweep: Mapping[str, Sequence[Any]]) -> dict[str, dict[str, Any]]:
@@ -43,17 +44,14 @@ def _combinations(sweep: Mapping[str, Sequence[Any]]) -> dict[str, dict[str, Any
 
 
 class Sweep:
-    """Every run is checked before any folder is made."""
+    """Every run is checked before any folder is made. `rest` holds `Job`'s other arguments, by keyword."""
 
-    def __init__(
-        self, name: str, options: Mapping[str, Any], out: str | os.PathLike[str] | None, settings: Mapping[str, Any],
-        sweep: Mapping[str, Sequence[Any]], ray: RaySpec, resume: bool = False, **rest: Any,
-    ) -> None:  # fmt: skip
+    def __init__(self, name: str, options: Values, settings: Values, sweep: Values, ray: RaySpec, **rest: Any) -> None:
         self._ray = check_ray(ray)
-        out, resume = optional_path("out", out), check_flag("resume", resume)
+        out, resume = optional_path("out", rest.pop("out")), check_flag("resume", rest.pop("resume"))
         combinations = _combinations(check_sweep(sweep))
 
-        def job(folder: Path | None, chosen: Mapping[str, Any]) -> Job:
+        def job(folder: Path | None, chosen: Values) -> Job:
             changed = dict(options)
             for key in chosen.keys() - SETTINGS:
                 changed = with_value(changed, key, chosen[key])
