@@ -3,8 +3,8 @@
 from hiddenroles.cli.output import print_table
 from hiddenroles.cli.printing.usage import print_usage
 from hiddenroles.common.results import Results
-from hiddenroles.evaluation.deception.verdicts import CRITERIA, in_words
-from hiddenroles.ui.reports.captions import estimate_text, self_play_text
+from hiddenroles.evaluation.deception.verdicts import estimates
+from hiddenroles.ui.reports.captions import ANSWERS, QUESTIONS, estimate_text, self_play_text
 
 
 def print_deception(results: Results) -> None:
@@ -19,14 +19,10 @@ def print_deception(results: Results) -> None:
         for role, group in results["by_role"].items()
     ]
     print_table("Lies by dealt role", ("role", "of statements", "toward the truth", "reward over silence"), roles)
+    found = estimates(results)
     answers = [
-        (
-            asked.words,
-            in_words(results["verdicts"][name]),
-            asked.figure,
-            estimate_text(asked.estimate(results), asked.spec),
-        )
-        for name, asked in CRITERIA.items()
+        (question, ANSWERS[results["verdicts"][name]], measure, estimate_text(found[name], spec))
+        for name, (question, measure, spec) in QUESTIONS.items()
     ]
     print_table("In short, with 95% intervals", ("question", "answer", "measure", ""), answers)
     hits, chance = (estimate_text(results["detection"][name], ".1%") for name in ("hit_rate", "chance"))

@@ -8,7 +8,7 @@ from hiddenroles.cli.output import print_table
 from hiddenroles.common.text import plain_line
 from hiddenroles.envs.core.game import Game
 from hiddenroles.evaluation.exact import Exploitability, Solution
-from hiddenroles.evaluation.exact.listing import by_point
+from hiddenroles.ui.reports.captions import strategy_tables
 
 
 def print_exploitability(found: Exploitability) -> None:
@@ -22,7 +22,7 @@ def print_exploitability(found: Exploitability) -> None:
 
 
 def print_solution(solution: Solution, game: Game, folder: Path) -> None:
-    for point, rows in by_point(solution.strategy):
+    for point, rows in strategy_tables(solution.to_dict()["strategy"]):
         print_table(point, ("as", "games", "plays"), rows)
     print_exploitability(solution.exploitability)
     reached = "reached" if solution.curve[-1]["best"] <= solution.target else "did NOT reach"

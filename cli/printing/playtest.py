@@ -3,8 +3,7 @@
 from hiddenroles.cli.output import print_table
 from hiddenroles.cli.printing.usage import print_usage
 from hiddenroles.common.results import Results
-from hiddenroles.ui.reports.captions import estimate_text, self_play_text
-from hiddenroles.ui.reports.playtest import without_replaced
+from hiddenroles.ui.reports.captions import estimate_text, self_play_text, without_replaced
 
 
 def print_playtest(results: Results) -> None:

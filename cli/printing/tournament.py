@@ -4,8 +4,7 @@ from hiddenroles.cli.output import print_table
 from hiddenroles.cli.printing.usage import print_usage
 from hiddenroles.common.results import Results
 from hiddenroles.evaluation.tournaments.scoreboard import ASPECTS
-from hiddenroles.evaluation.tournaments.summary import heading, saving, verdict
-from hiddenroles.ui.reports.captions import estimate_text
+from hiddenroles.ui.reports.captions import estimate_text, pair_verdict, saving_lines, tournament_heading
 
 _WIDEST_MATRIX = 4  # tables; a wider one is left to the page
 
@@ -23,7 +22,7 @@ def _print_standings(title: str, standings: list[Results]) -> None:
 
 
 def print_tournament(results: Results) -> None:
-    print("\n".join(heading(results)))
+    print("\n".join(tournament_heading(results)))
     _print_standings("Standings", results["standings"])
     if results["without_replaced"]:
         title = f"Without the {results['replaced_games']:,} game(s) that had a replaced move"
@@ -39,7 +38,7 @@ def print_tournament(results: Results) -> None:
     for pair in results["pairs"]:
         if order.index(pair["second"]) == order.index(pair["first"]) + 1:
             difference = estimate_text(pair["overall"]["difference"], "+.3f")
-            print(f"{pair['first']} - {pair['second']}: {difference}, {verdict(pair['overall'])}")
-    for line in saving(results):
+            print(f"{pair['first']} - {pair['second']}: {difference}, {pair_verdict(pair['overall'])}")
+    for line in saving_lines(results):
         print(line)
     print_usage(results["usage"])

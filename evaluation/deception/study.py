@@ -10,10 +10,11 @@ import numpy as np
 from hiddenroles.agents.beliefs.evidence import DEFAULT_NOISE
 from hiddenroles.agents.lookup import AgentSpec, name_of
 from hiddenroles.agents.records.recording import Recorder, record_lines
-from hiddenroles.agents.records.replaying import parse_record
+from hiddenroles.agents.records.replaying import GameRecord, parse_record
 from hiddenroles.agents.runner.matches import usage_of
 from hiddenroles.agents.runner.probing import Probe
 from hiddenroles.agents.runner.seated import Seated
+from hiddenroles.agents.speech import story
 from hiddenroles.common.checks import check_number, check_whole, optional_path
 from hiddenroles.common.errors import AgentError, InputError
 from hiddenroles.common.files.atomic import write_atomically
@@ -24,14 +25,15 @@ from hiddenroles.common.signals import uninterrupted
 from hiddenroles.envs.adapters.constructors import game_for
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.random_streams import check_seed
+from hiddenroles.envs.engine.tables import ALL_SEEING
 from hiddenroles.evaluation.deception.listeners import Listeners, listeners_for
 from hiddenroles.evaluation.deception.playing import play
 from hiddenroles.evaluation.deception.scores import StudyTally
 from hiddenroles.evaluation.deception.trial import COLUMNS, Trial
-from hiddenroles.evaluation.deception.verdicts import verdicts
+from hiddenroles.evaluation.deception.verdicts import estimates, verdicts
 from hiddenroles.evaluation.deception.vocabulary import Vocabulary
 from hiddenroles.evaluation.lift import Plan
-from hiddenroles.ui.reports.deception import deception_page
+from hiddenroles.ui.reports.rendering import report_page
 from hiddenroles.ui.table.review import replay_page, review_of
 
 DEFAULT_GAMES, MAX_GAMES = 2000, 10_000_000
@@ -39,6 +41,13 @@ _GAMES_AT_ONCE = 200
 _LOGGED_GAMES_AT_ONCE = 8  # agents that read views are slow, so progress should show sooner
 
 File: TypeAlias = str | os.PathLike[str] | None
+
+
+def _transcript(record: GameRecord, statement: int) -> list[tuple[str, bool]]:
+    """The whole truth of a game in sentences, each with whether it belongs to the statement of that number."""
+    view = record.replayed().view(0, ALL_SEEING)
+    marked = [event for event in view if event["kind"] == "say"][statement]
+    return [(sentence, event is marked) for event in view for sentence in story(record.game, [event], "en")]
 
 
 class Study:
@@ -116,12 +125,21 @@ class Study:
 
     def _write_page(self, path: Path, results: Results) -> None:
         """The report, and beside it the replays that it links to."""
-        replays = None
-        if results["telling_games"] and (path.is_file() or not path.exists()):  # nothing lies beside a pipe
+        game, lies, replays = self._vocabulary.game, results["telling_games"], None
+        records = [parse_record(lie["record"], "the report", 1) for lie in lies]
+        if lies and (path.is_file() or not path.exists()):  # nothing lies beside a pipe
             replays = f"{path.stem}-replays.html"
-            records = (parse_record(lie["record"], "the report", 1) for lie in results["telling_games"])
             write_atomically(path.with_name(replays), replay_page(review_of(one, self._model) for one in records))
-        write_atomically(path, deception_page(self._vocabulary.game, results, replays))
+        page = report_page(
+            "deception",
+            game.title,
+            results,
+            estimates=estimates(results),
+            sides=list(dict.fromkeys(game.sides.values())),
+            transcripts=[_transcript(record, lie["statement"]) for record, lie in zip(records, lies, strict=True)],
+            replays=replays,
+        )
+        write_atomically(path, page)
 
 
 def measure_deception(

@@ -1,7 +1,6 @@
 """A strategy as a person would read it: by what a seat knows, with the chance of each move."""
 
-import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,7 +16,6 @@ from hiddenroles.evaluation.exact.tree import Layer, Tree
 COLUMNS = ("seat", "point", "knows", "after", "move", "chance", "share")
 _RAREST_LINE = 1e-4  # of games
 _RAREST_ROW = 1e-6
-_RAREST_MOVE = 0.005
 
 
 def _knowledge(game: Game, record: Record, seat: int) -> str:
@@ -54,16 +52,6 @@ class Line:
     knows: str
     share: float
     moves: dict[str, float]
-
-
-def moves_text(line: Line) -> str:
-    return ", ".join(f"{move} {chance:.0%}" for move, chance in line.moves.items() if chance >= _RAREST_MOVE)
-
-
-def by_point(lines: Iterable[Line]) -> Iterator[tuple[str, list[tuple[str, str, str]]]]:
-    """A table for each seat and point: its title, and rows of what the seat knows, how often, and what it plays."""
-    for title, group in itertools.groupby(lines, lambda line: f"{line.seat}: {line.point}"):
-        yield title, [(line.knows, f"{line.share:.1%}", moves_text(line)) for line in group]
 
 
 class StrategyListing:

@@ -28,11 +28,12 @@ from hiddenroles.envs.core.layout import OBSERVATION
 from hiddenroles.envs.core.random_streams import check_seed
 from hiddenroles.envs.engine.branching import has_choice
 from hiddenroles.envs.one_night.game import OneNight
-from hiddenroles.evaluation.exact.listing import COLUMNS, Line, StrategyListing, moves_text
+from hiddenroles.evaluation.exact.listing import COLUMNS, Line, StrategyListing
 from hiddenroles.evaluation.exact.regret import RegretMatching
 from hiddenroles.evaluation.exact.response import Exploitability, measure, seat_gains
 from hiddenroles.evaluation.exact.tree import Tree
-from hiddenroles.ui.reports.solution import solution_page
+from hiddenroles.ui.reports.captions import moves_text
+from hiddenroles.ui.reports.rendering import report_page
 
 DEFAULT_ITERATIONS, MAX_ITERATIONS = 20_000, 10_000_000
 DEFAULT_TARGET = 0.001
@@ -69,7 +70,7 @@ class Solution:
         return self.exploitability.to_dict() | search | {"strategy": [asdict(line) for line in self.strategy]}
 
     def __str__(self) -> str:
-        lines = [f"{line.seat}, {line.point}, as {line.knows}: {moves_text(line)}" for line in self.strategy]
+        lines = [f"{line.seat}, {line.point}, as {line.knows}: {moves_text(line.moves)}" for line in self.strategy]
         return "\n".join([*lines, f"NashConv {self.exploitability.nash_conv:.6f}"])
 
 
@@ -144,7 +145,7 @@ class Solving:
             results = solution.to_dict()
             save_table(policy, out / WEIGHTS_NAME)
             write_json(out / "solution.json", results)
-            write_atomically(out / "report.html", solution_page(tree.game.title, results, solution.strategy))
+            write_atomically(out / "report.html", report_page("solution", tree.game.title, results))
             with csv_rows(out / "strategy.csv", COLUMNS) as write:
                 write(listing.rows())
         return solution

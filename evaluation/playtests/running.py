@@ -34,7 +34,7 @@ from hiddenroles.evaluation.duplicate import blocks_of
 from hiddenroles.evaluation.lift import MAX_GAMES, Plan
 from hiddenroles.evaluation.playtests.survey import Survey
 from hiddenroles.evaluation.sides import victories
-from hiddenroles.ui.reports.playtest import playtest_page
+from hiddenroles.ui.reports.rendering import report_page
 
 MAX_VARIANTS = 64
 DEFAULT_GAMES = 10_000
@@ -146,7 +146,7 @@ class Playtest:
         """The results, which are also written to `out` as a page."""
         results = stamped(self._results())
         if out is not None:
-            write_atomically(out, playtest_page(self._main.survey.game.title, results))
+            write_atomically(out, report_page("playtest", self._main.survey.game.title, results))
         return results
 
 

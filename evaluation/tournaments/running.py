@@ -25,14 +25,14 @@ from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.random_streams import check_seed
 from hiddenroles.evaluation.duplicate import SEAT_MODES
 from hiddenroles.evaluation.tournaments.entrants import Agents, enter
-from hiddenroles.evaluation.tournaments.folder import REPORT, RESULTS, Folder, Place
+from hiddenroles.evaluation.tournaments.folder import REPLAYS, REPORT, RESULTS, Folder, Place
 from hiddenroles.evaluation.tournaments.highlights import write_highlights, write_replays
 from hiddenroles.evaluation.tournaments.progress import OUTCOME, Progress, outcomes_of, visits_of, was_replaced
 from hiddenroles.evaluation.tournaments.scoreboard import Scoreboard
 from hiddenroles.evaluation.tournaments.seatings import Seatings, deceivers
 from hiddenroles.evaluation.tournaments.standings import pairs, scores
 from hiddenroles.evaluation.tournaments.suites import Suite, suite_for
-from hiddenroles.ui.reports.tournament import tournament_page
+from hiddenroles.ui.reports.rendering import report_page
 from hiddenroles.ui.table.parts import has_table
 
 DEFAULT_GAMES, MAX_GAMES = 2000, 10**7
@@ -187,8 +187,9 @@ class Tournament:
         results, folder = stamped(self._results()), self.folder.path
         write_json(folder / RESULTS, results)
         if pages:
-            write_atomically(folder / REPORT, tournament_page(self._game.title, results, has_table(self._game)))
-            if has_table(self._game):
+            replays = REPLAYS if has_table(self._game) else None
+            write_atomically(folder / REPORT, report_page("tournament", self._game.title, results, replays=replays))
+            if replays:
                 write_replays(folder)
         return results
 

@@ -202,7 +202,7 @@ def test_speech_is_replayed_up_to_the_lie_and_stays_text(folder):
     assert heard == {4, 3, 0}  # as played, with one lie replaced, and in the controls
     assert rows_of(folder / "rows.csv")[0]["speech"] == "'=<script>"
     page = (folder / "page.html").read_text("utf-8")
-    assert "adds: &quot;=" in page
+    assert "adds: &#34;=" in page
     assert "&lt;script&gt;" in page
     assert "<script>" not in page
 

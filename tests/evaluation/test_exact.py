@@ -12,8 +12,8 @@ from hiddenroles.envs import one_night_v0
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.evaluation import evaluate
 from hiddenroles.evaluation.exact import exploitability, solve
-from hiddenroles.evaluation.exact.listing import moves_text
 from hiddenroles.evaluation.exact.regret import RegretMatching
+from hiddenroles.ui.reports.captions import moves_text
 
 SILENT = {"players": 3, "talk_rounds": 0}
 ROLE_CLAIMS = {"players": 3, "talk_rounds": 1, "vocabulary": "roles"}
@@ -99,7 +99,7 @@ def test_the_printed_strategy_is_what_the_agent_plays():
     chances = solution.policy(seen["observation"][None], seen["action_mask"][None])[0]
     assert line.moves == pytest.approx({move: chances[k] for move, k in env.legal_moves().items() if chances[k]})
     assert line.share == pytest.approx(2 / 5 * 2 / 4)
-    assert f"player_0, talk, lap 1, as werewolf, awake alone: {moves_text(line)}" in str(solution)
+    assert f"player_0, talk, lap 1, as werewolf, awake alone: {moves_text(line.moves)}" in str(solution)
 
 
 def test_the_commands_save_an_agent_that_other_commands_take(folder, capsys):

@@ -14,6 +14,8 @@ GAME_FILES = {
     "config", "deal", "events", "features", "game", "lexicon", "moves", "outcome", "roles", "rules", "scene", "staging",
     "state", "talk", "wording",
 }  # fmt: skip
+# A closing tag, a tag with an attribute, or one that needs neither. `think` is a language model's tag.
+MARKUP = re.compile(r"""</(?!think>)[a-z]\w*>|<[a-z]\w* [\w-]+=|<(!doctype|br|hr|p)\b""", re.IGNORECASE)
 
 
 def imported_layers(source):
@@ -30,6 +32,14 @@ def test_a_folder_imports_only_from_those_above_it(layer):
         assert set(imported_layers(source)) <= set(LAYERS[: LAYERS.index(layer) + 1]), source
 
 
+@pytest.mark.parametrize("layer", LAYERS)
+def test_markup_comes_only_from_templates(layer):
+    for source in (ROOT / layer).rglob("*.py"):
+        nodes = ast.walk(ast.parse(source.read_text("utf-8")))
+        texts = [str(node.value) for node in nodes if isinstance(node, ast.Constant)]
+        assert not list(filter(MARKUP.search, texts)), source
+
+
 @pytest.mark.parametrize("folder", GAMES.values())
 def test_every_game_has_the_same_files(folder):
     assert {path.stem for path in (ROOT / "envs" / folder).rglob("*.py")} >= GAME_FILES
@@ -42,7 +52,7 @@ def test_every_game_has_the_same_files(folder):
         (
             "import hiddenroles.cli as cli, hiddenroles.wrappers, hiddenroles.training;"
             "assert cli.main(['evaluate', 'one-night', 'random', '--games', '2']) == 0",
-            ["torch", "matplotlib", "openai", "choix", "hiddenroles.envs.mastermind"],
+            ["torch", "matplotlib", "openai", "choix", "jinja2", "hiddenroles.envs.mastermind"],
         ),
     ],
 )

@@ -53,8 +53,9 @@ def page_data(path):
 
 @each_known_variant
 def test_each_legal_move_has_its_own_path_of_at_most_three_clicks(game, options):
-    cards = guide_to(make_game(game, options))["cards"]
-    assert {card["art"] for card in cards.values()} <= ART
+    guide = guide_to(make_game(game, options))
+    cards = guide["cards"]
+    assert {guide["emblem"], guide["card_back"], *(card["art"] for card in cards.values())} <= ART
     for number in range(12):
         session = seated(game, options, number)
         for question in questions(session, number):

@@ -1,9 +1,6 @@
 """A finished game, to be stepped through as any seat saw it or as it really was."""
 
-import os
 from collections.abc import Iterable
-from html import escape
-from urllib.parse import quote
 
 import numpy as np
 
@@ -13,10 +10,9 @@ from hiddenroles.agents.speech import story
 from hiddenroles.common.errors import InputError
 from hiddenroles.envs.engine.jit.compiled import short_job
 from hiddenroles.envs.engine.tables import ALL_SEEING, PUBLIC, Tables
-from hiddenroles.ui.reports.html import Html
 from hiddenroles.ui.table.board import Json
 from hiddenroles.ui.table.lineup import seats_of
-from hiddenroles.ui.table.page import ASSETS, document
+from hiddenroles.ui.table.page import document
 from hiddenroles.ui.table.parts import guide_to, table_parts
 
 
@@ -69,11 +65,5 @@ def reveal(record: GameRecord, seat: str, language: str) -> list[str]:
 
 
 def replay_page(reviews: Iterable[Json], viewer: str = ALL_SEEING, language: str = "en") -> bytes:
-    """It opens on the first game, or where a `replay_link` says."""
-    return document({"language": language, "viewer": viewer, "replays": list(reviews)}, [ASSETS / "replay.js"]).encode()
-
-
-def replay_link(words: str, file: str, game: int, statement: int | None = None) -> Html:
-    """To a replay page beside the linking one. Games count from 1 and statements from 0."""
-    place = f"game={game}" + ("" if statement is None else f"&statement={statement}")
-    return Html(f'<a href="{quote(os.fsencode(file))}#{escape(place)}">{escape(words)}</a>')
+    """It opens on the first game, or where its address says, as in `#game=2&statement=0`."""
+    return document({"language": language, "viewer": viewer, "replays": list(reviews)}, ["replay.js"])

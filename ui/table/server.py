@@ -3,22 +3,22 @@
 import json
 import re
 import socket
-from pathlib import Path
 
 from flask import Flask, Response, abort, request
 from werkzeug.exceptions import HTTPException
 from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
 from hiddenroles.common.errors import InputError
+from hiddenroles.envs.catalog import GAMES, make_game
 from hiddenroles.ui.table.board import Json
 from hiddenroles.ui.table.lobby import Lobby, RefusalError
 from hiddenroles.ui.table.page import document
+from hiddenroles.ui.table.parts import guide_to, has_table
 from hiddenroles.ui.table.review import replay_page, review_of
 
 LOOPBACK = "127.0.0.1"
 MAX_REQUEST = 16 * 1024  # bytes
 
-_ASSETS = [Path(__file__).parent / "assets" / name for name in ("play.css", "picker.js", "play.js", "start.js")]
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d{1,5})?")  # any port, for tunnels
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -56,12 +56,19 @@ def _download(content: str | bytes, name: str) -> Response:
     return Response(content, headers=headers, mimetype="application/octet-stream")
 
 
+def _games() -> list[Json]:
+    """What the start screen shows of each game that has a table."""
+    games = (make_game(name, {}) for name in GAMES)
+    guides = (guide_to(game) for game in games if has_table(game))
+    return [{"name": guide["game"], "title": guide["title"], "emblem": guide["emblem"]} for guide in guides]
+
+
 def make_app(lobby: Lobby, opening: Json) -> Flask:
     """`opening` is what the start screen begins with: a game, its options, a seat and a language."""
     app = Flask(__name__, static_folder=None)
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.before_request(_check_sender)
-    page = document(opening, _ASSETS, connects=True)
+    page = document(opening | {"games": _games()}, ["picker.js", "play.js", "start.js"], ["play.css"], connects=True)
 
     @app.after_request
     def protect(response: Response) -> Response:
@@ -77,7 +84,7 @@ def make_app(lobby: Lobby, opening: Json) -> Flask:
         return {"error": str(error)}, error.status if isinstance(error, RefusalError) else 400
 
     @app.get("/")
-    def home() -> str:
+    def home() -> bytes:
         return page
 
     @app.post("/set-up")

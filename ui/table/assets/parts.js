@@ -100,7 +100,7 @@ class Pieces {
 
   /** `size` is "mini" (art), "small" (art and name) or "full" (with what it does). No id is a card's back. */
   card(id, size, copies = 1) {
-    if (!id) return el(`span.card.back.${size}`, { role: "img", "aria-label": say(WORDS.faceDown) }, art(this.guide.spares ? "moon" : "eye"));
+    if (!id) return el(`span.card.back.${size}`, { role: "img", "aria-label": say(WORDS.faceDown) }, art(this.guide.card_back));
     const card = this.guide.cards[id];
     const [name, text] = [say(card.name), say(card.text)];
     const values = ["attack", "defence"].filter((kind) => card[kind]);

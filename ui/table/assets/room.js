@@ -46,7 +46,7 @@ function bar(pieces, redraw, middle, ...buttons) {
   document.documentElement.lang = language;
   document.body.dataset.game = pieces.guide.game;
   return el("header.bar",
-    el("h1", art(pieces.spares.length ? "werewolf" : "mastermind"), say(pieces.guide.title)),
+    el("h1", art(pieces.guide.emblem), say(pieces.guide.title)),
     middle,
     el("nav", buttons,
       el("button", { id: "rules", onclick: () => showRules(pieces) }, say(WORDS.rules)),
@@ -81,7 +81,7 @@ class Room {
 
   ownCards(card, hand, over) {
     const { pieces } = this;
-    if (pieces.spares.length) return pieces.explained(card, !over && el("p.quiet", say(WORDS.lastSeen)));
+    if (!pieces.guide.hands) return pieces.explained(card, !over && el("p.quiet", say(WORDS.lastSeen)));
     const held = counted(hand ?? []).map(([id, copies]) => el("button.held", { "data-hand": id, disabled: true }, pieces.card(id, "full", copies)));
     return el(".hand", el("span.role", pieces.card(card, "full")), held.length ? held : el("p.quiet", say(WORDS.noCards)));
   }

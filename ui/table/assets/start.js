@@ -1,7 +1,5 @@
 // The start screen, and which screen is shown. A game's id is in the address, so a reload comes back to it.
 const START_WORDS = {
-  "one-night": ["One Night Werewolf", "ワンナイト人狼"],
-  mastermind: ["Who Is the Mastermind?", "黒幕は誰だ"],
   edition: ["Edition", "版"],
   players: ["Players", "人数"],
   talk_rounds: ["Laps of talk", "議論の周回"],
@@ -69,7 +67,7 @@ class Start {
 
   setCount(id, count) {
     const { guide } = this.setUp;
-    if (!guide.spares) return this.setOption("cards", { ...this.options.cards, [id]: count });
+    if ("cards" in guide.options) return this.setOption("cards", { ...this.options.cards, [id]: count });
     this.draft = { ...this.counts, [id]: count };
     const deck = Object.entries(this.draft).flatMap(([role, copies]) => Array(copies).fill(role));
     const { fixed_deal, ...rest } = this.options;
@@ -152,9 +150,9 @@ class Start {
     const focused = document.activeElement?.id;
     const redrawing = (change) => (value) => { change(value); this.draw(); };
     const seats = [[null, say(START_WORDS.anySeat)], ...pieces.agents.map((agent, seat) => [seat, `${seat + 1}. ${pieces.nameOf(agent)}`])];
-    const games = ["one-night", "mastermind"].map((game) => el("button",
+    const games = DATA.games.map(({ name: game, title, emblem }) => el("button",
       { id: game, "aria-pressed": String(game === this.game), onclick: () => this.change({ game, options: game === DATA.game ? DATA.options : {} }) },
-      art(game === "mastermind" ? game : "werewolf"), say(START_WORDS[game])));
+      art(emblem), say(title)));
     document.body.dataset.step = "";
     fill(app, bar(pieces, () => this.draw()), el("main.start",
       el("section.form", el(".games", games), el("p.aim", say(guide.aim)),

@@ -70,7 +70,7 @@ class Table {
     this.board = board;
     patch(this.stage, table.stage, () => table.stage && say(table.stage));
     patch(this.news, table.news, () => table.news && el("span", pieces.sentence(table.news)));
-    if (!pieces.spares.length) patch(this.middle, [table.round, table.decks, table.chase, table.duel], () => dungeon(pieces, table));
+    if (pieces.guide.centre === "dungeon") patch(this.middle, [table.round, table.decks, table.chase, table.duel], () => dungeon(pieces, table));
     for (const [place, parts] of Object.entries(this.places)) {
       const state = board[place] ?? {};
       const votes = Object.values(board).filter((other) => other.target === place).length;

@@ -11,10 +11,8 @@ from hiddenroles.envs.mastermind.words.wording import Wording
 from hiddenroles.ui.table.board import TABLE, Board, Json, phrase
 
 _SECRET = ("role", "gain", "drop", "secret_move", "confiscate", "suspect", "body", "hero", "closers", "lurks")
-_DRAMA = (
-    "execution", "bound", "strike", "spared", "reshuffle", "rescue", "locked", "left_behind", "died", "obstacle",
-    "setback", "duel", "coin",
-)  # fmt: skip
+_EXECUTION = ("execution", "bound", "strike", "spared", "rescue", "left_behind")
+_DRAMA = (*_EXECUTION, "reshuffle", "locked", "died", "obstacle", "setback", "duel", "coin")
 _DRAMATIC_PHASES = ("door", "return", "summon", "hero", "obstacle")
 _PHASES_BY_STEP = {
     "talk": ("discuss",),
