@@ -8,7 +8,10 @@ from collections.abc import Sequence
 
 import click
 
-from hiddenroles.cli.encoding import Streams
+from hiddenroles.common.console import explain_loss, use_stand_ins
+from hiddenroles.common.errors import InputError
+from hiddenroles.common.extras import MissingExtraError
+from hiddenroles.common.text import plain_line
 
 __all__ = ["main"]
 
@@ -28,16 +31,8 @@ def _commands() -> None:
     """Hidden-role card games for training and measuring bots. GAME is one-night or mastermind."""
 
 
-def _is_mistake(error: Exception) -> bool:
-    from hiddenroles.common.errors import InputError
-    from hiddenroles.common.extras import MissingExtraError
-
-    return isinstance(error, InputError | MissingExtraError | OSError)
-
-
 def _complain(message: str) -> int:
-    printable = "".join(character if character.isprintable() else " " for character in message)
-    print(f"hiddenroles: {' '.join(printable.split())}", file=sys.stderr)
+    print(f"hiddenroles: {plain_line(message)}", file=sys.stderr)
     return _MISTAKE
 
 
@@ -50,10 +45,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     Returns:
         The exit status: 0 for success, 2 for bad input, which is explained on stderr, and 130 after Ctrl-C.
     """
-    streams = Streams()
+    use_stand_ins()
     try:
         status = int(_commands.main(arguments, "hiddenroles", standalone_mode=False) or 0)
-        streams.explain_loss()
+        explain_loss()
         return status
     except click.exceptions.NoArgsIsHelpError as error:
         print(error.format_message())
@@ -62,7 +57,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _complain(error.format_message())
     except click.Abort:
         return _INTERRUPTED
-    except Exception as error:
-        if not _is_mistake(error) or os.environ.get("HIDDENROLES_TRACEBACK"):
+    except (InputError, MissingExtraError, OSError) as error:
+        if os.environ.get("HIDDENROLES_TRACEBACK"):
             raise
         return _complain(str(error))

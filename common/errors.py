@@ -4,6 +4,8 @@ import difflib
 import reprlib
 from collections.abc import Iterable
 
+from hiddenroles.common.text import plain_line
+
 
 class InputError(ValueError):
     """Bad input. The message is one line and names the cause; the command prints it as it is."""
@@ -27,8 +29,7 @@ _LONGEST = 240  # characters
 def brief(text: object) -> str:
     """Someone else's words, such as a library's error, as a part of a one-line message."""
     whole = str(text)
-    line = " ".join("".join(letter if letter.isprintable() else " " for letter in whole[:_LONGEST]).split())
-    return line + "..." * (len(whole) > _LONGEST)
+    return plain_line(whole[:_LONGEST]) + "..." * (len(whole) > _LONGEST)
 
 
 def quote(value: object) -> str:

@@ -20,6 +20,10 @@ def require_training() -> None:
     _require("training", "train", "torch", "stable_baselines3", "sb3_contrib", "matplotlib", "tensorboard")
 
 
+def require_ray() -> None:
+    _require("fanning out", "ray", "ray")
+
+
 def require_web() -> None:
     _require("play without --terminal", "web", "flask")
 

@@ -2,16 +2,17 @@
 
 import logging
 import os
+import socket
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from importlib.metadata import version
-from importlib.util import find_spec
 from typing import Any, TypeAlias, TypeVar
 from unittest.mock import patch
+from urllib.parse import urlsplit
 
 from hiddenroles.common.errors import InputError, quote
-from hiddenroles.common.extras import MissingExtraError
+from hiddenroles.common.extras import MissingExtraError, require_ray
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -28,28 +29,29 @@ _PRIVATE = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER":
 def check_ray(ray: RaySpec) -> RaySpec:
     if not isinstance(ray, bool | str) or ray == "":
         raise InputError(f"ray must be True, False or a cluster's address, not {quote(ray)}")
-    if ray and find_spec("ray") is None:
-        raise MissingExtraError(
-            'fanning out needs the [ray] extra; in the hiddenroles source folder, run: pip install ".[ray]"'
-        )
+    if ray:
+        require_ray()
     return ray
 
 
 def _start_local() -> None:
-    with patch.dict(os.environ, _PRIVATE), ExitStack() as changes:
-        import ray
-        from ray._private import node, ray_constants
+    """Start a Ray that contacts nothing outside this machine, or none at all.
 
-        # The API server asks cloud metadata services where it is, even with usage statistics off.
-        changes.enter_context(patch.object(node.Node, "start_api_server", lambda *_, **__: None))
-        changes.enter_context(patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False))
+    No public setting promises that: Ray's API server asks cloud metadata services where it is, even with usage
+    statistics off. So this patches Ray's internals. pyproject.toml caps its version, and a test checks the patch.
+    """
+    import ray
+
+    with patch.dict(os.environ, _PRIVATE), ExitStack() as patches:
+        try:
+            patches.enter_context(patch("ray._private.node.Node.start_api_server", lambda *_, **__: None))
+            patches.enter_context(patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False))
+        except (ImportError, AttributeError):
+            raise InputError(f"Ray {ray.__version__} cannot be kept local; install the [ray] extra's version") from None
         ray.init(LOCAL, include_dashboard=False, logging_level=logging.ERROR)
 
 
 def _connect(address: str) -> None:
-    import socket
-    from urllib.parse import urlsplit
-
     import ray
     from ray._private import ray_constants
 

@@ -9,7 +9,6 @@ from hiddenroles.common.arrays import Array
 
 Z = 1.959963984540054  # the normal distribution's 97.5% point
 _FEWEST_SEATS = 20
-_SMALL_T = (12.706, 4.303, 3.182, 2.776)
 
 
 @dataclass(frozen=True)
@@ -35,10 +34,10 @@ class Estimate:
 
 
 def _t_quantile(freedom: int) -> float:
-    """Student's 97.5% point: a table, then a series that is within 0.1%."""
-    if freedom <= len(_SMALL_T):
-        return _SMALL_T[freedom - 1]
-    return Z + 2.372272 / freedom + 2.822499 / freedom**2 + 2.555850 / freedom**3 + 1.589534 / freedom**4
+    """Student's 97.5% point."""
+    from scipy.special import stdtrit  # here, so that commands with no interval start sooner
+
+    return float(stdtrit(freedom, 0.975))
 
 
 def widening(units: int) -> float:

@@ -13,9 +13,14 @@ from hiddenroles.ui.table.lobby import Lobby
 from hiddenroles.ui.table.server import LOOPBACK, listen, make_app
 
 _OFFLINE = [
-    "--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run",
-    "--disable-quic", "--disable-gpu", f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {LOOPBACK}",
-]  # fmt: skip
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-first-run",
+    "--disable-quic",
+    "--disable-gpu",
+    f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {LOOPBACK}",
+]
 
 
 def app_for(game, agents=("scripted",), *, seed=0, seat=0, record=None, warn=print, **options):

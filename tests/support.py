@@ -1,6 +1,9 @@
 """Helpers that the tests of both games use."""
 
+import contextlib
+
 import numpy as np
+import pytest
 
 
 def play(env, *moves):
@@ -30,3 +33,15 @@ def seen(env, agent):
 
 def events(env, viewer, kind):
     return [event for event in env.view(viewer) if event["kind"] == kind]
+
+
+@contextlib.contextmanager
+def room_for(size):
+    """No file can grow beyond `size` bytes, as on a full disk."""
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)

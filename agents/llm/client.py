@@ -75,7 +75,11 @@ class ModelClient:
             self._client.close()
 
     def _limit(self, response: Any) -> None:
-        """The client would read a body of any size, and its time-out starts again with each piece."""
+        """Bound a response's size and time. The client would read any size, and its time-out restarts with each piece.
+
+        The public `with_streaming_response` reads an error's body whole, so this replaces the response's `iter_bytes`,
+        which every read goes through. pyproject.toml caps the client's version, and a test checks that it still does.
+        """
         pieces, deadline = response.iter_bytes(), monotonic() + self.settings.timeout
 
         def limited() -> Iterator[bytes]:

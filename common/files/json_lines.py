@@ -1,6 +1,5 @@
 """JSON Lines files that grow as work is done, and survive being cut off."""
 
-import codecs
 import io
 import json
 import os
@@ -12,9 +11,9 @@ from hiddenroles.common.errors import InputError
 from hiddenroles.common.files.atomic import writing
 from hiddenroles.common.files.json_text import OddJsonError, parse_json
 from hiddenroles.common.signals import uninterrupted
+from hiddenroles.common.text import encoding_of
 
 MAX_LINE = 16 * 2**20  # characters
-_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _BLANK = " \t\r\n\ufeff\0"  # joined files have marks in the middle, and a crash can leave zeros at the end
 
 
@@ -39,13 +38,6 @@ def append_lines(path: Path, lines: Iterable[str]) -> None:
                     raise
 
 
-def first_line(path: Path) -> str:
-    """The first that is not blank, read as UTF-8."""
-    with path.open(encoding="utf-8", errors="replace") as file:
-        lines = (line.strip(_BLANK) for line in iter(lambda: file.readline(MAX_LINE), ""))
-        return next(filter(None, lines), "")
-
-
 def _is_cut_off(line: str) -> bool:
     """Whether it is the start of a JSON object, and not a whole one with a mistake in it."""
     try:
@@ -61,7 +53,7 @@ def _is_cut_off(line: str) -> bool:
 def mend_end(path: Path) -> None:
     """Make a file ready for more lines: end its last line if that is whole, and remove it if it was cut off."""
     with writing(path), path.open("r+b") as file:
-        if file.read(2) in _WIDE_MARKS:
+        if encoding_of(file.read(2)) == "utf-16":
             raise InputError(f"cannot add to {path}: it was saved as UTF-16; save it as UTF-8")
         start = file.seek(max(0, file.seek(0, os.SEEK_END) - MAX_LINE))
         tail = file.read()
@@ -78,13 +70,17 @@ def _numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
         binary = path.open("rb")
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-    wide = binary.peek(2).startswith(_WIDE_MARKS)
-    with io.TextIOWrapper(binary, "utf-16" if wide else "utf-8", errors="replace") as file:
+    with io.TextIOWrapper(binary, encoding_of(binary.peek(2)), errors="replace") as file:
         for number, line in enumerate(iter(lambda: file.readline(MAX_LINE), ""), 1):
             if len(line) == MAX_LINE:
                 raise InputError(f"{path}, line {number}: it is longer than the limit of {MAX_LINE // 2**20} MB")
             if content := line.strip(_BLANK):
                 yield number, content
+
+
+def first_line(path: Path) -> str:
+    """The first that is not blank."""
+    return next((line for _, line in _numbered_lines(path)), "")
 
 
 def read_lines(path: Path, warn: Callable[[str], None]) -> Iterator[tuple[int, Any]]:

@@ -29,16 +29,6 @@ def _finite(text: str) -> float:
     return number
 
 
-def check_depth(data: Any) -> Any:
-    level = [data]
-    for _ in range(MAX_DEPTH + 1):
-        nested = [part.values() if isinstance(part, dict) else part for part in level if isinstance(part, dict | list)]
-        if not nested:
-            return data
-        level = [inner for part in nested for inner in part]
-    raise OddJsonError(_TOO_DEEP)
-
-
 def parse_json(text: str | bytes) -> Any:
     """Raises `ValueError`. A line break inside a string is allowed, as language models write them."""
     try:
@@ -47,4 +37,10 @@ def parse_json(text: str | bytes) -> Any:
         )
     except RecursionError:
         raise OddJsonError(_TOO_DEEP) from None
-    return check_depth(data)
+    level = [data]
+    for _ in range(MAX_DEPTH + 1):
+        nested = [part.values() if isinstance(part, dict) else part for part in level if isinstance(part, dict | list)]
+        if not nested:
+            return data
+        level = [inner for part in nested for inner in part]
+    raise OddJsonError(_TOO_DEEP)

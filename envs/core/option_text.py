@@ -1,6 +1,5 @@
 """Options as people write them: in a TOML file, or as `key=value`. Letter case never matters."""
 
-import codecs
 import contextlib
 import re
 import tomllib
@@ -10,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from hiddenroles.common.errors import InputError, brief, quote
-from hiddenroles.common.files.json_text import check_depth, parse_json
+from hiddenroles.common.files.json_text import parse_json
+from hiddenroles.common.text import encoding_of
 
 MAX_CONFIG_BYTES = 64 * 1024
 MAX_SETTING = 4096  # characters
@@ -35,10 +35,9 @@ def _parse_toml(text: str) -> dict[str, Any]:
         if line.count(".") > _MOST_DOTS:
             raise ValueError(f"line {number} has more than the limit of {_MOST_DOTS} dots")
     try:
-        tables: dict[str, Any] = check_depth(tomllib.loads(text))
+        return tomllib.loads(text)
     except RecursionError:
         raise ValueError("it is nested too deep") from None
-    return tables
 
 
 def read_config(path: Path) -> dict[str, Any]:
@@ -49,9 +48,8 @@ def read_config(path: Path) -> dict[str, Any]:
         raise InputError(f"cannot read the config {path}: {error.strerror}") from None
     if len(content) > MAX_CONFIG_BYTES:
         raise InputError(f"the config {path} is larger than the limit of {MAX_CONFIG_BYTES // 1024} KB")
-    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     # Bytes from a legacy code page are harmless in a comment, and an error anywhere else.
-    text = content.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+    text = content.decode(encoding_of(content), errors="replace")
     try:
         return _parse_toml(_plain(text))
     except ValueError as error:

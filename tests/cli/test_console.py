@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from hiddenroles.cli import main
-from hiddenroles.cli.encoding import Streams
+from hiddenroles.common.console import explain_loss, use_stand_ins
 from hiddenroles.envs import one_night_v0
 from variants import each_known_game
 
@@ -51,9 +51,9 @@ def test_where_it_does_not_fit_one_line_says_what_to_do(console):
 
 def test_an_argument_that_was_not_decoded_goes_out_as_it_came_in(console):
     read, name = console("ascii"), "人狼".encode().decode("ascii", "surrogateescape")
-    streams = Streams()
+    use_stand_ins()
     print(name, end="")
-    streams.explain_loss()
+    explain_loss()
     assert read() == [name, ""]
 
 

@@ -1,6 +1,5 @@
 """`scripts/check_writes.py` stops every command at every point of its writing; one of its scenarios runs here."""
 
-import contextlib
 import os
 import subprocess
 import sys
@@ -11,18 +10,7 @@ import pytest
 from hiddenroles.common.files.atomic import write_atomically
 from hiddenroles.common.files.json_lines import append_lines
 from hiddenroles.training.run.folder import RunFolder
-
-resource = pytest.importorskip("resource")
-
-
-@contextlib.contextmanager
-def room_for(size):
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+from support import room_for
 
 
 @pytest.mark.parametrize("write", [write_atomically, lambda path, content: append_lines(path, [content.decode()])])

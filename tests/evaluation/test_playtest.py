@@ -24,13 +24,14 @@ def test_the_figures_equal_the_same_games_counted_from_their_events():
         while legal := env.legal_moves():
             env.step(max(legal.values()))
         gains = [event for event in events(env, "all", "gain") if event["card"] == "quick_search"]
-        games.append({
+        game = {
             "result": env.result(),
             "rounds": len(events(env, "all", "round")),
             "drawn": sum(event["source"] in ("deal", "search", "discards") for event in gains),
             "used": sum(event["move"] == "play quick_search" for event in events(env, "all", "secret_move")),
             "holders": {event["agent"] for event in gains if event["source"] == "deal"},
-        })  # fmt: skip
+        }
+        games.append(game)
     found = playtest("mastermind", Last, games=60, seed=2)
 
     def mean(values):

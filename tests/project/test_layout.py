@@ -10,10 +10,8 @@ from hiddenroles.envs.catalog import GAMES
 
 ROOT = Path(__file__).parent.parent.parent
 LAYERS = ["common", "envs", "agents", "wrappers", "ui", "evaluation", "training", "cli"]
-GAME_FILES = {
-    "config", "deal", "events", "features", "game", "lexicon", "moves", "outcome", "roles", "rules", "scene", "staging",
-    "state", "talk", "wording",
-}  # fmt: skip
+RULE_FILES = {"config", "deal", "events", "features", "game", "moves", "outcome", "roles", "rules", "state", "talk"}
+GAME_FILES = RULE_FILES | {"lexicon", "scene", "staging", "wording"}
 # A closing tag, a tag with an attribute, or one that needs neither. `think` is a language model's tag.
 MARKUP = re.compile(r"""</(?!think>)[a-z]\w*>|<[a-z]\w* [\w-]+=|<(!doctype|br|hr|p)\b""", re.IGNORECASE)
 
@@ -49,6 +47,7 @@ def test_every_game_has_the_same_files(folder):
     ("code", "unwanted"),
     [
         ("import hiddenroles.cli as cli; cli.main(['--help'])", ["numpy"]),
+        ("import hiddenroles.cli as cli; assert cli.main(['watch', 'one-night']) == 0", ["scipy.special"]),
         (
             "import hiddenroles.cli as cli, hiddenroles.wrappers, hiddenroles.training;"
             "assert cli.main(['evaluate', 'one-night', 'random', '--games', '2']) == 0",

@@ -86,10 +86,8 @@ def test_without_its_extras_an_update_is_stock_maskable_ppo(monkeypatch):
     )
     values = stock.policy.predict_values(torch.tensor(rollout.observation)).detach()
     for row, starts in enumerate(np.roll(rollout.last, 1)):
-        buffer.add(
-            rollout.observation[row], rollout.action[row : row + 1], rollout.reward[row], starts, values[row],
-            torch.tensor(rollout.log_probability[row]), action_masks=rollout.legal[row],
-        )  # fmt: skip
+        step = rollout.observation[row], rollout.action[row : row + 1], rollout.reward[row], starts, values[row]
+        buffer.add(*step, torch.tensor(rollout.log_probability[row]), action_masks=rollout.legal[row])
     buffer.compute_returns_and_advantage(torch.zeros(1), np.ones(1))
     stock.rollout_buffer, stock.lr_schedule = buffer, lambda _: config.learning_rate
     stock.set_logger(Logger(None, []))

@@ -1,4 +1,9 @@
-"""A run's figures, for TensorBoard. Its own writer is a thread, which on a full disk dies and can leave us waiting."""
+"""A run's figures, for TensorBoard.
+
+Its public writers write from a thread, which on a full disk dies with a traceback of its own. A full disk must be one
+line that names the file, so this uses TensorBoard's internal event and record classes. pyproject.toml caps its version,
+and a test reads the file back.
+"""
 
 import os
 import time

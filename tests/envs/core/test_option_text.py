@@ -19,9 +19,8 @@ CLEAN = '# 三人村\nplayers = 3\nedition = "monster"\ndeck = ["seer", "cia"]\n
 )
 def test_configs_load_however_they_were_saved(tmp_path, content):
     (tmp_path / "game.toml").write_bytes(content)
-    assert read_config(tmp_path / "game.toml") == {
-        "players": 3, "edition": "monster", "deck": ["seer", "cia"], "flag": True,
-    }  # fmt: skip
+    expected = {"players": 3, "edition": "monster", "deck": ["seer", "cia"], "flag": True}
+    assert read_config(tmp_path / "game.toml") == expected
 
 
 @pytest.mark.parametrize(
