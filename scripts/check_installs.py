@@ -31,6 +31,7 @@ LIBRARY_TESTS = """
     envs/test_playthroughs.py envs/engine/test_cache.py envs/adapters/test_pettingzoo.py cli agents/test_weights.py
     agents/test_language_model.py wrappers/test_single_seat.py wrappers/test_sb3.py ui/test_server.py
     wrappers/test_openspiel.py::test_it_plays_the_same_game_as_the_env evaluation/tournaments/test_statistics.py
+    common/test_ray_patch.py training/test_tensorboard.py
     common/test_fan_out.py::test_results_come_in_order_from_other_processes
 """
 NO_UTF8 = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}

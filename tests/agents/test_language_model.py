@@ -141,6 +141,16 @@ def test_a_lasting_fault_stops_the_run_and_plays_no_move(model, answer, reason, 
     assert len(model.requests) == calls
 
 
+@pytest.mark.parametrize("answer", ["long " * 2**18, Failure(400, "long " * 2**18)], ids=["reply", "error"])
+def test_the_client_still_reads_every_body_through_our_limit(model, monkeypatch, answer):
+    """If this fails on a new release of openai or its HTTP library, see `ModelClient._limit`."""
+    monkeypatch.setattr(client, "MAX_RESPONSE_BYTES", 2**20)
+    model.answer, env = lambda request: answer, one_night_v0.env()
+    env.reset(seed=0)
+    with pytest.raises(ValueError, match="sent more than the limit of 1 MB"):
+        load("llm:m", env)().choose(env.view("player_0"), ["pass", "say peace"])
+
+
 def test_a_bad_answer_is_asked_again_with_the_reason(model):
     model.answer = in_turn("I would never say role werewolf", '{"move": "vote player_1"}')
     move, usage = decide()

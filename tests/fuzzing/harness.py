@@ -5,7 +5,10 @@ import io
 import re
 import warnings
 
-from fuzzing.mutator import Mutator
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from generated import REPEATABLE
 from hiddenroles.cli import main
 from hiddenroles.common.errors import InputError
 
@@ -14,7 +17,7 @@ LONGEST_MESSAGE = 3000  # characters; a list of every legal move needs most of t
 
 
 def target(function):
-    """A generator that sets up in the current folder, and yields `case(mutator)`.
+    """A generator that sets up in the current folder, and yields `case(draw)`, where `draw` takes a strategy.
 
     A case hands one damaged input to the product. It lets a refusal through, and checks whatever is accepted.
     """
@@ -28,16 +31,27 @@ def check_message(message):
     assert not re.search(r"\wError\b", message), f"another exception in disguise: {message[:300]!r}"
 
 
-def is_accepted(name, case, number, largest):
-    """Runs one case, which its target's name and its number decide. Anything but a clear refusal is raised."""
+def is_accepted(case, draw):
+    """Runs one case. Anything but a clear refusal is raised."""
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         try:
-            case(Mutator(f"{name} {number}", largest))
+            case(draw)
         except InputError as error:
             check_message(str(error))
             return False
     return True
+
+
+def hypothesis_test(check, examples, **changes):
+    """A function that calls `check(draw)` on so many examples. `changes` are to Hypothesis's settings."""
+
+    @settings(REPEATABLE, max_examples=examples, **changes)
+    @given(st.data())
+    def test(data):
+        check(data.draw)
+
+    return test
 
 
 def command(*arguments):

@@ -4,8 +4,10 @@ import contextlib
 import pickle
 
 import numpy as np
+from hypothesis import strategies as st
 
-from fuzzing.games import any_deal, any_game, play_to_the_end
+from fuzzing.damage import choice, damaged_data, one_in, values
+from fuzzing.games import deals_of, games, generators, play_to_the_end
 from fuzzing.harness import target
 from hiddenroles.agents import load
 from hiddenroles.agents.scripted.styles import STYLES
@@ -17,57 +19,58 @@ from hiddenroles.wrappers import SingleSeatEnv
 from variants import module
 
 
-def _restyled(mutator, array):
+def _restyled(draw, array):
     """The same values in another type or layout, or else other values or another shape."""
+    if draw(one_in(20)):
+        return draw(values())
     frozen = array.copy()
     frozen.flags.writeable = False
-    return mutator.choice([
-        frozen, array.tolist(), np.asfortranarray(array), array[::-1][::-1], np.ma.array(array), array.astype(">i4"),
-        array.astype(np.float32), array.astype(np.uint64), array.astype(object), array.astype(str), array + 0j,
-        array + 0.5, array * np.nan, array.astype(int) * 256, -array, array[:0], array[..., :-1], array[None], array[0],
-        mutator.value(),
-    ])  # fmt: skip
+    layouts = [frozen, array.tolist(), np.asfortranarray(array), array[::-1][::-1], np.ma.array(array)]
+    types = [array.astype(kind) for kind in (">i4", np.float32, np.uint64, object, str, complex)]
+    others = [array + 0.5, array * np.nan, array.astype(int) * 256, -array]
+    shapes = [array[:0], array[..., :-1], array[None], array[0]]
+    return draw(choice(*layouts, *types, *others, *shapes))
 
 
-def _random_actions(mutator, mask):
-    return ((1 + mutator.numpy.random(mask.shape)) * mask).argmax(axis=1)
+def _random_actions(generator, mask):
+    return ((1 + generator.random(mask.shape)) * mask).argmax(axis=1)
 
 
 @target
 def extreme_games():
-    def case(mutator):
-        name, options = any_game(mutator)
+    def case(draw):
+        name, options = draw(games)
         env = module(name).env(**options)
-        deal = any_deal(mutator, name, env.options) if "fixed_deal" not in options and mutator.chance(0.5) else None
-        env.reset(
-            mutator.choice([0, 2**64 - 1]), {"game": mutator.choice([2**62, mutator.getrandbits(40)]), "deal": deal}
-        )
-        play_to_the_end(env, mutator)
-        evaluate(name, mutator.choice(list(STYLES)), against="random", games=1, seed=mutator.getrandbits(64), **options)
+        deal = draw(deals_of(name, env.options)) if "fixed_deal" not in options and draw(st.booleans()) else None
+        number = draw(st.just(2**62) | st.integers(0, 2**40))
+        env.reset(draw(choice(0, 2**64 - 1)), {"game": number, "deal": deal})
+        play_to_the_end(env, draw)
+        style, seed = draw(choice(*STYLES)), draw(st.integers(0, 2**64 - 1))
+        evaluate(name, style, against="random", games=1, seed=seed, **options)
 
     yield case
 
 
 @target
 def actions():
-    def case(mutator):
-        name, options = any_game(mutator)
-        options["on_illegal"] = mutator.choice(["raise", "random"])
-        door, action = mutator.randrange(3), mutator.value(1)
-        if door == 0:
-            env = SingleSeatEnv(name, against="random", seat=mutator.choice([None, mutator.value(1)]), **options)
+    def case(draw):
+        name, options = draw(games)
+        options["on_illegal"] = draw(choice("raise", "random"))
+        interface, action = draw(st.integers(0, 2)), draw(values(1))
+        if interface == 0:
+            env = SingleSeatEnv(name, against="random", seat=draw(st.none() | values(1)), **options)
         else:
-            env = module(name).env(**options) if door == 1 else module(name).parallel_env(**options)
+            env = module(name).env(**options) if interface == 1 else module(name).parallel_env(**options)
         env.reset(seed=0)
-        if door and mutator.chance(0.3):
-            mutator.choice([env.state, env.view])(mutator.value("player_0"))
-        env.step({env.agent_selection: action} if door == 2 else action)
+        if interface and draw(one_in(3)):
+            draw(choice(env.state, env.view))(draw(values("player_0")))
+        env.step({env.agent_selection: action} if interface == 2 else action)
 
     yield case
 
 
-def _scribble(mutator, array):
-    how = mutator.randrange(4)
+def _scribble(draw, array):
+    how = draw(st.integers(0, 3))
     with contextlib.suppress(ValueError):  # the array may refuse
         if how == 0:
             array.resize(1, refcheck=False)
@@ -76,57 +79,60 @@ def _scribble(mutator, array):
         elif how == 2:
             array.flags.writeable = False
         else:
-            array[...] = mutator.numpy.integers(-128, 128, array.shape)
+            array[...] = draw(generators).integers(-128, 128, array.shape)
 
 
 @target
 def batches():
     """A batch that is scribbled on, pickled and given bad actions plays as its untouched twin does."""
 
-    def case(mutator):
-        name, options = any_game(mutator)
-        games = mutator.choice([5, [0, 2**62, 7, 7], mutator.choice([[mutator.value(1)], mutator.value([])])])
-        options |= {"skip_forced": mutator.chance(0.5), "on_illegal": mutator.choice(["raise", "random"])}
-        if isinstance(games, int) and games > 300:  # as large as it was asked to be
-            games = -games
-        twin, batch = (module(name).batch(games, threads=threads, **options) for threads in (1, 2))
-        for _ in range(mutator.choice([3, 60])):
-            chosen = _random_actions(mutator, twin.observe()[1])
-            if mutator.chance(0.1):
+    def case(draw):
+        name, options = draw(games)
+        generator = draw(generators)
+        which = draw(choice(5, [0, 2**62, 7, 7]))
+        if draw(one_in(3)):
+            which = draw(st.tuples(values(1)).map(list) | values([]))
+        options |= {"skip_forced": draw(st.booleans()), "on_illegal": draw(choice("raise", "random"))}
+        if isinstance(which, int) and which > 300:  # as large as it was asked to be
+            which = -which
+        twin, batch = (module(name).batch(which, threads=threads, **options) for threads in (1, 2))
+        for _ in range(draw(choice(3, 60))):
+            chosen = _random_actions(generator, twin.observe()[1])
+            if draw(one_in(10)):
                 buffers = []  # read-only, as Ray hands them over
                 content = pickle.dumps(batch, 5, buffer_callback=buffers.append)
                 batch = pickle.loads(content, buffers=[buffer.raw().tobytes() for buffer in buffers])
-            _scribble(mutator, mutator.choice([*batch.observe(), batch.replaced, batch.numbers]))
+            _scribble(draw, draw(choice(*batch.observe(), batch.replaced, batch.numbers)))
             returned = batch.step(chosen)
             assert all(map(np.array_equal, (*returned, *batch.observe()), (*twin.step(chosen), *twin.observe())))
             assert np.array_equal(batch.finished().roles, twin.finished().roles)
-            _scribble(mutator, mutator.choice(returned))
+            _scribble(draw, draw(choice(*returned)))
         assert np.array_equal(batch.observe()[0], batch.state() * batch.observation_mask())
-        batch.step(mutator.choice([_restyled(mutator, chosen), np.full(len(batch), mutator.choice([-2, -1, 2**40]))]))
+        batch.step(draw(choice(_restyled(draw, chosen), np.full(len(batch), draw(choice(-2, -1, 2**40))))))
 
     yield case
 
 
 @target
 def observations():
-    def case(mutator):
-        name, options = any_game(mutator)
-        trained = mutator.chance(0.15)
-        batch = module(name).batch(8, seed=mutator.getrandbits(32), **{} if trained else options)
-        policy = load("trained" if trained else mutator.choice(["random", *STYLES]), batch)
-        for _ in range(mutator.randrange(60)):
-            batch.step(_random_actions(mutator, batch.observe()[1]))
+    def case(draw):
+        name, options = draw(games)
+        trained, generator = draw(one_in(7)), draw(generators)
+        batch = module(name).batch(8, seed=draw(st.integers(0, 2**32 - 1)), **{} if trained else options)
+        policy = load("trained" if trained else draw(choice("random", *STYLES)), batch)
+        for _ in range(draw(st.integers(0, 59))):
+            batch.step(_random_actions(generator, batch.observe()[1]))
         seen, legal = (array.copy() for array in batch.observe()[:2])
-        if mutator.chance(0.3):
-            given = mutator.choice([(_restyled(mutator, seen), legal), (seen, _restyled(mutator, legal))])
+        if draw(one_in(3)):
+            given = (seen, _restyled(draw, legal)) if draw(st.booleans()) else (_restyled(draw, seen), legal)
             probabilities = policy(*given)
             assert np.array_equal(given[0], seen) <= np.array_equal(probabilities, policy(seen, legal))
             assert np.array_equal(np.asarray(given[0]).astype(np.int8), np.asarray(given[0]).astype(complex))
             return
-        low, high = mutator.choice([(0, 1), (0, 2), (1, 2), (-128, 128), (-128, -127), (127, 128)])
-        spots = mutator.numpy.random(seen.shape) < mutator.choice([0, 0.01, 0.1, 0.5, 1])
-        seen[spots] = mutator.numpy.integers(low, high, spots.sum())
-        legal |= mutator.numpy.random(legal.shape) < mutator.choice([0, 0.1, 1])
+        low, high = draw(choice((0, 1), (0, 2), (1, 2), (-128, 128), (-128, -127), (127, 128)))
+        spots = generator.random(seen.shape) < draw(choice(0, 0.01, 0.1, 0.5, 1))
+        seen[spots] = generator.integers(low, high, spots.sum())
+        legal |= generator.random(legal.shape) < draw(choice(0, 0.1, 1))
         probabilities = policy(seen, legal)
         assert probabilities.min() >= 0
         assert np.allclose((probabilities * legal).sum(axis=1), 1)
@@ -136,10 +142,10 @@ def observations():
 
 @target
 def answers():
-    def case(mutator):
+    def case(draw):
         def policy(seen, legal):
-            answer = _restyled(mutator, np.eye(legal.shape[1], dtype=np.int8)[legal.argmax(axis=1)])
-            _scribble(mutator, mutator.choice([seen, legal]))
+            answer = _restyled(draw, np.eye(legal.shape[1], dtype=np.int8)[legal.argmax(axis=1)])
+            _scribble(draw, draw(choice(seen, legal)))
             return answer
 
         evaluate("one-night", policy, against="random", games=1, players=3, talk_rounds=0)
@@ -152,19 +158,21 @@ def views():
     """Beliefs replay a view's moves through the rules."""
     tables = [{"deck": ["werewolf", "hunter", "hunter", "seer"], "talk_rounds": rounds} for rounds in (0, 1)]
 
-    def case(mutator):
-        env = one_night_v0.env(players=3, **mutator.choice(tables))
-        env.reset(seed=mutator.getrandbits(32))
-        play_to_the_end(env, mutator, mutator.choice([4, 7, 99]))
-        view = env.view(mutator.choice(["public", "player_1"]))
-        if mutator.chance(0.4):
-            view = view[:1] + mutator.data(view[1:]) if mutator.chance(0.9) else [view[0] | {"viewer": mutator.value()}]
+    def case(draw):
+        env = one_night_v0.env(players=3, **draw(choice(*tables)))
+        env.reset(seed=draw(st.integers(0, 2**32 - 1)))
+        play_to_the_end(env, draw, draw(choice(4, 7, 99)))
+        view = env.view(draw(choice("public", "player_1")))
+        if draw(one_in(25)):
+            view = [view[0] | {"viewer": draw(values())}]
+        elif draw(one_in(3)):
+            view = view[:1] + draw(damaged_data(view[1:]))
         else:  # moves that exist, where they cannot be
             first = sum(event["kind"] in ("say", "pass", "vote") for event in view)
-            for turn in range(first, first + mutator.randint(0, 8)):
+            for turn in range(first, first + draw(st.integers(0, 8))):
                 seat, target = f"player_{turn % 3}", f"player_{(turn + 1) % 3}"
-                kind = mutator.choice(["say", "say", "pass", "vote", "shoot", "hold_fire"])
-                move = mutator.choice(["say peace", "pass", "look spares", f"vote {target}", f"shoot {target}"])
+                kind = draw(choice("say", "say", "pass", "vote", "shoot", "hold_fire"))
+                move = draw(choice("say peace", "pass", "look spares", f"vote {target}", f"shoot {target}"))
                 view.append({"kind": kind, "agent": seat, "move": move, "target": target})
         with contextlib.suppress(InputError):
             belief = posterior(view, model="random")

@@ -7,7 +7,9 @@ from unittest import mock
 
 import numpy as np
 import safetensors.numpy
+from hypothesis import strategies as st
 
+from fuzzing.damage import choice, damaged_bytes, damaged_json, damaged_lines, one_in, sizes
 from fuzzing.harness import command, target
 from hiddenroles.agents import load
 from hiddenroles.agents.policies.weights import checksum, read_tensors
@@ -19,44 +21,44 @@ DATA = Path(__file__).parent.parent / "data"
 _LONGEST_METADATA = 10_000_000  # characters; safetensors writes no header of more than 100 MB
 
 
-def _changed_tensors(mutator, tensors):
-    tensors, name = dict(tensors), mutator.choice(sorted(tensors))
-    array, how = tensors[name].copy(), mutator.randrange(6)
+def _changed_tensors(draw, tensors):
+    tensors, name = dict(tensors), draw(choice(*sorted(tensors)))
+    array, how = tensors[name].copy(), draw(st.integers(0, 5))
     if how == 0:
         del tensors[name]
     elif how == 1:
         with np.errstate(all="ignore"):
-            tensors[name] = array.astype(mutator.choice(["f2", "f8", "i1", "i8", "u8", "?", "c8"]))
+            tensors[name] = array.astype(draw(choice("f2", "f8", "i1", "i8", "u8", "?", "c8")))
     elif how == 2:
-        shape = mutator.choice([(), (0,), (1,), (0, 2**40), (2**40, 0), (*array.shape, 1), array.shape[::-1]])
+        shape = draw(choice((), (0,), (1,), (0, 2**40), (2**40, 0), (*array.shape, 1), array.shape[::-1]))
         tensors[name] = np.ones(shape, array.dtype)
     elif how == 3 and "inputs" in tensors:  # a small file for a vast network
-        width, outputs = mutator.size() * 10, len(tensors["layers.2.bias"])
+        width, outputs = draw(sizes) * 10, len(tensors["layers.2.bias"])
         shapes = [(width, 0), (width,), (0, width), (0,), (outputs, 0), (outputs,)]
         names = [f"layers.{layer}.{part}" for layer in range(3) for part in ("weight", "bias")]
         tensors = {name: np.zeros(shape, np.float32) for name, shape in zip(names, shapes, strict=True)}
         tensors["inputs"] = np.zeros(0, np.int32)
     else:
         odd = [np.nan, np.inf, 3e38, -3e38, -1, 0] if array.dtype.kind == "f" else [0, np.iinfo(array.dtype).max]
-        array.reshape(-1)[mutator.choice([slice(None), slice(1)])] = mutator.choice(odd)
+        array.reshape(-1)[draw(choice(slice(None), slice(1)))] = draw(choice(*odd))
         tensors[name] = array
     return tensors
 
 
-def _write_damaged(mutator, sample, path):
+def _write_damaged(draw, sample, path):
     """Returns whether it was damaged as a disk would do it, with no checksum made to fit."""
-    content, (about, tensors), how = sample.read_bytes(), read_tensors(sample), mutator.randrange(5)
+    content, (about, tensors), how = sample.read_bytes(), read_tensors(sample), draw(st.integers(0, 4))
     if how == 0:
-        content = mutator.bytes(content)
+        content = draw(damaged_bytes(content))
     elif how == 1:
         end = 8 + int.from_bytes(content[:8], "little")
-        header = mutator.json(json.loads(content[8:end])).encode()
+        header = draw(damaged_json(json.loads(content[8:end]))).encode()
         content = len(header).to_bytes(8, "little") + header + content[end:]
     elif how == 2:
-        tensors = _changed_tensors(mutator, tensors)
+        tensors = _changed_tensors(draw, tensors)
         content = safetensors.numpy.save(tensors, {"hiddenroles": json.dumps(about | {"checksum": checksum(tensors)})})
     else:
-        text = mutator.json(about)[:_LONGEST_METADATA]
+        text = draw(damaged_json(about))[:_LONGEST_METADATA]
         content = safetensors.numpy.save(tensors, {"hiddenroles": text})
     path.write_bytes(content)
     return how <= 1
@@ -68,8 +70,8 @@ def _policy_file(sample):
     seen, legal, _ = batch.observe()
     expected = load(sample, batch)(seen, legal)
 
-    def case(mutator):
-        by_chance = _write_damaged(mutator, sample, path)
+    def case(draw):
+        by_chance = _write_damaged(draw, sample, path)
         probabilities = load(path, batch)(seen, legal)
         assert not by_chance or np.array_equal(probabilities, expected)
         assert np.allclose((probabilities * legal).sum(axis=1), 1)
@@ -98,13 +100,13 @@ def records():
     rows = {row.partition(b",")[2] for row in Path("moves.csv").read_bytes().splitlines()}
     unchecked = b"\n".join(line.partition(b',"checksum"')[0] + b"}" for line in sample.splitlines())
 
-    def case(mutator):
-        path.write_bytes(content := mutator.lines(mutator.choice([sample, unchecked])))
-        if mutator.chance(0.1):  # adding a game loses at most a last line that was not whole
+    def case(draw):
+        path.write_bytes(content := draw(damaged_lines(draw(choice(sample, unchecked)))))
+        if draw(one_in(10)):  # adding a game loses at most a last line that was not whole
             command("watch", "one-night", "random", "--record", str(path))
             assert path.read_bytes().startswith(content.rstrip(b" \t\r\n\0").rpartition(b"\n")[0])
         else:
-            command("replay", str(path), *flags, *["--html", "game.html"] * mutator.chance(0.05))
+            command("replay", str(path), *flags, *["--html", "game.html"] * draw(one_in(20)))
             if content.count(b'"checksum":"') == 2:
                 assert {row.partition(b",")[2] for row in Path("moves.csv").read_bytes().splitlines()} <= rows
 
@@ -123,10 +125,10 @@ def tournament_folders():
     play(1, "sample")
     play(3, "sample")
 
-    def case(mutator):
+    def case(draw):
         shutil.rmtree("t", ignore_errors=True)
-        path = Path(shutil.copytree("sample", "t"), mutator.choice(["progress.jsonl", "progress.jsonl", "kept.jsonl"]))
-        path.write_bytes(content := mutator.lines(path.read_bytes()))
+        path = Path(shutil.copytree("sample", "t"), draw(choice("progress.jsonl", "progress.jsonl", "kept.jsonl")))
+        path.write_bytes(content := draw(damaged_lines(path.read_bytes())))
         results = play(4, "t")
         assert results["cross_play"] == expected or content.count(b'"checksum":"') < 2
         assert play(4, "t") == results  # what the first run added is readable too
@@ -138,13 +140,13 @@ def tournament_folders():
 def run_folders():
     sample = DATA / "checkpoint-v1"
 
-    def case(mutator):
+    def case(draw):
         shutil.rmtree("run", ignore_errors=True)
         path = Path(shutil.copytree(sample, "run"), "checkpoint.safetensors")
-        _write_damaged(mutator, sample / path.name, path)
-        if mutator.chance(0.1):  # the checkpoint is all that a run needs
-            other = Path("run", mutator.choice(["run.json", "weights.safetensors"]))
-            other.write_bytes(mutator.bytes(other.read_bytes()))
+        _write_damaged(draw, sample / path.name, path)
+        if draw(one_in(10)):  # the checkpoint is all that a run needs
+            other = Path("run", draw(choice("run.json", "weights.safetensors")))
+            other.write_bytes(draw(damaged_bytes(other.read_bytes())))
         command("train", "one-night", "--out", "run", "--resume", "--steps", "2000", "--games", "2")
         assert json.loads(Path("run/run.json").read_text())["finished"]
 

@@ -1,6 +1,9 @@
-import pytest
+import zlib
 
-from fuzzing import TARGETS, is_accepted
+import pytest
+from hypothesis import seed
+
+from fuzzing import TARGETS, hypothesis_test, is_accepted
 
 CASES = {
     "extreme_games": 4,
@@ -15,6 +18,5 @@ CASES = {
 @pytest.mark.parametrize("name", TARGETS)
 def test_damaged_input_is_refused_clearly_or_read_correctly(name, folder):
     with TARGETS[name]() as case:
-        for number in range(CASES.get(name, 25)):
-            print(f"{name}, case {number}")
-            is_accepted(name, case, number, largest=5000)
+        test = hypothesis_test(lambda draw: is_accepted(case, draw), CASES.get(name, 25))
+        seed(zlib.crc32(name.encode()))(test)()  # or every target would get the same games

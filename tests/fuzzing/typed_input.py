@@ -5,9 +5,9 @@ import os
 from pathlib import Path
 from unittest import mock
 
-from fuzzing.games import accepted_env, any_deal, any_game, play_to_the_end
+from fuzzing.damage import choice, damaged_bytes, damaged_data, damaged_json, damaged_text, encoded, one_in, words
+from fuzzing.games import accepted_env, deals_of, games, play_to_the_end
 from fuzzing.harness import check_message, command, target
-from fuzzing.mutator import encoded
 from hiddenroles.agents import load
 from hiddenroles.agents.llm.replies import read_reply
 from hiddenroles.agents.llm.settings import parse_settings
@@ -31,13 +31,18 @@ def _flat(options, prefix=""):
         )
 
 
+def _damaged_body(data):
+    return damaged_json(data).map(str.encode) | damaged_bytes(json.dumps(data).encode())
+
+
 @target
 def keywords():
-    def case(mutator):
-        name, options = any_game(mutator)
-        env = accepted_env(name, mutator.data(options | {"viewer": "all", "language": "ja", "render_mode": "ansi"}))
+    def case(draw):
+        name, options = draw(games)
+        options |= {"viewer": "all", "language": "ja", "render_mode": "ansi"}
+        env = accepted_env(name, draw(damaged_data(options)))
         env.reset(seed=0)
-        play_to_the_end(env, mutator, 20)
+        play_to_the_end(env, draw, 20)
         assert env.render_mode is None or env.render()
 
     yield case
@@ -45,15 +50,15 @@ def keywords():
 
 @target
 def settings():
-    def case(mutator):
-        name, options = any_game(mutator)
+    def case(draw):
+        name, options = draw(games)
         texts = list(_flat(options))
         assert with_settings({}, texts) == options
-        texts.append(mutator.text(mutator.choice(texts)))
-        if mutator.chance(0.2):
-            key, values = parse_sweep(texts.pop() + ",1")
-            accepted_env(name, options | {key: values[0]})
-        elif mutator.chance(0.1):
+        texts.append(draw(damaged_text(draw(choice(*texts)))))
+        if draw(one_in(5)):
+            key, swept = parse_sweep(texts.pop() + ",1")
+            accepted_env(name, options | {key: swept[0]})
+        elif draw(one_in(10)):
             command("describe", name, *(f"--set={text}" for text in texts))
         else:
             accepted_env(name, with_settings({}, texts))
@@ -63,12 +68,12 @@ def settings():
 
 @target
 def config():
-    def case(mutator):
-        name, options = any_game(mutator)
+    def case(draw):
+        name, options = draw(games)
         text, path = "\n".join(_flat(options)), Path("game.toml")
         path.write_text(text)
         assert read_config(path) == options
-        path.write_bytes(mutator.choice([encoded(mutator.text(text)), mutator.bytes(text.encode())]))
+        path.write_bytes(draw(damaged_text(text).map(encoded) | damaged_bytes(text.encode())))
         accepted_env(name, read_config(path))
 
     yield case
@@ -76,12 +81,12 @@ def config():
 
 @target
 def deals():
-    def case(mutator):
-        name, options = any_game(mutator)
+    def case(draw):
+        name, options = draw(games)
         env = module(name).env(**options)
         env.reset(seed=0)
-        before, deal = env.view("all"), any_deal(mutator, name, env.options)
-        given = mutator.data({"seed": 1, "game": 2, "deal": deal}) if mutator.chance(0.8) else {"deal": deal}
+        before, deal = env.view("all"), draw(deals_of(name, env.options))
+        given = {"deal": deal} if draw(one_in(5)) else draw(damaged_data({"seed": 1, "game": 2, "deal": deal}))
         try:
             env.reset(given.get("seed"), {key: given[key] for key in ("game", "deal") if key in given})
         except InputError:
@@ -93,7 +98,7 @@ def deals():
             gains = [(event["agent"], event["card"]) for event in env.view("all") if event["kind"] == "gain"]
             for agent, hand in zip(env.agents, deal["hands"], strict=True):
                 assert all(gains.count((agent, card)) >= list(hand).count(card) for card in hand or ())
-        play_to_the_end(env, mutator, 300)
+        play_to_the_end(env, draw, 300)
 
     yield case
 
@@ -102,11 +107,11 @@ def deals():
 def replies():
     moves = ["pass", "say role seer", "say accuse player_1"]
 
-    def case(mutator):
-        meant = {"move": mutator.choice(moves), "speech": "Trust me."}
-        text = mutator.choice([mutator.json(meant), mutator.text(json.dumps(meant)), mutator.text(meant["move"])])
-        wrapped = mutator.choice(["{}", "```json\n{}\n```", "<think>say role seer</think>{}"]).format(text)
-        reply = read_reply(wrapped, moves, mutator.choice(["en", "ja"]))
+    def case(draw):
+        meant = {"move": draw(choice(*moves)), "speech": "Trust me."}
+        text = draw(damaged_json(meant) | damaged_text(json.dumps(meant)) | damaged_text(meant["move"]))
+        wrapped = draw(choice("{}", "```json\n{}\n```", "<think>say role seer</think>{}")).format(text)
+        reply = read_reply(wrapped, moves, draw(choice("en", "ja")))
         assert reply == meant["move"] or reply in text
         assert reply.speech.isprintable()
         assert len(reply.speech) <= MAX_SPEECH
@@ -116,8 +121,9 @@ def replies():
 
 @target
 def model_names():
-    def case(mutator):
-        found = parse_settings("llm:" + mutator.text("qwen3:8b,language=ja,temperature=0.5,max_calls=9,server=local"))
+    def case(draw):
+        name = draw(damaged_text("qwen3:8b,language=ja,temperature=0.5,max_calls=9,server=local"))
+        found = parse_settings(f"llm:{name}")
         assert parse_settings(found.name).name == found.name
 
     yield case
@@ -131,11 +137,13 @@ def model_server():
     usage = {"prompt_tokens": 100, "completion_tokens": 7}
     completion = {"choices": [{"message": {"role": "assistant", "content": "pass"}}], "usage": usage}
 
-    def case(mutator):
-        body = mutator.choice([mutator.json(completion).encode(), mutator.bytes(json.dumps(completion).encode())])
-        wait = mutator.choice([None, "nan", "inf", "-1", "1e999", "soon"])
-        failure = Failure(mutator.choice([400, 401, 404, 429, 500]), mutator.text(f"no {KEY}"), mutator.word(), wait)
-        answer = mutator.choice([body] * 4 + [failure])
+    def case(draw):
+        if draw(one_in(5)):
+            status = draw(choice(400, 401, 404, 429, 500))
+            wait = draw(choice(None, "nan", "inf", "-1", "1e999", "soon"))
+            answer = Failure(status, draw(damaged_text(f"no {KEY}")), draw(words), wait)
+        else:
+            answer = draw(_damaged_body(completion))
         server.answer = lambda request: answer
         server.requests.clear()
         try:
@@ -159,24 +167,22 @@ def model_server():
 
 @target
 def play_page():
-    app = make_app(Lobby(make_game("one-night", {}), ["random"], 0, Recorder(None), print), {})
-    app.testing = True  # so that an exception is raised, not turned into a 500
-    client = app.test_client()
-
     def answer(response):
         if response.status_code >= 400:
             assert response.status_code < 500
             raise InputError(response.json["error"])
         return response.json
 
-    def case(mutator):
-        name, options = any_game(mutator)
-        damaged = mutator.choice(["/set-up", "/games", "/advance", "/move", "/move"])
+    def case(draw):
+        name, options = draw(games)
+        # A lobby deals each game anew, and a case must not depend on those before it.
+        app = make_app(Lobby(make_game("one-night", {}), ["random"], 0, Recorder(None), print), {})
+        app.testing = True  # so that an exception is raised, not turned into a 500
+        client = app.test_client()
+        damaged = draw(choice("/set-up", "/games", "/advance", "/move", "/move"))
 
         def post(place, path, body):
-            content = json.dumps(body).encode()
-            if path == damaged:
-                content = mutator.choice([mutator.json(body).encode()] * 3 + [mutator.bytes(content)])
+            content = draw(_damaged_body(body)) if path == damaged else json.dumps(body).encode()
             return answer(client.post(place + path, data=content, content_type="application/json"))
 
         options = options if damaged == "/set-up" else {"players": 4}
@@ -188,7 +194,7 @@ def play_page():
                 pass
             for path in ("/record", "/review", "/replay"):
                 check_message(client.get(place + path).json["error"])
-            move = mutator.choice(position["question"][1])[0]
+            move = draw(choice(*position["question"][1]))[0]
             assert post(place, "/move", {"turn": 0, "move": move, "speech": "Hello", "seen": 0})["turn"] == 1
         finally:
             answer(client.delete(place))

@@ -4,7 +4,10 @@ import random
 from collections import Counter
 
 import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from generated import REPEATABLE
 from hiddenroles.envs import mastermind_v0
 from hiddenroles.envs.catalog import game_of
 from hiddenroles.envs.mastermind import cards
@@ -23,28 +26,27 @@ SKEWS = {
 }
 # Favoured, since few wholly random games reach a chase or a duel.
 EAGER = ("consent yes", "play check_body", "play close_door", "play smart_search hint", "lurk")
-TABLES, GAMES = 12, 7
+TABLES, GAMES = 48, 7
 
 
-def random_options(chance, skew):
-    def weapon():
-        flags = {"frees": chance.random() < 0.5, "breaks": chance.random() < 0.3}
-        return {"attack": chance.randint(0, 9), "defence": chance.randint(0, 9)} | flags
-
-    counts = {card: chance.randint(0, 1 if COUNTS[card] == 1 else 5) for card in chance.sample(CARDS, 4)}
-    return {
-        "players": chance.randint(4, 8),
-        "talk_rounds": chance.choice([0, 0, 0, 1, 2]),
-        "max_rounds": chance.randint(1, 14),
-        "obstacle_chance": chance.choice([0, 1 / 6, 1 / 6, 0.5, 1]),
-        "chase_rounds": chance.randint(1, 6),
-        "chase_rooms": chance.randint(1, 4),
-        "cards": counts | SKEWS[skew],
-        "weapons": {name: weapon() for name in chance.sample(list(WEAPONS), chance.randint(0, 3))},
-        "search_deck": {family: chance.choice([3, 7, 99, 99]) for family in FAMILIES},
-        "monster_spares_mastermind": chance.random() < 0.8,
-        "spirits_score": chance.choice(["backed", "team"]),
+def options_with(skew):
+    points, flag = st.integers(0, 9), st.booleans()
+    weapon = st.fixed_dictionaries({"attack": points, "defence": points, "frees": flag, "breaks": flag})
+    count = st.one_of(st.tuples(st.just(card), st.integers(0, 1 if COUNTS[card] == 1 else 5)) for card in CARDS)
+    options = {
+        "players": st.integers(4, 8),
+        "talk_rounds": st.sampled_from([0, 0, 0, 1, 2]),
+        "max_rounds": st.integers(1, 14),
+        "obstacle_chance": st.sampled_from([0, 1 / 6, 1 / 6, 0.5, 1]),
+        "chase_rounds": st.integers(1, 6),
+        "chase_rooms": st.integers(1, 4),
+        "cards": st.lists(count, min_size=4, max_size=4).map(lambda counts: dict(counts) | SKEWS[skew]),
+        "weapons": st.dictionaries(st.sampled_from(list(WEAPONS)), weapon, max_size=3),
+        "search_deck": st.fixed_dictionaries(dict.fromkeys(FAMILIES, st.sampled_from([99, 99, 7, 3]))),
+        "monster_spares_mastermind": st.sampled_from([True, True, True, True, False]),
+        "spirits_score": st.sampled_from(["backed", "team"]),
     }
+    return st.fixed_dictionaries(options)
 
 
 def play_out(env, chance):
@@ -129,14 +131,17 @@ def check_game(env, chance):
 
 def test_random_games_keep_their_cards_and_limits_and_reach_every_ending():
     endings = set()
-    for skew in SKEWS:
-        for table in range(TABLES):
-            chance = random.Random(f"{skew} {table}")
-            env = mastermind_v0.raw_env(**random_options(chance, skew))
-            for seed in range(GAMES):
-                env.reset(seed=table * GAMES + seed)
-                check_game(env, chance)
-                endings.add(env.result().ending)
+
+    @settings(REPEATABLE, max_examples=TABLES)
+    @given(st.sampled_from(list(SKEWS)).flatmap(options_with))
+    def check_table(options):
+        env, chance = mastermind_v0.raw_env(**options), random.Random(str(options))
+        for _ in range(GAMES):
+            env.reset(seed=chance.getrandbits(32))
+            check_game(env, chance)
+            endings.add(env.result().ending)
+
+    check_table()
     # Being outnumbered takes a chase, a living convert and a single explorer, so it needs a table of its own.
     env, chance = mastermind_v0.raw_env(players=4, talk_rounds=0, cards=SKEWS["chases"]), random.Random(0)
     deal = {"mastermind": 0, "hands": [[], ["true_mastermind"], ["check_body"] * 4, ["check_body"] * 4]}
