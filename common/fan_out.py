@@ -40,9 +40,9 @@ def _start_local() -> None:
     No public setting promises that: Ray's API server asks cloud metadata services where it is, even with usage
     statistics off. So this patches Ray's internals. pyproject.toml caps its version, and a test checks the patch.
     """
-    import ray
-
     with patch.dict(os.environ, _PRIVATE), ExitStack() as patches:
+        import ray
+
         try:
             patches.enter_context(patch("ray._private.node.Node.start_api_server", lambda *_, **__: None))
             patches.enter_context(patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False))

@@ -34,10 +34,10 @@ class Estimate:
 
 
 def _t_quantile(freedom: int) -> float:
-    """Student's 97.5% point."""
+    """Student's 97.5% point, to the three places of a printed table, as stored reports have it."""
     from scipy.special import stdtrit  # here, so that commands with no interval start sooner
 
-    return float(stdtrit(freedom, 0.975))
+    return round(float(stdtrit(freedom, 0.975)), 3)
 
 
 def widening(units: int) -> float:

@@ -135,6 +135,7 @@ class Study:
             game.title,
             results,
             estimates=estimates(results),
+            quarry=self._vocabulary.hunt.quarry,
             sides=list(dict.fromkeys(game.sides.values())),
             transcripts=[_transcript(record, lie["statement"]) for record, lie in zip(records, lies, strict=True)],
             replays=replays,

@@ -110,6 +110,11 @@ def read(name):
     return json.loads(Path(name).read_text("utf-8"))
 
 
+def rounded(path):
+    """The last digit of an interval depends on the processor's BLAS routines."""
+    return json.loads(path.read_text("utf-8"), parse_float=lambda text: round(float(text), 12))
+
+
 def test_the_samples_open_whole(copies, run):
     run("replay games.jsonl --json replay.json --csv moves.csv")
     assert read("replay.json") == read(SAMPLES / "replay.json")
@@ -117,8 +122,9 @@ def test_the_samples_open_whole(copies, run):
     run(f"exploit {GAME} solved --exact --json exact.json")
     assert read("exact.json")["nash_conv"] == pytest.approx(read("solved/solution.json")["nash_conv"])
     assert "Going on from the" in run(f"{TOURNAMENT} --resume").out
+    now, then = (rounded(folder / "tournament/results.json") for folder in (Path(), SAMPLES))
     for part in ("cross_play", "telling_games"):
-        assert read("tournament/results.json")[part] == read(SAMPLES / "tournament/results.json")[part]
+        assert now[part] == then[part]
     run(f"evaluate {GAME} run --games 20 --json again.json")
     assert read("again.json")["win_rate"] == pytest.approx(read("run/evaluation.json")["win_rate"], abs=0.02)
     run("train one-night --out run --resume --games 2")
