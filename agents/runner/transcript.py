@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from hiddenroles.common.arrays import Array
-from hiddenroles.envs.core.actions import MAX_ACTIONS
 from hiddenroles.envs.core.events import Event
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.structs import NONE
+from hiddenroles.envs.core.structs import MAX_ACTIONS, NONE
 from hiddenroles.envs.engine.tables import Tables
 
 

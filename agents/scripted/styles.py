@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from hiddenroles.envs.core.structs import record
+from hiddenroles.envs.core.structs import struct_dtype
 
 
 class Style(NamedTuple):
@@ -14,7 +14,7 @@ class Style(NamedTuple):
     noise: float = 0.0  # the share of its moves that are random
 
 
-STYLE = record(*((name, float) for name in Style._fields))  # the same, for compiled code
+STYLE = struct_dtype(dict.fromkeys(Style._fields, float))  # the same, for compiled code
 
 STYLES = {
     "scripted": Style(),

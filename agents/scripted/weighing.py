@@ -18,7 +18,7 @@ def rescale(weights: Array, first: int, stop: int, share: float) -> None:
 
 
 @rule
-def soften(scores: Array, legal: Array, first: int, stop: int, temperature: float) -> None:
+def softmax(scores: Array, legal: Array, first: int, stop: int, temperature: float) -> None:
     """Replace a run of scores with weights that favour the best legal ones, and add up to 1."""
     best = -math.inf
     for action in range(first, stop):
@@ -30,7 +30,7 @@ def soften(scores: Array, legal: Array, first: int, stop: int, temperature: floa
 
 
 @rule
-def settle(weights: Array, legal: Array) -> None:
+def normalise(weights: Array, legal: Array) -> None:
     """Keep the legal weights, as probabilities. With none left, pass (action 0) or else play at random."""
     total = 0.0
     for action in range(len(legal)):

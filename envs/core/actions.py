@@ -8,11 +8,8 @@ import numpy as np
 
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.arithmetic import fill
-from hiddenroles.envs.core.structs import NONE, Field, Record
+from hiddenroles.envs.core.structs import MAX_KINDS, NONE, GameConfig
 from hiddenroles.envs.engine.jit.compiled import inlined
-
-MAX_ACTIONS = 512
-MAX_KINDS = 32
 
 
 class Action(NamedTuple):
@@ -23,21 +20,12 @@ class Action(NamedTuple):
     second_subject: int = NONE
 
 
-ACTION_FIELDS: list[Field] = [
-    ("kind", np.int8, MAX_ACTIONS),  # [action]
-    ("target", np.int8, MAX_ACTIONS),  # [action]
-    ("subject", np.int8, MAX_ACTIONS),  # [action]
-    ("second_subject", np.int8, MAX_ACTIONS),  # [action]
-    ("first", np.int64, MAX_KINDS + 1),  # [kind] its actions run from first[kind] to first[kind + 1]
-]
-
-
 def at_seats(kind: int, words: str, players: int, subject: int = NONE) -> list[Action]:
     """One move for each other seat."""
     return [Action(kind, f"{words} +{offset}", offset, subject) for offset in range(1, players)]
 
 
-def store_actions(actions: Sequence[Action], config: Record) -> None:
+def store_actions(actions: Sequence[Action], config: GameConfig) -> None:
     """Copy a table that is sorted by kind into the config."""
     kinds, _, targets, subjects, second_subjects = zip(*actions, strict=True)
     config.kind[: len(actions)] = kinds
@@ -52,10 +40,10 @@ def absolute_name(name: str, seat: int, players: int) -> str:
 
 
 @inlined
-def actions_of(config: Record, kind: int) -> range:
+def actions_of(config: GameConfig, kind: int) -> range:
     return range(config.first[kind], config.first[kind + 1])
 
 
 @inlined
-def allow_all(config: Record, legal: Array, kind: int) -> None:
+def allow_all(config: GameConfig, legal: Array, kind: int) -> None:
     fill(legal, config.first[kind], config.first[kind + 1], 1)

@@ -1,50 +1,56 @@
 """What happened in a game and who witnessed it, and the labelled statements."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Annotated, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from hiddenroles.common.arrays import Array
-from hiddenroles.envs.core.structs import NONE, Record, record
+from hiddenroles.envs.core.structs import NONE, GameState, Struct
 from hiddenroles.envs.engine.jit.compiled import inlined
 
 Event: TypeAlias = dict[str, Any]
 Decoder: TypeAlias = Callable[[int, int], Any]  # (stored number, players) -> JSON value
 
-EVENT = record(("kind", np.int16), ("witnesses", np.int16), ("values", np.int16, 4))
-STATEMENT = record(("speaker", np.int8), ("label", np.int8), ("action", np.int16))
-
 LABELS = ("truth", "lie", "mistake")
 TRUTH, LIE, MISTAKE = range(3)
 
-NOBODY = 0  # as witnesses: only the all-seeing view shows the event
+NO_WITNESSES = 0  # only the all-seeing view shows the event
+
+
+class LoggedEvent(Struct):
+    kind: Annotated[int, np.int16]
+    witnesses: Annotated[int, np.int16]  # set of seats
+    values: Annotated[Array, np.int16, 4]  # the fields that its kind declares
+
+
+class LoggedStatement(Struct):
+    speaker: Annotated[int, np.int8]
+    label: Annotated[int, np.int8]  # TRUTH, LIE or MISTAKE
+    action: Annotated[int, np.int16]
+
+
+EVENT, STATEMENT = LoggedEvent.dtype, LoggedStatement.dtype
 
 
 class Log(NamedTuple):
-    events: Array  # EVENT records; empty in a batch, which skips them
-    statements: Array  # STATEMENT records
+    events: Array  # of LoggedEvent; empty in a batch, which skips them
+    statements: Array  # of LoggedStatement
 
 
 @inlined
-def emit(game: Record, log: Log, kind: int, witnesses: int, a: int = 0, b: int = 0, c: int = 0, d: int = 0) -> None:
+def emit(game: GameState, log: Log, kind: int, witnesses: int, a: int = 0, b: int = 0, c: int = 0, d: int = 0) -> None:
     if game.events < len(log.events):
-        event = log.events[game.events]
-        event.kind = kind
-        event.witnesses = witnesses
-        event.values[0] = a
-        event.values[1] = b
-        event.values[2] = c
-        event.values[3] = d
+        event: LoggedEvent = log.events[game.events]
+        event.kind, event.witnesses = kind, witnesses
+        event.values[0], event.values[1], event.values[2], event.values[3] = a, b, c, d
         game.events += 1
 
 
 @inlined
-def note_statement(game: Record, log: Log, action: int, label: int) -> None:
-    statement = log.statements[game.statements]
-    statement.speaker = game.seat
-    statement.action = action
-    statement.label = label
+def note_statement(game: GameState, log: Log, action: int, label: int) -> None:
+    statement: LoggedStatement = log.statements[game.statements]
+    statement.speaker, statement.action, statement.label = game.seat, action, label
     game.statements += 1
 
 

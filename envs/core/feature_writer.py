@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.arithmetic import fill, lowest
-from hiddenroles.envs.core.layout import MASK, STATE, position
-from hiddenroles.envs.core.structs import Record
+from hiddenroles.envs.core.layout import MASK, STATE, Span, position
 from hiddenroles.envs.engine.jit.compiled import inlined
 from hiddenroles.envs.engine.jit.intrinsics import copy_bytes
 
@@ -18,13 +17,13 @@ class FeatureWriter(NamedTuple):
 
 
 @inlined
-def show(writer: FeatureWriter, block: Record, row: int, column: int, value: int) -> None:
+def show(writer: FeatureWriter, block: Span, row: int, column: int, value: int) -> None:
     """Write a fact of a `Seen.ALWAYS` block. The caller must skip a block that the options leave empty."""
     writer.out[position(block, row, column)] = value
 
 
 @inlined
-def show_set(writer: FeatureWriter, block: Record, row: int, columns: int) -> None:
+def show_set(writer: FeatureWriter, block: Span, row: int, columns: int) -> None:
     """Set the columns whose bits are set."""
     while columns:
         writer.out[position(block, row, lowest(columns))] = 1
@@ -32,12 +31,12 @@ def show_set(writer: FeatureWriter, block: Record, row: int, columns: int) -> No
 
 
 @inlined
-def show_all(writer: FeatureWriter, block: Record, row: int, values: Array) -> None:
+def show_all(writer: FeatureWriter, block: Span, row: int, values: Array) -> None:
     copy_bytes(writer.out, position(block, row, 0), values, 0, len(values))
 
 
 @inlined
-def show_few(writer: FeatureWriter, block: Record, row: int, values: Array) -> None:
+def show_few(writer: FeatureWriter, block: Span, row: int, values: Array) -> None:
     """Fill a row of 4 to 8 columns from the start of `values`, in two copies that may overlap."""
     first, rest = position(block, row, 0), block.width - 4
     copy_bytes(writer.out, first, values, 0, 4)
@@ -45,7 +44,7 @@ def show_few(writer: FeatureWriter, block: Record, row: int, values: Array) -> N
 
 
 @inlined
-def show_rows(writer: FeatureWriter, block: Record, row: int, table: Array, keys: Array) -> None:
+def show_rows(writer: FeatureWriter, block: Span, row: int, table: Array, keys: Array) -> None:
     """`show_few` for `table[key]` of each key, from `row` on. Each copy spills only into the row that comes next."""
     last = len(keys) - 1
     for index in range(last):
@@ -54,7 +53,7 @@ def show_rows(writer: FeatureWriter, block: Record, row: int, table: Array, keys
 
 
 @inlined
-def disclose(writer: FeatureWriter, block: Record, row: int, known: bool, rows: int = 1) -> bool:
+def disclose(writer: FeatureWriter, block: Span, row: int, known: bool, rows: int = 1) -> bool:
     """Whether rows that the observer may not know are to be written. In a mask, mark them if they are known."""
     if writer.mode != MASK:
         return known | (writer.mode == STATE)
@@ -64,7 +63,7 @@ def disclose(writer: FeatureWriter, block: Record, row: int, known: bool, rows: 
 
 
 @inlined
-def secret(writer: FeatureWriter, block: Record, row: int, column: int, value: int, known: bool) -> None:
+def secret(writer: FeatureWriter, block: Span, row: int, column: int, value: int, known: bool) -> None:
     """Write a fact that the observer may not know. Writing a zero costs less than a branch that cannot be guessed."""
     written = disclose(writer, block, row, known)
     if writer.mode != MASK:

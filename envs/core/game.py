@@ -10,20 +10,14 @@ import numpy as np
 
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.errors import InputError
-from hiddenroles.envs.core.actions import ACTION_FIELDS, Action, absolute_name, store_actions
+from hiddenroles.envs.core.actions import Action, absolute_name, store_actions
 from hiddenroles.envs.core.events import Event, EventKinds, agent_name
-from hiddenroles.envs.core.layout import Block, Layout, spans_type
+from hiddenroles.envs.core.layout import Layout
 from hiddenroles.envs.core.options import Option
 from hiddenroles.envs.core.parts import Parts
 from hiddenroles.envs.core.phrases import LANGUAGES
-from hiddenroles.envs.core.structs import Field, Record, numbers, record
 from hiddenroles.envs.engine.kernels import Kernels, Rules
 from hiddenroles.envs.rendering.scene import Scene
-
-
-def config_type(blocks: Sequence[Block], *fields: Field) -> np.dtype[Any]:
-    """The record that carries a game's options to compiled code, so that new options compile nothing."""
-    return record(*numbers("players"), ("at", spans_type(blocks)), *ACTION_FIELDS, *fields)
 
 
 class CardUse(NamedTuple):
@@ -73,7 +67,8 @@ class Game(ABC):
         store_actions(actions, self.config)
 
     @property
-    def config(self) -> Record:
+    def config(self) -> Any:
+        """The game's own `Config` struct."""
         return self.configs[0]
 
     @property
@@ -124,7 +119,7 @@ class Game(ABC):
         """The table as someone who has witnessed only `view` would draw it."""
         return self.parts.build_scene(view, self._words[language], self._options)
 
-    # What training and playtests read from the records of finished games.
+    # What training and playtests read from the `State` structs of finished games.
 
     def believed_roles(self, games: Array) -> Array:
         """[game, seat] the role that each seat last knew itself to have."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hiddenroles.envs.core.structs import Record, numbers, record
+from hiddenroles.envs.core.structs import Struct
 from hiddenroles.envs.engine.jit.compiled import inlined
 
 OBSERVATION, STATE, MASK = range(3)
@@ -29,19 +29,26 @@ class Block(NamedTuple):
     typical: int = 1  # a trainer divides by it
 
 
-_SPAN = record(*numbers("start", "width"))  # width: the length of the block's last axis
+class Span(Struct):
+    """Where a block lies among the features."""
+
+    start: int
+    width: int  # the length of its last axis
 
 
-def spans_type(blocks: Sequence[Block]) -> np.dtype[Any]:
-    """The type of `config.at`, through which compiled code finds each block by name."""
-    return record(*((block.name, _SPAN) for block in blocks))
+def declare(axes: str, seen: Seen, meaning: str, high: int = 1, typical: int = 1) -> Any:
+    """Declare a field of a game's `Blocks` struct, as in `ballot: Span = declare("seat choice", Seen.ALWAYS, "...")`.
+
+    `axes` holds the axes' names, with spaces between. The other arguments are the fields of a `Block`.
+    """
+    return Block("", tuple(axes.split()), seen, meaning, high, typical)
 
 
 class Layout:
-    """Where each block lies, given the labels of each axis."""
+    """Where each block lies, given a game's `Blocks` struct and the labels of each axis."""
 
-    def __init__(self, blocks: Sequence[Block], axes: Mapping[str, Sequence[str]]) -> None:
-        self.blocks = tuple(blocks)
+    def __init__(self, declared: type[Struct], axes: Mapping[str, Sequence[str]]) -> None:
+        self.blocks = blocks = tuple(getattr(declared, name)._replace(name=name) for name in declared.__annotations__)
         self.axes = axes
         self.shapes = {block.name: tuple(len(axes[axis]) for axis in block.axes) for block in blocks}
         self.slices: dict[str, slice] = {}
@@ -65,12 +72,13 @@ class Layout:
             if block.seen is Seen.OWN:
                 self.visible[where].reshape(self.shapes[block.name][0], -1)[1:] = False
 
-    def store(self, spans: Record) -> None:
+    def store(self, spans: Struct) -> None:
         for name, where in self.slices.items():
-            spans[name]["start"] = where.start
-            spans[name]["width"] = (self.shapes[name] or (1,))[-1] if where.stop > where.start else 0
+            span: Span = getattr(spans, name)
+            span.start = where.start
+            span.width = (self.shapes[name] or (1,))[-1] if where.stop > where.start else 0
 
 
 @inlined
-def position(block: Record, row: int, column: int) -> int:
-    return int(block.start + row * block.width + column)
+def position(block: Span, row: int, column: int) -> int:
+    return block.start + row * block.width + column

@@ -8,7 +8,7 @@ import numpy as np
 
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.checks import check_whole
-from hiddenroles.envs.core.structs import Record
+from hiddenroles.envs.core.structs import GameState
 from hiddenroles.envs.engine.jit.compiled import inlined
 
 MAX_SEED = 2**64 - 1
@@ -47,14 +47,14 @@ def uniform(key: np.uint64, stream: int, position: int) -> float:
 
 
 @inlined
-def draw(game: Record, stream: int) -> float:
+def draw(game: GameState, stream: int) -> float:
     """The rules' next random number in [0, 1)."""
     game.draws += 1
     return uniform(game.key, stream, game.draws)
 
 
 @inlined
-def draw_below(game: Record, stream: int, limit: int) -> int:
+def draw_below(game: GameState, stream: int, limit: int) -> int:
     return int(draw(game, stream) * limit)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.events import LABELS
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.structs import Record
+from hiddenroles.envs.core.structs import Outcome
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,8 @@ class Result:
     statements: list[Statement]
 
 
-def read_result(game: Game, outcome: Record, statements: Array) -> Result:
-    """`outcome` is any record with the OUTCOME fields."""
+def read_result(game: Game, outcome: Outcome, statements: Array) -> Result:
+    """The result of a finished game, from its `Outcome` or whole `State` and its logged statements."""
     rewards = {agent: float(reward) for agent, reward in zip(game.agents, outcome.reward, strict=False)}
     return Result(
         number=int(outcome.number),

@@ -18,7 +18,7 @@ from hiddenroles.envs.core.events import Log
 from hiddenroles.envs.core.feature_writer import FeatureWriter
 from hiddenroles.envs.core.layout import MASK, OBSERVATION
 from hiddenroles.envs.core.random_streams import ILLEGAL, branch, uniform
-from hiddenroles.envs.core.structs import MAX_PLACES, MAX_SEATS, NONE, Record
+from hiddenroles.envs.core.structs import MAX_PLACES, MAX_SEATS, NONE, GameConfig, GameState, Outcome
 from hiddenroles.envs.engine.jit.compiled import Kernel, inlined
 from hiddenroles.envs.engine.jit.intrinsics import copy_bytes, prefetch, prefetch_row
 from hiddenroles.envs.engine.jit.linking import link
@@ -32,10 +32,10 @@ class Rules(NamedTuple):
     """All that the loops need from a game."""
 
     state: np.dtype[Any]
-    start: Callable[[Record, Record, Log], None]  # (zeroed game, config, log)
-    legal_moves: Callable[[Record, Record, Array], None]  # (game, config, zeroed mask)
-    play: Callable[[Record, Record, Log, int], None]  # (game, config, log, legal action)
-    write_features: Callable[[Record, Record, int, FeatureWriter], None]  # (game, config, observer, writer)
+    start: Callable[[Any, Any, Log], None]  # (zeroed game, config, log)
+    legal_moves: Callable[[Any, Any, Array], None]  # (game, config, zeroed mask)
+    play: Callable[[Any, Any, Log, int], None]  # (game, config, log, legal action)
+    write_features: Callable[[Any, Any, int, FeatureWriter], None]  # (game, config, observer, writer)
 
 
 _RULES: dict[Any, Rules] = {}  # by the state's NumPy type and by its Numba type
@@ -44,7 +44,7 @@ _RULES: dict[Any, Rules] = {}  # by the state's NumPy type and by its Numba type
 def _chosen_by_state(name: str) -> Callable[..., None]:
     """A function that stands for the rule `name` of whichever game its first argument belongs to."""
 
-    def interpreted(game: Record, *arguments: Any) -> None:
+    def interpreted(game: GameState, *arguments: Any) -> None:
         getattr(_RULES[game.dtype], name)(game, *arguments)
 
     link(interpreted, lambda state: getattr(_RULES[state], name), inline=False, apart=True)
@@ -75,12 +75,12 @@ def _is_legal(legal: Array, action: int) -> bool:
 
 
 @inlined
-def _random_legal(game: Record, legal: Array) -> int:
+def _random_legal(game: GameState, legal: Array) -> int:
     return _nth_legal(legal, int(uniform(game.key, ILLEGAL, game.moves) * _count_legal(legal)))
 
 
 @inlined
-def _proceed(game: Record, config: Record, log: Log, legal: Array, action: int, skip_forced: bool) -> None:
+def _proceed(game: GameState, config: GameConfig, log: Log, legal: Array, action: int, skip_forced: bool) -> None:
     """Play `action`, if there is one, and leave the next legal moves in `legal`."""
     while True:
         if action != NONE:
@@ -96,7 +96,7 @@ def _proceed(game: Record, config: Record, log: Log, legal: Array, action: int, 
 
 
 @inlined
-def _deal(games: Array, row: int, config: Record, log: Log, key: np.uint64, number: int) -> None:
+def _deal(games: Array, row: int, config: GameConfig, log: Log, key: np.uint64, number: int) -> None:
     raw = games[row : row + 1].view(np.uint8)
     fill(raw, 0, len(raw), 0)
     game = games[row]
@@ -106,14 +106,14 @@ def _deal(games: Array, row: int, config: Record, log: Log, key: np.uint64, numb
 
 
 @inlined
-def _write(game: Record, config: Record, seat: int, mode: int, out: Array) -> None:
+def _write(game: GameState, config: GameConfig, seat: int, mode: int, out: Array) -> None:
     fill(out, 0, len(out), 0)
     if seat != NONE:
         _write_features(game, config, seat, FeatureWriter(out, mode))
 
 
 @inlined
-def _keep_outcome(game: Record, statements: Array, rewards: Array, outcome: Record, kept_statements: Array) -> None:
+def _keep_outcome(game: GameState, statements: Array, rewards: Array, outcome: Outcome, kept_statements: Array) -> None:
     for seat in range(len(rewards)):
         rewards[seat] = game.reward[seat]
     outcome.number = game.number

@@ -40,12 +40,19 @@ COUNTS |= MASTERMIND_CARDS
 CARDS = tuple(COUNTS)
 CARD_COUNT = len(CARDS)
 HINTS, INTERFERENCE, SEARCHES, WEAPON_FAMILY = range(len(FAMILIES))
-(
-    SUSPECT, CHECK_BODY, MERCY, TRUE_MASTERMIND, HERO,
-    CLOSE_DOOR, BREAK_OBSTACLE, CONFISCATE, RESHUFFLE,
-    SMART_SEARCH, QUICK_SEARCH, DESPERATE_SEARCH,
-    FIRST_WEAPON,
-) = range(13)  # fmt: skip
+SUSPECT = CARDS.index("suspect")
+CHECK_BODY = CARDS.index("check_body")
+MERCY = CARDS.index("mercy")
+TRUE_MASTERMIND = CARDS.index("true_mastermind")
+HERO = CARDS.index("hero")
+CLOSE_DOOR = CARDS.index("close_door")
+BREAK_OBSTACLE = CARDS.index("break_obstacle")
+CONFISCATE = CARDS.index("confiscate")
+RESHUFFLE = CARDS.index("reshuffle")
+SMART_SEARCH = CARDS.index("smart_search")
+QUICK_SEARCH = CARDS.index("quick_search")
+DESPERATE_SEARCH = CARDS.index("desperate_search")
+FIRST_WEAPON = CARDS.index("pistol")
 WEAPON_COUNT = len(WEAPONS)
 BLUFF, OBSTACLES, TENTACLES, HEAL, WEIGHT_LIMIT, NOTHING, REDO = range(FIRST_WEAPON + WEAPON_COUNT, CARD_COUNT)
 HAND_CARDS = OBSTACLES  # the cards before the mastermind's own can be in a hand

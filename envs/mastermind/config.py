@@ -3,21 +3,24 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from numbers import Real
-from typing import Any, cast
+from typing import Annotated, Any, cast
 
 import numpy as np
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.common.checks import check_choice, check_flag, check_whole
 from hiddenroles.common.errors import InputError, quote
-from hiddenroles.envs.core.game import config_type
 from hiddenroles.envs.core.options import Option, choice_option, whole_option
-from hiddenroles.envs.core.structs import NONE, Record, numbers
+from hiddenroles.envs.core.structs import NONE, Flag, GameConfig
 from hiddenroles.envs.mastermind import cards, state
+from hiddenroles.envs.mastermind.blocks import Blocks
 from hiddenroles.envs.mastermind.cards import CARD_COUNT, CARDS, COUNTS, DECKS, FAMILIES, WEAPONS, Weapon, group
-from hiddenroles.envs.mastermind.features import BLOCKS
+from hiddenroles.envs.mastermind.state import MAX_BLUFFS, MAX_CHASE, MAX_COPIES, MAX_DECK, MAX_VALUE, SEATS
 
 _SHARES = {"hint": 7, "interference": 14, "search": 12, "weapon": 7}
 _MAX_SHARE = 99
+_SHARES_ALLOWED = f"0 to {_MAX_SHARE} each"
+_COPIES_ALLOWED = f"0 to {MAX_COPIES}; bluff {MAX_BLUFFS} a seat; weapons and true_mastermind 1"
 
 
 def check_table(name: str, value: object, noun: str, keys: Iterable[str]) -> Mapping[str, Any]:
@@ -31,9 +34,7 @@ def check_table(name: str, value: object, noun: str, keys: Iterable[str]) -> Map
 
 
 def most_copies(card: str) -> int:
-    return (
-        1 if card in WEAPONS or card == "true_mastermind" else state.MAX_BLUFFS if card == "bluff" else state.MAX_COPIES
-    )
+    return 1 if card in WEAPONS or card == "true_mastermind" else MAX_BLUFFS if card == "bluff" else MAX_COPIES
 
 
 def _check_cards(value: object) -> dict[str, int]:
@@ -48,9 +49,7 @@ def _check_weapons(value: object) -> dict[str, dict[str, int]]:
     for weapon, fields in check_table("weapons", value, "weapon", WEAPONS).items():
         for field, given in check_table(f"weapons.{weapon}", fields, "property", Weapon._fields).items():
             name, usual = f"weapons.{weapon}.{field}", getattr(WEAPONS[weapon], field)
-            checked = (
-                check_flag(name, given) if isinstance(usual, bool) else check_whole(name, given, 0, state.MAX_VALUE)
-            )
+            checked = check_flag(name, given) if isinstance(usual, bool) else check_whole(name, given, 0, MAX_VALUE)
             if checked != usual:
                 changes.setdefault(weapon, {})[field] = checked
     return changes
@@ -71,29 +70,15 @@ def _check_chance(value: Any) -> float:
 
 
 OPTIONS = (
-    whole_option("players", 5, 4, state.SEATS, "seats at the table"),
+    whole_option("players", 5, 4, SEATS, "seats at the table"),
     whole_option("talk_rounds", 1, 0, 4, "laps in each discussion"),
     whole_option("max_rounds", 10, 1, state.MAX_ROUNDS, "the monster arrives after this round"),
     Option("obstacle_chance", 1 / 6, "0 to 1", "the chance of an obstacle at each move", _check_chance),
-    whole_option("chase_rounds", 5, 1, state.MAX_CHASE, "rounds in which to catch the exposed mastermind"),
-    whole_option("chase_rooms", 3, 1, state.MAX_CHASE, "its head start"),
-    Option(
-        "cards",
-        None,
-        f"0 to {state.MAX_COPIES}; bluff {state.MAX_BLUFFS} a seat; weapons and true_mastermind 1",
-        "counts to change",
-        _check_cards,
-    ),
-    Option(
-        "weapons", None, f"attack, defence 0 to {state.MAX_VALUE}; frees, breaks", "values to change", _check_weapons
-    ),
-    Option(
-        "search_deck",
-        None,
-        f"0 to {_MAX_SHARE} each",
-        "each family's share; a short one gives what it has",
-        _check_shares,
-    ),
+    whole_option("chase_rounds", 5, 1, MAX_CHASE, "rounds in which to catch the exposed mastermind"),
+    whole_option("chase_rooms", 3, 1, MAX_CHASE, "its head start"),
+    Option("cards", None, _COPIES_ALLOWED, "counts to change", _check_cards),
+    Option("weapons", None, f"attack, defence 0 to {MAX_VALUE}; frees, breaks", "values to change", _check_weapons),
+    Option("search_deck", None, _SHARES_ALLOWED, "each family's share; a short one gives what it has", _check_shares),
     Option(
         "monster_spares_mastermind",
         True,
@@ -106,27 +91,33 @@ OPTIONS = (
     ),
 )
 
-CONFIG = config_type(
-    BLOCKS,
-    *numbers(
-        "laps", "max_rounds", "chase_rounds", "chase_rooms", "monster_spares", "spirits_backed",
-        "bluffs", "has_convert_card",
-        "attackers", "guards", "freeing", "breakers",  # sets of cards, jokers left out
-        # A staged deal. `copies` and `share` leave out the cards that it places.
-        "staged_mastermind",
-        "staged_seats",  # set of seats whose hand is given
-    ),
-    ("obstacle_chance", np.float64),
-    ("copies", np.int8, CARD_COUNT),  # [card]
-    ("family", np.int8, CARD_COUNT),  # [card] NONE for bluffs and the mastermind's cards
-    ("share", np.int8, len(FAMILIES)),  # [family]
-    ("attack", np.int8, CARD_COUNT),  # [card] jokers included
-    ("defence", np.int8, CARD_COUNT),
-    ("seat_row", np.int8, (state.SEATS, state.ALL_SEATS + 1, state.SEATS)),  # [observer, set of seats, offset]
-    ("staged_hand", np.int8, (state.SEATS, cards.HAND_CARDS)),  # [seat, card] copies
-    ("staged_top", np.int8, (len(DECKS), state.MAX_DECK)),  # [deck, position] the top card is last
-    ("staged_top_size", np.int8, len(DECKS)),
-)  # fmt: skip
+
+class Config(GameConfig):
+    at: Blocks
+    laps: int  # in each discussion
+    max_rounds: int
+    chase_rounds: int
+    chase_rooms: int
+    monster_spares: Flag  # it spares the mastermind
+    spirits_backed: Flag  # the dead score with the side that they back
+    bluffs: int  # for each seat
+    has_convert_card: Flag
+    attackers: int  # set of cards with an attack; this and the next three leave out the jokers
+    guards: int  # those that fend off tentacles
+    freeing: int  # those that untie
+    breakers: int  # those that break doors and obstacles
+    staged_mastermind: int  # a seat, or NONE; `copies` and `share` leave out the cards that a staged deal places
+    staged_seats: int  # set of seats whose hand is given
+    obstacle_chance: float
+    copies: Annotated[Array, np.int8, CARD_COUNT]  # [card]
+    family: Annotated[Array, np.int8, CARD_COUNT]  # [card] NONE for bluffs and the mastermind's cards
+    share: Annotated[Array, np.int8, len(FAMILIES)]  # [family]
+    attack: Annotated[Array, np.int8, CARD_COUNT]  # [card] jokers included
+    defence: Annotated[Array, np.int8, CARD_COUNT]
+    seat_row: Annotated[Array, np.int8, SEATS, 2**SEATS, SEATS]  # [observer, set of seats, offset]
+    staged_hand: Annotated[Array, np.int8, SEATS, cards.HAND_CARDS]  # [seat, card] copies
+    staged_top: Annotated[Array, np.int8, len(DECKS), MAX_DECK]  # [deck, position] the top card is last
+    staged_top_size: Annotated[Array, np.int8, len(DECKS)]
 
 
 def counts_of(options: Mapping[str, Any]) -> dict[str, int]:
@@ -137,15 +128,15 @@ def weapons_of(options: Mapping[str, Any]) -> dict[str, Weapon]:
     return {name: weapon._replace(**options["weapons"].get(name, {})) for name, weapon in WEAPONS.items()}
 
 
-def store_options(options: Mapping[str, Any], config: Record) -> None:
+def store_options(options: Mapping[str, Any], config: Config) -> None:
     weapons = {CARDS.index(name): weapon for name, weapon in weapons_of(options).items()}
 
     def those(test: Callable[[Weapon], object]) -> int:
         return group(*(card for card, weapon in weapons.items() if test(weapon)))
 
     config.laps = options["talk_rounds"]
-    for name in ("max_rounds", "chase_rounds", "chase_rooms", "obstacle_chance"):
-        config[name] = options[name]
+    config.max_rounds, config.obstacle_chance = options["max_rounds"], options["obstacle_chance"]
+    config.chase_rounds, config.chase_rooms = options["chase_rounds"], options["chase_rooms"]
     config.monster_spares = options["monster_spares_mastermind"]
     config.spirits_backed = options["spirits_score"] == "backed"
     config.copies[:] = list(counts_of(options).values())

@@ -17,70 +17,35 @@ from hiddenroles.envs.core.feature_writer import (
     show_rows,
     show_set,
 )
-from hiddenroles.envs.core.layout import MASK, STATE, Block, Layout, Seen, position
-from hiddenroles.envs.core.structs import NONE, Record
+from hiddenroles.envs.core.layout import MASK, STATE, Layout, position
+from hiddenroles.envs.core.structs import NONE, Names
 from hiddenroles.envs.engine.jit.compiled import inlined, rule
 from hiddenroles.envs.mastermind import cards, moves, roles, state
+from hiddenroles.envs.mastermind.blocks import Blocks
+from hiddenroles.envs.mastermind.config import Config
 from hiddenroles.envs.mastermind.phases import showdown, turns
+from hiddenroles.envs.mastermind.state import State
 
 _MANY = state.MAX_TALLY
-_BOASTS, _CLAIMS, _LESSONS = len(moves.BOASTS), len(state.CLAIMS), len(state.LESSONS)
+_POSSESSIONS, _CLAIMS, _FINDINGS = len(moves.POSSESSIONS), len(state.CLAIMS), len(state.FINDINGS)
 _POWERS = len(cards.MASTERMIND_CARDS)
-_ROUNDS = state.MAX_ROUNDS + state.MAX_CHASE
 
-MARKS = (
-    "to_move", "leader", "party", "victim", "striker",
-    "barricading", "rescuing", "locked_in", "laid_instant", "laid_card",
-)  # fmt: skip
-TO_MOVE, LEADER, PARTY, VICTIM, STRIKER, BARRICADING, RESCUING, LOCKED_IN, LAID_INSTANT, LAID_CARD = range(len(MARKS))
+_marks = Names()
+TO_MOVE = _marks.add("to_move")
+LEADER = _marks.add("leader")
+PARTY = _marks.add("party")
+VICTIM = _marks.add("victim")
+STRIKER = _marks.add("striker")
+BARRICADING = _marks.add("barricading")
+RESCUING = _marks.add("rescuing")
+LOCKED_IN = _marks.add("locked_in")
+LAID_INSTANT = _marks.add("laid_instant")
+LAID_CARD = _marks.add("laid_card")
+MARKS = tuple(_marks)
 CLOCKS = ("round", "rounds_left", "lap", "handled", "reshuffles")
 ROUND, ROUNDS_LEFT, LAP, HANDLED, RESHUFFLES = range(len(CLOCKS))
 PURSUIT = ("exposed", "rooms", "wounded", "setbacks", "summoned", "obstacles")
 EXPOSED, ROOMS, WOUNDED, SETBACKS, SUMMONED, BARRIERS = range(len(PURSUIT))
-
-BLOCKS = (
-    Block("place", ("agent",), Seen.ALWAYS, "the observer's place at the table"),
-    Block("phase", ("phase",), Seen.ALWAYS, "what the seat to move is being asked"),
-    Block(
-        "clock",
-        ("clock",),
-        Seen.ALWAYS,
-        "the round, rounds left, lap, shows and gifts this turn, and reshuffles",
-        _MANY,
-        8,
-    ),
-    Block("mark", ("mark", "seat"), Seen.ALWAYS, "whose turn it is, the party, and each seat's part in this round"),
-    Block("role", ("seat", "role"), Seen.SOMETIMES, "roles now: one's own, an unmasked mastermind's, all at the end"),
-    Block("dealt", ("seat", "role"), Seen.OWN, "the role after the opening draw"),
-    Block("alive", ("seat", "answer"), Seen.SOMETIMES, "unknown for a seat that was left behind"),
-    Block("bound", ("answer",), Seen.SOMETIMES, "whether the victim is still tied; only it knows"),
-    Block("hand", ("seat", "card"), Seen.OWN, "copies of each card in hand", _MANY),
-    Block("hand_size", ("seat",), Seen.ALWAYS, "as last announced; 0 outside the party", _MANY, 8),
-    Block("shown", ("seat", "weapon"), Seen.SOMETIMES, "shown weapons, in the party and one's own"),
-    Block("deck_size", ("deck",), Seen.ALWAYS, "as last announced", _MANY, 16),
-    Block("action", ("seat", "plan"), Seen.SOMETIMES, "this round's action cards; sealed until all are in"),
-    Block(
-        "face_down", ("seat", "play"), Seen.OWN, "the card waiting to resolve, with its target counted from its player"
-    ),
-    Block("closing", ("seat", "answer"), Seen.OWN, "has played `close_door` this round"),
-    Block("consent", ("seat", "consent"), Seen.SOMETIMES, "this round's consent ballots"),
-    Block("ballot", ("seat", "choice"), Seen.SOMETIMES, "this round's votes for a victim"),
-    Block("offer", ("seat",), Seen.ALWAYS, "the attack of each offered card", state.MAX_VALUE, 4),
-    Block("strike", ("seat", "strike"), Seen.SOMETIMES, "this round's votes to strike or bind"),
-    Block("claim", ("seat", "claim", "seat"), Seen.ALWAYS, "each seat's latest claims about each other"),
-    Block("plan", ("seat", "plan"), Seen.ALWAYS, "the action card that it has announced"),
-    Block("boast", ("seat", "boast"), Seen.ALWAYS, "its `say have` in this round"),
-    Block("deed", ("seat", "deed"), Seen.ALWAYS, "how often it has openly done or suffered each thing", _MANY, 3),
-    Block("votes", ("seat", "seat"), Seen.ALWAYS, "how often it has voted for each seat", _ROUNDS, 2),
-    Block("learned", ("seat", "lesson", "seat"), Seen.OWN, "the latest that it has learned of each seat"),
-    Block("chase", ("pursuit",), Seen.ALWAYS, "the chase, and the obstacles standing", _MANY, 2),
-    Block("summoned", ("power",), Seen.ALWAYS, "mastermind cards played so far", state.MAX_COPIES, 2),
-    Block("powers", ("power",), Seen.SOMETIMES, "mastermind cards in hand; only it knows", state.MAX_COPIES),
-    Block("strength", ("duellist",), Seen.ALWAYS, "the duellists' totals", 2 * state.MAX_VALUE, 6),
-    Block("backing", ("seat", "backing"), Seen.SOMETIMES, "whom each dead seat backs"),
-    Block("pile", ("pile", "card"), Seen.NEVER, "copies of each card in the decks and the discards", _MANY),
-    Block("ending", ("ending",), Seen.ALWAYS, "how the game ended"),
-)
 
 
 def layout(options: Mapping[str, Any]) -> Layout:
@@ -103,9 +68,9 @@ def layout(options: Mapping[str, Any]) -> Layout:
         "choice": ["none", *seats],
         "strike": ["none", *seats, "bind"],
         "claim": state.CLAIMS,
-        "boast": moves.BOASTS,
+        "boast": moves.POSSESSIONS,
         "deed": state.DEEDS,
-        "lesson": state.LESSONS,
+        "lesson": state.FINDINGS,
         "pursuit": PURSUIT,
         "power": list(cards.MASTERMIND_CARDS),
         "duellist": ["explorer", "mastermind"],
@@ -113,10 +78,10 @@ def layout(options: Mapping[str, Any]) -> Layout:
         "pile": [*cards.DECKS[: cards.MASTERMIND_DECK], "discards"],
         "ending": state.ENDINGS,
     }
-    return Layout(BLOCKS, axes)
+    return Layout(Blocks, axes)
 
 
-def store_seat_rows(config: Record) -> None:
+def store_seat_rows(config: Config) -> None:
     """Work out once how each observer sees each set of seats: most features are such rows."""
     seats = (np.arange(config.players)[:, None] + np.arange(config.players)) % config.players
     sets = np.arange(state.ALL_SEATS + 1)
@@ -129,18 +94,16 @@ def _one(seat: int) -> int:
 
 
 @rule
-def _write_table(game: Record, config: Record, observer: int, writer: FeatureWriter) -> None:
+def _write_table(game: State, config: Config, observer: int, writer: FeatureWriter) -> None:
     at = config.at
     show(writer, at.place, 0, observer, 1)
     show(writer, at.phase, 0, game.phase, 1)
     left = config.chase_rounds - game.chase_round if game.exposed else config.max_rounds - game.round_number
     for clock, value in enumerate((game.round_number, left, game.lap, game.handled, min(game.reshuffles, _MANY))):
         show(writer, at.clock, 0, clock, value)
-    marks = (
-        _one(game.seat), only(game.leader), game.party, turns.victims(game), _one(game.striker),
-        game.barricaders, game.rescuers, game.locked, game.laid_instant, game.laid_card,
-    )  # fmt: skip
-    for mark, seats in enumerate(marks):
+    parts = (_one(game.seat), only(game.leader), game.party, turns.victims(game), _one(game.striker))
+    deeds = (game.barricaders, game.rescuers, game.locked, game.laid_instant, game.laid_card)
+    for mark, seats in enumerate(parts + deeds):  # in the order of MARKS
         show_few(writer, at.mark, mark, config.seat_row[observer, seats])
     for deck in range(cards.MASTERMIND_DECK):
         show(writer, at.deck_size, 0, deck, game.public_deck_size[deck])
@@ -159,7 +122,7 @@ def _write_table(game: Record, config: Record, observer: int, writer: FeatureWri
 
 
 @inlined
-def _write_choices(game: Record, config: Record, row: int, seat: int, writer: FeatureWriter) -> None:
+def _write_choices(game: State, config: Config, row: int, seat: int, writer: FeatureWriter) -> None:
     """A `pass` has no subject, so it lands on each block's `none`."""
     at, phase, own, choice = config.at, game.phase, row == 0, game.choice
     planning = phase == state.ACT or phase == state.INSTANT
@@ -167,11 +130,8 @@ def _write_choices(game: Record, config: Record, row: int, seat: int, writer: Fe
     consent = config.subject[choice[state.CONSENT_BALLOT, seat]] + 1
     secret(writer, at.consent, row, consent, 1, own or phase != state.CONSENT)
     secret(writer, at.backing, row, config.subject[choice[state.BACKING, seat]] + 1, 1, own or phase != state.BACK)
-    vote, strike, offer = (
-        choice[state.VICTIM_BALLOT, seat],
-        choice[state.STRIKE_BALLOT, seat],
-        choice[state.OFFERING, seat],
-    )
+    vote, strike = choice[state.VICTIM_BALLOT, seat], choice[state.STRIKE_BALLOT, seat]
+    offer = choice[state.OFFERING, seat]
     target = 1 + seat_at(row, config.target[vote], config.players) if vote else 0
     secret(writer, at.ballot, row, target, 1, own or phase != state.VOTE)
     target = 1 + seat_at(row, config.target[strike], config.players) if strike else 0
@@ -182,26 +142,26 @@ def _write_choices(game: Record, config: Record, row: int, seat: int, writer: Fe
 
 
 @inlined
-def _write_seat(game: Record, config: Record, observer: int, row: int, seat: int, writer: FeatureWriter) -> None:
+def _write_seat(game: State, config: Config, observer: int, row: int, seat: int, writer: FeatureWriter) -> None:
     at = config.at
-    in_party, open_book = has(game.party, seat), row == 0 or game.phase == state.OVER
-    unmasked = game.unmasked and seat == game.mastermind
-    secret(writer, at.role, row, game.role[seat], 1, open_book or unmasked or seat == game.rival)
-    seen = has(game.party | game.seen_dead, seat) or (unmasked and (game.exposed or game.rival != NONE))
-    secret(writer, at.alive, row, has(game.alive, seat), 1, open_book or seen)
+    in_party, knows_all = has(game.party, seat), row == 0 or game.phase == state.OVER
+    unmasked = game.unmasked != 0 and seat == game.mastermind
+    secret(writer, at.role, row, game.role[seat], 1, knows_all or unmasked or seat == game.rival)
+    seen = has(game.party | game.seen_dead, seat) or (unmasked and (game.exposed != 0 or game.rival != NONE))
+    secret(writer, at.alive, row, has(game.alive, seat), 1, knows_all or seen)
     show(writer, at.hand_size, 0, row, min(game.public_size[seat], _MANY) if in_party else 0)
     if disclose(writer, at.shown, row, in_party or row == 0):
         show_set(writer, at.shown, row, game.shown[seat] >> cards.FIRST_WEAPON)
     show(writer, at.plan, row, game.plan[seat] + 1, 1)
-    for boast in range(_BOASTS):
-        show(writer, at.boast, row, boast, has(game.boasts[seat], boast))
+    for thing in range(_POSSESSIONS):
+        show(writer, at.boast, row, thing, has(game.said_have[seat], thing))
     show_rows(writer, at.claim, row * _CLAIMS, config.seat_row[observer], game.claims[seat])
     show_all(writer, at.deed, row, game.deeds[seat])
     show_few(writer, at.votes, row, game.votes[seat, observer:])
 
 
 @inlined
-def _write_private(game: Record, config: Record, observer: int, row: int, seat: int, writer: FeatureWriter) -> None:
+def _write_private(game: State, config: Config, observer: int, row: int, seat: int, writer: FeatureWriter) -> None:
     at, own = config.at, row == 0
     secret(writer, at.dealt, row, game.dealt[seat], 1, own)
     if disclose(writer, at.hand, row, own):
@@ -209,12 +169,12 @@ def _write_private(game: Record, config: Record, observer: int, row: int, seat: 
     action = game.choice[state.FACE_DOWN, seat]
     secret(writer, at.face_down, row, action - config.first[moves.PLAY] + 1 if action else 0, 1, own)
     secret(writer, at.closing, row, has(game.closers, seat), 1, own)
-    if disclose(writer, at.learned, row * _LESSONS, own, _LESSONS):
-        show_rows(writer, at.learned, row * _LESSONS, config.seat_row[observer], game.lessons[seat])
+    if disclose(writer, at.learned, row * _FINDINGS, own, _FINDINGS):
+        show_rows(writer, at.learned, row * _FINDINGS, config.seat_row[observer], game.learned[seat])
 
 
 @rule
-def _write_piles(game: Record, config: Record, writer: FeatureWriter) -> None:
+def _write_piles(game: State, config: Config, writer: FeatureWriter) -> None:
     for deck in range(cards.MASTERMIND_DECK):
         for place in range(game.deck_size[deck]):
             writer.out[position(config.at.pile, deck, game.deck[deck, place])] += 1
@@ -222,7 +182,7 @@ def _write_piles(game: Record, config: Record, writer: FeatureWriter) -> None:
 
 
 @rule
-def write_features(game: Record, config: Record, observer: int, writer: FeatureWriter) -> None:
+def write_features(game: State, config: Config, observer: int, writer: FeatureWriter) -> None:
     _write_table(game, config, observer, writer)
     for row in range(config.players):
         seat = seat_at(observer, row, config.players)

@@ -35,7 +35,7 @@ class Mastermind(Game):
     victors = ("explorers",) * 3 + ("mastermind",) * 5 + ("convert alone",)
     highest_reward = 2
     events = KINDS
-    rules = Rules(state.STATE, start, legal_moves, play, features.write_features)
+    rules = Rules(state.State.dtype, start, legal_moves, play, features.write_features)
     parts = Parts(
         Wording,
         build_scene,
@@ -53,7 +53,7 @@ class Mastermind(Game):
 
     def __init__(self, given: Mapping[str, Any]) -> None:
         options = check_options(config.OPTIONS, given)
-        self._set_up(options, action_table(options), features.layout(options), config.CONFIG)
+        self._set_up(options, action_table(options), features.layout(options), config.Config.dtype)
         config.store_options(options, self.config)
         features.store_seat_rows(self.config)
         players, laps = self.players, options["talk_rounds"]

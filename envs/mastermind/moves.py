@@ -8,15 +8,13 @@ from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.mastermind import cards, state
 from hiddenroles.envs.mastermind.cards import CARDS
 
-(
-    PASS, SHOW, GIVE,
-    SAY_ACCUSE, SAY_VOUCH, SAY_CHECKED, SAY_BODY, SAY_DOOR, SAY_PLAN, SAY_HAVE,
-    ACT, PLAY, CONSENT, VOTE, OFFER, STRIKE, BIND, USE, RETURN, LURK, SUMMON, BACK,
-) = range(22)  # fmt: skip
+# The kinds of move, in the order of the action table.
+PASS, SHOW, GIVE, SAY_ACCUSE, SAY_VOUCH, SAY_CHECKED, SAY_BODY, SAY_DOOR, SAY_PLAN, SAY_HAVE = range(10)  # discussion
+ACT, PLAY, CONSENT, VOTE, OFFER, STRIKE, BIND, USE, RETURN, LURK, SUMMON, BACK = range(10, 22)
 PASS_ACTION = 0
 
-BOASTS = ("weapon", "breaker")
-HAVE_WEAPON, HAVE_BREAKER = range(len(BOASTS))
+POSSESSIONS = ("weapon", "breaker")
+HAVE_WEAPON, HAVE_BREAKER = range(len(POSSESSIONS))
 NO, YES = range(2)
 BACK_EXPLORER, BACK_MASTERMIND = range(2)
 
@@ -44,22 +42,14 @@ def _statements(players: int) -> Iterator[Action]:
             yield from (action._replace(name=f"{action.name} {state.CLAIMS[claim]}", subject=claim) for claim in claims)
     yield from at_seats(SAY_DOOR, "say door", players, state.SHUT_DOOR)
     yield from _choices(SAY_PLAN, "say plan", state.PLANS)
-    yield from _choices(SAY_HAVE, "say have", BOASTS)
+    yield from _choices(SAY_HAVE, "say have", POSSESSIONS)
 
 
 def _plays(players: int) -> Iterator[Action]:
     for deck in (cards.HINT_DECK, cards.WEAPON_DECK):
         yield Action(PLAY, f"play smart_search {cards.DECKS[deck]}", NONE, cards.SMART_SEARCH, deck)
-    yield from _with_card(
-        PLAY,
-        "play",
-        cards.QUICK_SEARCH,
-        cards.DESPERATE_SEARCH,
-        cards.RESHUFFLE,
-        cards.CLOSE_DOOR,
-        cards.BLUFF,
-        cards.MERCY,
-    )
+    yield from _with_card(PLAY, "play", cards.QUICK_SEARCH, cards.DESPERATE_SEARCH, cards.RESHUFFLE)
+    yield from _with_card(PLAY, "play", cards.CLOSE_DOOR, cards.BLUFF, cards.MERCY)
     for card in (cards.CONFISCATE, cards.SUSPECT, cards.CHECK_BODY, cards.HERO):
         yield from at_seats(PLAY, f"play {CARDS[card]}", players, card)
 

@@ -5,31 +5,18 @@ from hiddenroles.envs.core.actions import allow_all
 from hiddenroles.envs.core.arithmetic import count, has, only
 from hiddenroles.envs.core.events import Log, emit
 from hiddenroles.envs.core.random_streams import CHANCE, uniform
-from hiddenroles.envs.core.structs import EVERYONE, NONE, Record
+from hiddenroles.envs.core.structs import EVERYONE, NONE
 from hiddenroles.envs.engine.jit.compiled import rule
-from hiddenroles.envs.mastermind import (
-    cards,  # fmt: skip
-    events,  # fmt: skip
-    moves,  # fmt: skip
-    state,  # fmt: skip
-)
-from hiddenroles.envs.mastermind.phases import (
-    chase,  # fmt: skip
-    deal,  # fmt: skip
-    door,  # fmt: skip
-    effects,  # fmt: skip
-    execution,  # fmt: skip
-    hands,  # fmt: skip
-    outcome,  # fmt: skip
-    plan,  # fmt: skip
-    showdown,  # fmt: skip
-    talk,  # fmt: skip
-    turns,  # fmt: skip
-)
+from hiddenroles.envs.mastermind import cards, events, moves, state
+from hiddenroles.envs.mastermind.config import Config
+from hiddenroles.envs.mastermind.phases import chase, door, effects, execution, outcome, plan, showdown, talk, turns
+from hiddenroles.envs.mastermind.phases.deal import set_up
+from hiddenroles.envs.mastermind.phases.hands import usable
+from hiddenroles.envs.mastermind.state import State
 
 
 @rule
-def _roll_for_obstacle(game: Record, config: Record, log: Log) -> None:
+def _roll_for_obstacle(game: State, config: Config, log: Log) -> None:
     # Each round has its own die, so that games on one deal meet the same obstacles however they are played.
     if uniform(game.key, CHANCE, 2**32 + game.round_number) < config.obstacle_chance:
         game.barriers = 1
@@ -40,7 +27,7 @@ def _roll_for_obstacle(game: Record, config: Record, log: Log) -> None:
 
 
 @rule
-def _count_the_living(game: Record, config: Record, log: Log) -> None:
+def _count_the_living(game: State, config: Config, log: Log) -> None:
     if game.chase_round:
         chase.begin(game, log)
     elif count(game.alive) == 1:
@@ -55,7 +42,7 @@ def _count_the_living(game: Record, config: Record, log: Log) -> None:
 
 
 @rule
-def _conclude(game: Record, config: Record, log: Log) -> None:
+def _conclude(game: State, config: Config, log: Log) -> None:
     """Everyone in this phase has been asked: resolve it, and begin the next."""
     phase = game.phase
     if phase == state.DISCUSS:
@@ -100,14 +87,14 @@ def _conclude(game: Record, config: Record, log: Log) -> None:
 
 
 @rule
-def start(game: Record, config: Record, log: Log) -> None:
-    deal.set_up(game, config, log)
+def start(game: State, config: Config, log: Log) -> None:
+    set_up(game, config, log)
     plan.begin_round(game, config, log, False)
     game.seat = game.leader
 
 
 @rule
-def legal_moves(game: Record, config: Record, legal: Array) -> None:
+def legal_moves(game: State, config: Config, legal: Array) -> None:
     phase = game.phase
     if has(state.DISCUSSIONS, phase):
         talk.legal_moves(game, config, legal)
@@ -121,7 +108,7 @@ def legal_moves(game: Record, config: Record, legal: Array) -> None:
         turns.allow_seats(game, config, legal, moves.VOTE, game.party)
     elif phase == state.OFFER:
         legal[moves.PASS_ACTION] = 1
-        turns.allow_cards(config, legal, moves.OFFER, hands.usable(game, game.seat, config.attackers))
+        turns.allow_cards(config, legal, moves.OFFER, usable(game, game.seat, config.attackers))
     elif phase == state.STRIKE_VOTE:
         allow_all(config, legal, moves.BIND)
         turns.allow_seats(game, config, legal, moves.STRIKE, turns.choosers(game, config, state.OFFERING))
@@ -148,7 +135,7 @@ def legal_moves(game: Record, config: Record, legal: Array) -> None:
 
 
 @rule
-def _take_turn(game: Record, config: Record, log: Log, action: int) -> None:
+def _take_turn(game: State, config: Config, log: Log, action: int) -> None:
     phase = game.phase
     if has(state.DISCUSSIONS, phase):
         talk.play(game, config, log, action)
@@ -189,7 +176,7 @@ def _take_turn(game: Record, config: Record, log: Log, action: int) -> None:
 
 
 @rule
-def play(game: Record, config: Record, log: Log, action: int) -> None:
+def play(game: State, config: Config, log: Log, action: int) -> None:
     game.waiting &= ~only(game.seat)
     _take_turn(game, config, log, action)
     while not game.waiting and game.phase != state.OVER:

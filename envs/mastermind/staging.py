@@ -6,9 +6,8 @@ from typing import Any
 
 from hiddenroles.common.checks import check_names, check_whole
 from hiddenroles.common.errors import InputError, quote
-from hiddenroles.envs.core.structs import Record
 from hiddenroles.envs.mastermind.cards import CARDS, DECKS, FAMILIES, HAND_CARDS, MASTERMIND_CARDS
-from hiddenroles.envs.mastermind.config import check_table, counts_of
+from hiddenroles.envs.mastermind.config import Config, check_table, counts_of
 from hiddenroles.envs.mastermind.state import MAX_BLUFFS, MAX_DECK
 
 _FITS = {
@@ -34,7 +33,7 @@ def _hands(given: object, players: int) -> dict[int, list[str]]:
     return hands
 
 
-def store_deal(options: Mapping[str, Any], given: object, config: Record) -> None:
+def store_deal(options: Mapping[str, Any], given: object, config: Config) -> None:
     deal = check_table("deal", given, "key", ("mastermind", "hands", *_FITS))
     if deal.get("mastermind") is not None:
         config.staged_mastermind = check_whole("mastermind", deal["mastermind"], 0, options["players"] - 1)

@@ -1,17 +1,16 @@
 """The options, the editions' decks, and their form for compiled code."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
+from hiddenroles.common.arrays import Array
 from hiddenroles.common.checks import check_names
 from hiddenroles.common.errors import InputError
-from hiddenroles.envs.core.actions import MAX_ACTIONS
-from hiddenroles.envs.core.game import config_type
 from hiddenroles.envs.core.options import Option, check_options, choice_option, whole_option
-from hiddenroles.envs.core.structs import MAX_PLACES, MAX_SEATS, Record, numbers
-from hiddenroles.envs.one_night.features import BLOCKS, WORDS, phases_held
+from hiddenroles.envs.core.structs import MAX_ACTIONS, MAX_PLACES, MAX_SEATS, Flag, GameConfig
+from hiddenroles.envs.one_night.blocks import Blocks
 from hiddenroles.envs.one_night.roles import ROLE_COUNT, ROLES, group
 from hiddenroles.envs.one_night.state import MAX_LAPS, PHASES
 
@@ -42,24 +41,24 @@ OPTIONS = (
     choice_option("scattered_vote", ("wolves", "draw"), "the ending when a wolf is seated and nobody dies"),
 )
 
-CONFIG = config_type(
-    BLOCKS,
-    *numbers(
-        "spares",
-        "laps",
-        "roles",  # set of roles in the deck
-        "honest",
-        "scatter_draws",
-        "shuffled",  # false when `cards` is already the deal
-        "deal_shown",
-    ),
-    ("cards", np.int8, MAX_PLACES),  # [place]
-    ("role_column", np.int8, ROLE_COUNT),  # [role] its index among the deck's roles
-    ("column_role", np.int8, ROLE_COUNT),  # the inverse
-    ("phase_column", np.int8, len(PHASES)),  # [phase] its index among the phases held
-    ("column_phase", np.int8, len(PHASES)),  # the inverse
-    ("words", np.uint16, (MAX_ACTIONS, MAX_SEATS, WORDS)),  # [action, speaker's offset] features of `said`
-)
+WORDS = 4  # in a statement: its kind, a seat and two roles
+
+
+class Config(GameConfig):
+    at: Blocks
+    spares: int  # cards dealt to nobody
+    laps: int  # of talk
+    roles: int  # set of roles in the deck
+    honest: Flag  # lies are illegal
+    scatter_draws: Flag  # with a wolf seated, a vote that executes nobody is a draw
+    shuffled: Flag  # false when `cards` is already the deal
+    deal_shown: Flag
+    cards: Annotated[Array, np.int8, MAX_PLACES]  # [place]
+    role_column: Annotated[Array, np.int8, ROLE_COUNT]  # [role] its index among the deck's roles
+    column_role: Annotated[Array, np.int8, ROLE_COUNT]  # the inverse
+    phase_column: Annotated[Array, np.int8, len(PHASES)]  # [phase] its index among the phases held
+    column_phase: Annotated[Array, np.int8, len(PHASES)]  # the inverse
+    words: Annotated[Array, np.uint16, MAX_ACTIONS, MAX_SEATS, WORDS]  # [action, speaker's offset] features of `said`
 
 
 def _edition_deck(edition: str, players: int) -> list[str]:
@@ -88,7 +87,7 @@ def deck_of(options: Mapping[str, Any]) -> list[int]:
     return sorted(map(ROLES.index, options["deck"] or options["fixed_deal"]))
 
 
-def store_options(options: Mapping[str, Any], config: Record) -> None:
+def store_options(options: Mapping[str, Any], config: Config) -> None:
     deck = deck_of(options)
     roles = sorted(set(deck))
     config.spares = len(deck) - options["players"]
@@ -101,6 +100,3 @@ def store_options(options: Mapping[str, Any], config: Record) -> None:
     config.cards[: len(deck)] = [ROLES.index(role) for role in options["fixed_deal"] or options["deck"]]
     config.role_column[roles] = range(len(roles))
     config.column_role[: len(roles)] = roles
-    phases = phases_held(deck, options["talk_rounds"])
-    config.phase_column[phases] = range(len(phases))
-    config.column_phase[: len(phases)] = phases

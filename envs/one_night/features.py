@@ -6,34 +6,14 @@ from typing import Any
 from hiddenroles.envs.core.actions import Action
 from hiddenroles.envs.core.arithmetic import has, lowest, offset_of, only, seat_at
 from hiddenroles.envs.core.feature_writer import FeatureWriter, seat_rows, secret, show
-from hiddenroles.envs.core.layout import STATE, Block, Layout, Seen, position
-from hiddenroles.envs.core.structs import EVERYONE, NONE, Record
+from hiddenroles.envs.core.layout import STATE, Layout, position
+from hiddenroles.envs.core.structs import EVERYONE, NONE
 from hiddenroles.envs.engine.jit.compiled import inlined, rule
 from hiddenroles.envs.one_night import moves, roles, state
+from hiddenroles.envs.one_night.blocks import Blocks
+from hiddenroles.envs.one_night.config import WORDS, Config
 from hiddenroles.envs.one_night.phases.night import HOUR_ROLES
-
-WORDS = 4  # in a statement: its kind, a seat and two roles
-
-BLOCKS = (
-    Block("place", ("agent",), Seen.ALWAYS, "the observer's place at the table"),
-    Block("phase", ("phase",), Seen.ALWAYS, "the hour of the night, or the part of the day"),
-    Block("lap", ("lap",), Seen.ALWAYS, "the lap of talk in progress"),
-    Block("to_move", ("seat",), Seen.ALWAYS, "whose turn it is"),
-    Block("dealt", ("place", "role"), Seen.SOMETIMES, "dealt cards; a look before hour 5 shows them"),
-    Block("awake", ("seat", "answer"), Seen.SOMETIMES, "who woke with the wolves"),
-    Block("own_card", ("seat", "role"), Seen.OWN, "what a seat last saw its own card to be"),
-    Block("night_move", ("seat", "act", "night_move"), Seen.OWN, "its night move, counted from itself"),
-    Block("night_card", ("seat", "act", "sight"), Seen.OWN, "the one card that it looked at or received"),
-    Block("spares_seen", ("seat", "spare", "sight"), Seen.OWN, "what it saw when it saw the spares"),
-    Block("missing", ("seat", "act", "spare", "presence"), Seen.OWN, "which spares it saw to be hidden"),
-    Block("said", ("lap", "seat", "word"), Seen.ALWAYS, "each turn's kind of statement, seat and roles"),
-    Block("ballot", ("seat", "choice"), Seen.SOMETIMES, "ballots; sealed until all are in"),
-    Block("executed", ("seat",), Seen.ALWAYS, "who has been executed or shot"),
-    Block("shot", ("hunter", "seat"), Seen.ALWAYS, "whom each hunter shot"),
-    Block("card", ("place", "role"), Seen.SOMETIMES, "the cards now; shown on execution and at the end"),
-    Block("hidden", ("hideable", "answer"), Seen.NEVER, "which spares are hidden now"),
-    Block("ending", ("ending",), Seen.ALWAYS, "how the game ended"),
-)
+from hiddenroles.envs.one_night.state import State
 
 
 def phases_held(deck: Sequence[int], laps: int) -> list[int]:
@@ -79,11 +59,14 @@ def layout(options: Mapping[str, Any], deck: Sequence[int], actions: Sequence[Ac
         "hideable": spares if hiding else [],
         "ending": state.ENDINGS,
     }
-    return Layout(BLOCKS, axes)
+    return Layout(Blocks, axes)
 
 
-def store_words(actions: Sequence[Action], layout: Layout, config: Record) -> None:
-    """Work out once which features each statement sets, counted from the start of its lap."""
+def store_columns(actions: Sequence[Action], layout: Layout, config: Config) -> None:
+    """Work out once each phase's column, and which features each statement sets, from the start of its lap."""
+    phases = [state.PHASES.index(phase) for phase in layout.axes["phase"]]
+    config.phase_column[phases] = range(len(phases))
+    config.column_phase[: len(phases)] = phases
     column = {word: index for index, word in enumerate(layout.axes["word"])}
     players = len(layout.axes["seat"])
     for number, action in enumerate(actions):
@@ -99,17 +82,17 @@ def store_words(actions: Sequence[Action], layout: Layout, config: Record) -> No
 
 
 @inlined
-def acts_in(config: Record) -> int:
+def acts_in(config: Config) -> int:
     return 2 if has(config.roles, roles.ZOMBIE) else 1
 
 
 @inlined
-def _sight(config: Record, role: int) -> int:
+def _sight(config: Config, role: int) -> int:
     return 0 if role == NONE else int(config.role_column[role]) + 1
 
 
 @inlined
-def _write_memory(game: Record, config: Record, seat: int, row: int, writer: FeatureWriter) -> None:
+def _write_memory(game: State, config: Config, seat: int, row: int, writer: FeatureWriter) -> None:
     at, own = config.at, row == 0
     secret(writer, at.own_card, row, config.role_column[game.own_card[seat]], 1, own)
     for spare in range(config.spares):
@@ -126,7 +109,7 @@ def _write_memory(game: Record, config: Record, seat: int, row: int, writer: Fea
 
 
 @inlined
-def _write_talk(game: Record, config: Record, observer: int, writer: FeatureWriter) -> None:
+def _write_talk(game: State, config: Config, observer: int, writer: FeatureWriter) -> None:
     players = config.players
     for lap in range(min(game.lap + 1, config.laps)):
         first = position(config.at.said, lap * players, 0)
@@ -137,7 +120,7 @@ def _write_talk(game: Record, config: Record, observer: int, writer: FeatureWrit
 
 
 @inlined
-def _write_dealt(game: Record, config: Record, observer: int, writer: FeatureWriter) -> None:
+def _write_dealt(game: State, config: Config, observer: int, writer: FeatureWriter) -> None:
     players, seen = config.players, game.seen_dealt[observer]
     places = (EVERYONE if writer.mode == STATE else seen) & (only(players + config.spares) - 1)
     while places:
@@ -148,7 +131,7 @@ def _write_dealt(game: Record, config: Record, observer: int, writer: FeatureWri
 
 
 @rule
-def _write_cards(game: Record, config: Record, observer: int, writer: FeatureWriter) -> None:
+def _write_cards(game: State, config: Config, observer: int, writer: FeatureWriter) -> None:
     """What only the execution and the ending show."""
     at, players = config.at, config.players
     for row in range(players + config.spares):
@@ -164,7 +147,7 @@ def _write_cards(game: Record, config: Record, observer: int, writer: FeatureWri
 
 
 @rule
-def write_features(game: Record, config: Record, observer: int, writer: FeatureWriter) -> None:
+def write_features(game: State, config: Config, observer: int, writer: FeatureWriter) -> None:
     at, players, counted = config.at, config.players, game.phase > state.VOTING
     show(writer, at.place, 0, observer, 1)
     show(writer, at.phase, 0, config.phase_column[game.phase], 1)

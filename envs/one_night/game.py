@@ -34,7 +34,7 @@ class OneNight(Game):
     victors = ("tanner", "village", "nobody", "village", "village", "nobody", "wolves")
     highest_reward = 1
     events = KINDS
-    rules = Rules(state.STATE, start, legal_moves, play, features.write_features)
+    rules = Rules(state.State.dtype, start, legal_moves, play, features.write_features)
     parts = Parts(
         Wording,
         build_scene,
@@ -58,9 +58,9 @@ class OneNight(Game):
         options = config.resolve(given)
         deck = config.deck_of(options)
         actions = action_table(options, deck)
-        self._set_up(options, actions, features.layout(options, deck, actions), config.CONFIG)
+        self._set_up(options, actions, features.layout(options, deck, actions), config.Config.dtype)
         config.store_options(options, self.config)
-        features.store_words(actions, self.layout, self.config)
+        features.store_columns(actions, self.layout, self.config)
         self.max_statements = self.players * options["talk_rounds"]
         self.max_moves = self.players * (len(HOUR_ROLES) + 1) + self.max_statements
         self.max_events = 5 * self.max_moves + 2 * len(deck)

@@ -10,12 +10,10 @@ from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.one_night import roles
 from hiddenroles.envs.one_night.roles import ROLES
 
-(
-    PASS, LOOK, LOOK_SPARES, SWAP, SWAP_SPARE, HIDE,
-    SAY_ROLE, SAY_SAW, SAY_SPARES, SAY_TOOK, SAY_TOOK_SPARE, SAY_AWAKE,
-    SAY_ACCUSE, SAY_VOUCH, SAY_VOTE, SAY_PEACE,
-    VOTE, SHOOT,
-) = range(18)  # fmt: skip
+# The kinds of move, in the order of the action table.
+PASS, LOOK, LOOK_SPARES, SWAP, SWAP_SPARE, HIDE = range(6)
+SAY_ROLE, SAY_SAW, SAY_SPARES, SAY_TOOK, SAY_TOOK_SPARE, SAY_AWAKE = range(6, 12)  # reports of the night
+SAY_ACCUSE, SAY_VOUCH, SAY_VOTE, SAY_PEACE, VOTE, SHOOT = range(12, 18)
 PASS_ACTION = 0
 
 # What a seat can do on its turn in the talk, by the name that the features use.

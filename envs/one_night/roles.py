@@ -1,28 +1,30 @@
 """The roles, and the groups of them that the rules speak of. A group is a set of bits."""
 
-SIDES = {
-    "villager": "village",
-    "werewolf": "wolves",
-    "seer": "village",
-    "thief": "village",
-    "tanner": "tanner",
-    "hunter": "village",
-    "cia": "village",
-    "madman": "wolves",
-    "great_wolf": "wolves",
-    "witch": "village",
-    "vampire": "village",
-    "gj_hunter": "village",
-    "zombie": "village",
-    "tengu": "wolves",
-    "nurarihyon": "wolves",
-}
+SIDES: dict[str, str] = {}  # each role in order, and its side
+
+
+def _role(name: str, side: str) -> int:
+    SIDES[name] = side
+    return len(SIDES) - 1
+
+
+VILLAGER = _role("villager", "village")
+WEREWOLF = _role("werewolf", "wolves")
+SEER = _role("seer", "village")
+THIEF = _role("thief", "village")
+TANNER = _role("tanner", "tanner")
+HUNTER = _role("hunter", "village")
+CIA = _role("cia", "village")
+MADMAN = _role("madman", "wolves")
+GREAT_WOLF = _role("great_wolf", "wolves")
+WITCH = _role("witch", "village")
+VAMPIRE = _role("vampire", "village")
+GJ_HUNTER = _role("gj_hunter", "village")
+ZOMBIE = _role("zombie", "village")
+TENGU = _role("tengu", "wolves")
+NURARIHYON = _role("nurarihyon", "wolves")
 ROLES = tuple(SIDES)
 ROLE_COUNT = len(ROLES)
-(
-    VILLAGER, WEREWOLF, SEER, THIEF, TANNER, HUNTER, CIA, MADMAN,
-    GREAT_WOLF, WITCH, VAMPIRE, GJ_HUNTER, ZOMBIE, TENGU, NURARIHYON,
-) = range(ROLE_COUNT)  # fmt: skip
 
 
 def group(*roles: int) -> int:

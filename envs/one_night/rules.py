@@ -2,14 +2,16 @@
 
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.events import Log, emit
-from hiddenroles.envs.core.structs import EVERYONE, NONE, Record
+from hiddenroles.envs.core.structs import EVERYONE, NONE
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.one_night import events, state
+from hiddenroles.envs.one_night.config import Config
 from hiddenroles.envs.one_night.phases import deal, night, outcome, talk, vote
+from hiddenroles.envs.one_night.state import State
 
 
 @rule
-def _begin_lap(game: Record, config: Record, log: Log) -> None:
+def _begin_lap(game: State, config: Config, log: Log) -> None:
     """The next lap of talk, or the vote if there is none."""
     game.seat = 0
     if game.lap < config.laps:
@@ -21,7 +23,7 @@ def _begin_lap(game: Record, config: Record, log: Log) -> None:
 
 
 @rule
-def _begin_hour(game: Record, config: Record, log: Log, earliest: int) -> None:
+def _begin_hour(game: State, config: Config, log: Log, earliest: int) -> None:
     """The next hour in which seats are asked, or the day if there is none."""
     for hour in range(earliest, state.TALKING):
         if night.HOUR_ROLES[hour] & config.roles:
@@ -37,7 +39,7 @@ def _begin_hour(game: Record, config: Record, log: Log, earliest: int) -> None:
 
 
 @rule
-def _ask_hunter(game: Record, config: Record, log: Log) -> None:
+def _ask_hunter(game: State, config: Config, log: Log) -> None:
     game.phase = state.SHOOTING
     game.seat = vote.next_hunter(game, config)
     if game.seat == NONE:
@@ -45,13 +47,13 @@ def _ask_hunter(game: Record, config: Record, log: Log) -> None:
 
 
 @rule
-def start(game: Record, config: Record, log: Log) -> None:
+def start(game: State, config: Config, log: Log) -> None:
     deal.set_up(game, config, log)
     _begin_hour(game, config, log, 0)
 
 
 @rule
-def legal_moves(game: Record, config: Record, legal: Array) -> None:
+def legal_moves(game: State, config: Config, legal: Array) -> None:
     if game.phase < state.TALKING:
         night.legal_moves(game, config, legal)
     elif game.phase == state.TALKING:
@@ -63,7 +65,7 @@ def legal_moves(game: Record, config: Record, legal: Array) -> None:
 
 
 @rule
-def play(game: Record, config: Record, log: Log, action: int) -> None:
+def play(game: State, config: Config, log: Log, action: int) -> None:
     last = game.seat == config.players - 1
     if game.phase < state.TALKING:
         night.play(game, config, log, action)

@@ -6,11 +6,12 @@ from typing import Any
 
 from hiddenroles.common.checks import check_names
 from hiddenroles.common.errors import InputError
-from hiddenroles.envs.core.structs import MAX_PLACES, Record
+from hiddenroles.envs.core.structs import MAX_PLACES
+from hiddenroles.envs.one_night.config import Config
 from hiddenroles.envs.one_night.roles import ROLES
 
 
-def store_deal(options: Mapping[str, Any], deal: object, config: Record) -> None:
+def store_deal(options: Mapping[str, Any], deal: object, config: Config) -> None:
     if options["fixed_deal"] is not None:
         raise InputError("fixed_deal is in force, so reset cannot be given another deal")
     cards = check_names("deal", deal, "role", ROLES, MAX_PLACES)

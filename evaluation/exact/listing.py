@@ -8,7 +8,7 @@ import numpy as np
 
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.structs import NONE, Record
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.one_night import state
 from hiddenroles.envs.one_night.moves import LOOK_SPARES
 from hiddenroles.evaluation.exact.tree import Layer, Tree
@@ -18,19 +18,19 @@ _RAREST_LINE = 1e-4  # of games
 _RAREST_ROW = 1e-6
 
 
-def _knowledge(game: Game, record: Record, seat: int) -> str:
-    """What the night has shown the seat, from its own part of the record."""
-    facts, roles = [game.roles[record.dealt[seat]]], game.roles
-    if record.awake >> seat & 1:
-        others = [agent for other, agent in enumerate(game.agents) if other != seat and record.awake >> other & 1]
+def _knowledge(game: Game, night: state.State, seat: int) -> str:
+    """What the night has shown the seat, from its own part of the state."""
+    facts, roles = [game.roles[night.dealt[seat]]], game.roles
+    if night.awake >> seat & 1:
+        others = [agent for other, agent in enumerate(game.agents) if other != seat and night.awake >> other & 1]
         facts.append(f"awake with {' and '.join(others)}" if others else "awake alone")
-    spares = record.spares_seen[seat, : game.config.spares]
-    for move, card in zip(record.night_move[seat], record.night_card[seat], strict=True):
+    spares = night.spares_seen[seat, : game.config.spares]
+    for move, card in zip(night.night_move[seat], night.night_card[seat], strict=True):
         if move != NONE and not (game.config.kind[move] == LOOK_SPARES and spares.max() != NONE):
             facts.append(f"chose {game.move_names[seat][move]}" + ("" if card == NONE else f" ({roles[card]})"))
     if spares.max() != NONE:
         facts.append(f"saw spares ({', '.join('-' if card == NONE else roles[card] for card in spares)})")
-    missing = np.bitwise_or.reduce(record.missing[seat].clip(min=0))
+    missing = np.bitwise_or.reduce(night.missing[seat].clip(min=0))
     facts += [f"spare_{spare} is hidden" for spare in range(state.MAX_SPARES) if missing >> spare & 1]
     return ", ".join(facts)
 

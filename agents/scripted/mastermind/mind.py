@@ -1,48 +1,61 @@
-"""An observation, read into a record. Seats are counted from the player, who is seat 0."""
+"""An observation, read into a struct. Seats are counted from the player, who is seat 0."""
+
+from typing import Annotated
 
 import numpy as np
 
 from hiddenroles.agents.scripted.reading import read, read_choice, read_set
-from hiddenroles.agents.scripted.styles import STYLE
+from hiddenroles.agents.scripted.styles import STYLE, Style
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.arithmetic import count, has, only
-from hiddenroles.envs.core.structs import NONE, Record, numbers, record
+from hiddenroles.envs.core.structs import NONE, Flag, Struct
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import cards, features, roles, state
+from hiddenroles.envs.mastermind.config import Config
 from hiddenroles.envs.mastermind.state import SEATS
 
-_MARKS, _CLAIMS, _LESSONS = len(features.MARKS), len(state.CLAIMS), len(state.LESSONS)
+_MARKS, _CLAIMS, _FINDINGS = len(features.MARKS), len(state.CLAIMS), len(state.FINDINGS)
 
-MIND = record(
-    ("style", STYLE),
-    *numbers(
-        "phase", "role", "round_number", "rounds_left", "handled",
-        "party", "seen_dead",  # sets of seats
-        "victim", "unmasked",  # seats, or NONE
-        "held",  # set of cards
-        "chasing", "rooms", "setbacks", "wounded", "barriers",
-        "lead",  # the explorer's total in a duel, less the mastermind's
-        "planning",  # set of action cards that other seats have announced
-        "suspect",  # the other party seat that it would most like to see executed
-    ),
-    ("marks", np.int64, _MARKS),  # [mark] set of seats
-    ("deck", np.int64, cards.MASTERMIND_DECK),  # [deck] size
-    ("lessons", np.int64, _LESSONS),  # [lesson] set of seats
-    ("claims", np.int64, (SEATS, _CLAIMS)),  # [speaker, claim] set of seats
-    ("deeds", np.int64, (SEATS, len(state.DEEDS))),
-    ("hand_size", np.int64, SEATS),
-    ("shown", np.int64, SEATS),  # [seat] set of cards
-    ("plan", np.int64, SEATS),
-    ("boasts", np.int64, SEATS),
-    ("offer", np.int64, SEATS),  # [seat] attack
-    ("private", np.float64, SEATS),  # [seat] the chance that it is the mastermind, by all that the player knows
-    ("public", np.float64, SEATS),  # by what the party knows
-    ("blame", np.float64, SEATS),  # how much the player wants it executed; the seats add up to at most 1
-)  # fmt: skip
+
+class Mind(Struct):
+    """The player's working memory for one decision. A field with no comment is as in the game's `State`."""
+
+    style: Annotated[Style, STYLE]
+    phase: int
+    role: int  # its own
+    round_number: int
+    rounds_left: int
+    handled: int
+    party: int
+    seen_dead: int
+    victim: int
+    unmasked: int  # the seat that is known to be the mastermind, or NONE
+    held: int  # set of cards in its hand
+    chasing: Flag  # the chase is on
+    rooms: int
+    setbacks: int
+    wounded: Flag
+    barriers: int
+    duel_lead: int  # the explorer's total in a duel, less the mastermind's
+    planning: int  # set of action cards that other seats have announced
+    suspect: int  # the other party seat that it would most like to see executed
+    marks: Annotated[Array, np.int64, _MARKS]  # [mark] set of seats
+    deck: Annotated[Array, np.int64, cards.MASTERMIND_DECK]  # [deck] size
+    learned: Annotated[Array, np.int64, _FINDINGS]  # [finding] set of seats
+    claims: Annotated[Array, np.int64, SEATS, _CLAIMS]  # [speaker, claim] set of seats
+    deeds: Annotated[Array, np.int64, SEATS, len(state.DEEDS)]
+    hand_size: Annotated[Array, np.int64, SEATS]
+    shown: Annotated[Array, np.int64, SEATS]  # [seat] set of cards
+    plan: Annotated[Array, np.int64, SEATS]
+    said_have: Annotated[Array, np.int64, SEATS]
+    offer: Annotated[Array, np.int64, SEATS]  # [seat] attack
+    private: Annotated[Array, np.float64, SEATS]  # [seat] the chance that it is the mastermind, to the player
+    public: Annotated[Array, np.float64, SEATS]  # by what the party knows
+    blame: Annotated[Array, np.float64, SEATS]  # how much the player wants it executed; the seats add up to at most 1
 
 
 @rule
-def _read_seat(mind: Record, config: Record, seen: Array, seat: int) -> None:
+def _read_seat(mind: Mind, config: Config, seen: Array, seat: int) -> None:
     at = config.at
     for claim in range(_CLAIMS):
         mind.claims[seat, claim] = read_set(seen, at.claim, seat * _CLAIMS + claim)
@@ -51,7 +64,7 @@ def _read_seat(mind: Record, config: Record, seen: Array, seat: int) -> None:
     mind.hand_size[seat] = read(seen, at.hand_size, 0, seat)
     mind.shown[seat] = read_set(seen, at.shown, seat) << cards.FIRST_WEAPON
     mind.plan[seat] = read_choice(seen, at.plan, seat) - 1
-    mind.boasts[seat] = read_set(seen, at.boast, seat)
+    mind.said_have[seat] = read_set(seen, at.boast, seat)
     mind.offer[seat] = read(seen, at.offer, 0, seat)
     mind.seen_dead |= read(seen, at.alive, seat, 0) << seat
     if seat and mind.plan[seat] >= 0 and has(mind.party, seat):
@@ -61,7 +74,7 @@ def _read_seat(mind: Record, config: Record, seen: Array, seat: int) -> None:
 
 
 @rule
-def read_observation(mind: Record, config: Record, seen: Array) -> None:
+def read_observation(mind: Mind, config: Config, seen: Array) -> None:
     at = config.at
     mind.phase = read_choice(seen, at.phase, 0)
     mind.role = read_choice(seen, at.role, 0)
@@ -78,11 +91,11 @@ def read_observation(mind: Record, config: Record, seen: Array) -> None:
     mind.setbacks = read(seen, at.chase, 0, features.SETBACKS)
     mind.wounded = read(seen, at.chase, 0, features.WOUNDED)
     mind.barriers = read(seen, at.chase, 0, features.BARRIERS)
-    mind.lead = read(seen, at.strength, 0, 0) - read(seen, at.strength, 0, 1)
+    mind.duel_lead = read(seen, at.strength, 0, 0) - read(seen, at.strength, 0, 1)
     for deck in range(cards.MASTERMIND_DECK):
         mind.deck[deck] = read(seen, at.deck_size, 0, deck)
-    for lesson in range(_LESSONS):
-        mind.lessons[lesson] = read_set(seen, at.learned, lesson)
+    for fact in range(_FINDINGS):
+        mind.learned[fact] = read_set(seen, at.learned, fact)
     mind.seen_dead = mind.planning = 0
     mind.unmasked = NONE
     for seat in range(config.players):
@@ -90,6 +103,6 @@ def read_observation(mind: Record, config: Record, seen: Array) -> None:
 
 
 @rule
-def holding(mind: Record, group: int) -> int:
+def holding(mind: Mind, group: int) -> int:
     """How many kinds of card in `group` it holds. The mastermind's jokers count for any."""
     return count(mind.held & (group | cards.JOKERS if mind.role == roles.MASTERMIND else group))

@@ -1,41 +1,37 @@
 """Which card to put face down, and which to use."""
 
-from hiddenroles.agents.scripted.mastermind.mind import holding
+from hiddenroles.agents.scripted.mastermind.mind import Mind, holding
 from hiddenroles.agents.scripted.mastermind.speech import URGENT
-from hiddenroles.agents.scripted.mastermind.suspicion import keenness
+from hiddenroles.agents.scripted.mastermind.suspicion import urge_to_execute
 from hiddenroles.envs.core.arithmetic import count, has
-from hiddenroles.envs.core.structs import NONE, Record
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import cards, features, moves, roles, state
+from hiddenroles.envs.mastermind.config import Config
 
 
 @rule
-def _instant(mind: Record, config: Record, card: int, deck: int) -> float:
+def _weigh_search(mind: Mind, config: Config, card: int, deck: int) -> float:
     if card == cards.QUICK_SEARCH:
         return 8.0 if mind.deck[cards.SEARCH_DECK] > count(mind.party) else 0.0
     if card == cards.DESPERATE_SEARCH:  # once there is something in the discards
         return 5.0 if mind.round_number > 2 else 0.0
     unarmed = not holding(mind, config.guards)
     wants_weapon = unarmed if mind.role == roles.EXPLORER and mind.round_number > 2 else mind.role != roles.EXPLORER
-    return (
-        0.0
-        if not mind.deck[deck]
-        else 20.0
-        if (deck == cards.WEAPON_DECK) == (wants_weapon or mind.chasing > 0)
-        else 2.0
-    )
+    if not mind.deck[deck]:
+        return 0.0
+    return 20.0 if (deck == cards.WEAPON_DECK) == (wants_weapon or mind.chasing > 0) else 2.0
 
 
 @rule
-def _investigation(mind: Record, card: int, seat: int) -> float:
-    chance, guilty = mind.private[seat], has(mind.lessons[state.GUILTY], seat)
+def _weigh_hint(mind: Mind, card: int, seat: int) -> float:
+    chance, guilty = mind.private[seat], has(mind.learned[state.GUILTY], seat)
     if card == cards.HERO:  # a guilty seat may be the convert, and is certain to be in a chase
-        named = guilty or (
-            mind.chasing and mind.role == roles.EXPLORER and has(mind.claims[seat, state.DEAD], mind.unmasked)
-        )
-        return 3.0 if named and mind.role == roles.EXPLORER and not has(mind.lessons[state.HERO_MISSED], seat) else 0.0
+        if mind.role != roles.EXPLORER or has(mind.learned[state.HERO_MISSED], seat):
+            return 0.0
+        return 3.0 if guilty or (mind.chasing and has(mind.claims[seat, state.DEAD], mind.unmasked)) else 0.0
     if card == cards.SUSPECT:
-        if guilty or has(mind.lessons[state.CLEAR], seat) or not has(mind.party, seat):
+        if guilty or has(mind.learned[state.CLEAR], seat) or not has(mind.party, seat):
             return 0.0
         return float(100 * chance * chance + mind.chasing)
     if mind.chasing or mind.role == roles.MASTERMIND:
@@ -44,12 +40,12 @@ def _investigation(mind: Record, card: int, seat: int) -> float:
 
 
 @rule
-def _sabotage(mind: Record, config: Record, card: int, seat: int) -> float:
+def _weigh_interference(mind: Mind, config: Config, card: int, seat: int) -> float:
     hostile = mind.role != roles.EXPLORER
     if card == cards.CONFISCATE:
-        hiding = has(mind.boasts[seat], moves.HAVE_WEAPON) and not mind.shown[seat]
+        hiding = has(mind.said_have[seat], moves.HAVE_WEAPON) and not mind.shown[seat]
         if hostile:
-            return 0.0 if has(mind.lessons[state.GUILTY], seat) else 3.0 if hiding else 0.05 * mind.hand_size[seat]
+            return 0.0 if has(mind.learned[state.GUILTY], seat) else 3.0 if hiding else 0.05 * mind.hand_size[seat]
         return 6.0 if mind.blame[seat] > 0.45 else 0.0  # take its armour before the strike
     if card == cards.RESHUFFLE:
         on_show = 0
@@ -65,7 +61,7 @@ def _sabotage(mind: Record, config: Record, card: int, seat: int) -> float:
 
 
 @rule
-def pity(mind: Record) -> bool:
+def wants_mercy(mind: Mind) -> bool:
     """Whether it wants the victim to live."""
     if mind.victim == NONE:
         return False
@@ -73,25 +69,25 @@ def pity(mind: Record) -> bool:
 
 
 @rule
-def weigh_face_down(mind: Record, config: Record, action: int) -> float:
+def weigh_face_down(mind: Mind, config: Config, action: int) -> float:
     card, seat = config.subject[action], config.target[action]
     if action == moves.PASS_ACTION:
         return 1.0
     if card == cards.BLUFF:  # cover for a door, or for a check that it will invent
         return 0.06 if mind.role == roles.EXPLORER else 0.3
-    if mind.phase == state.INSTANT and (has(mind.planning, state.EXECUTE) or keenness(mind) > 0):
+    if mind.phase == state.INSTANT and (has(mind.planning, state.EXECUTE) or urge_to_execute(mind) > 0):
         return 0.0  # an execution would waste it
     if card >= cards.SMART_SEARCH:
-        return _instant(mind, config, card, config.second_subject[action])
+        return _weigh_search(mind, config, card, config.second_subject[action])
     if card == cards.MERCY:
-        return 10.0 if pity(mind) and not mind.deeds[mind.victim, state.WAS_STRUCK] else 0.0
+        return 10.0 if wants_mercy(mind) and not mind.deeds[mind.victim, state.WAS_STRUCK] else 0.0
     if card >= cards.CLOSE_DOOR:
-        return _sabotage(mind, config, card, seat)
-    return _investigation(mind, card, seat)
+        return _weigh_interference(mind, config, card, seat)
+    return _weigh_hint(mind, card, seat)
 
 
 @rule
-def _thrift(mind: Record, config: Record, card: int) -> float:
+def _expendability(mind: Mind, config: Config, card: int) -> float:
     """A weight that prefers the card which it can best do without."""
     if card == cards.BREAK_OBSTACLE:
         return 1.0
@@ -100,7 +96,7 @@ def _thrift(mind: Record, config: Record, card: int) -> float:
 
 
 @rule
-def weigh_use(mind: Record, config: Record, action: int) -> float:
+def weigh_use(mind: Mind, config: Config, action: int) -> float:
     """A `use CARD`, against a weight of 1 for passing."""
     card, phase, hostile = config.subject[action], mind.phase, mind.role != roles.EXPLORER
     if action == moves.PASS_ACTION:
@@ -113,14 +109,14 @@ def weigh_use(mind: Record, config: Record, action: int) -> float:
         return 0.2 if hostile else 6.0 if mind.deck[cards.SEARCH_DECK] or mind.rounds_left < 4 else 0.3
     if phase == state.BARRIER:
         behind = mind.rooms + mind.setbacks >= mind.rounds_left
-        return 0.0 if hostile else (URGENT * 100 if behind else 20.0) * _thrift(mind, config, card)
+        return 0.0 if hostile else (URGENT * 100 if behind else 20.0) * _expendability(mind, config, card)
     if phase == state.DOOR and mind.role == roles.MASTERMIND and (mind.victim == 0 or has(cards.JOKERS, card)):
         return 0.0 if config.monster_spares else URGENT  # better to play dead than to show itself
-    return URGENT**3 * _thrift(mind, config, card)  # its life is at stake
+    return URGENT**3 * _expendability(mind, config, card)  # its life is at stake
 
 
 @rule
-def weigh_summons(mind: Record, config: Record, action: int) -> float:
+def weigh_summons(mind: Mind, config: Config, action: int) -> float:
     card = config.subject[action]
     if card == cards.TENTACLES or card == cards.OBSTACLES:
         return URGENT

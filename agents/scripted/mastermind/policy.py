@@ -4,42 +4,43 @@ import functools
 from pathlib import Path
 
 from hiddenroles.agents.scripted import ScriptedPolicy
-from hiddenroles.agents.scripted.mastermind.mind import MIND, read_observation
-from hiddenroles.agents.scripted.mastermind.plays import pity, weigh_face_down, weigh_summons, weigh_use
+from hiddenroles.agents.scripted.mastermind.mind import Mind, read_observation
+from hiddenroles.agents.scripted.mastermind.plays import wants_mercy, weigh_face_down, weigh_summons, weigh_use
 from hiddenroles.agents.scripted.mastermind.speech import URGENT, action_weight, weigh_talk
-from hiddenroles.agents.scripted.mastermind.suspicion import keenness, think
-from hiddenroles.agents.scripted.weighing import settle
+from hiddenroles.agents.scripted.mastermind.suspicion import assign_blame, urge_to_execute
+from hiddenroles.agents.scripted.weighing import normalise
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.arithmetic import has
-from hiddenroles.envs.core.structs import NONE, Record
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.jit.compiled import Kernel, rule
 from hiddenroles.envs.mastermind import cards, moves, roles, state
+from hiddenroles.envs.mastermind.config import Config
 
 
 @rule
-def _weigh_execution(mind: Record, config: Record, action: int) -> float:
+def _weigh_execution(mind: Mind, config: Config, action: int) -> float:
     kind, subject, seat = config.kind[action], config.subject[action], config.target[action]
     if kind == moves.CONSENT:
-        return 1.0 if (keenness(mind) > -0.12) == (subject == moves.YES) else 0.02
+        return 1.0 if (urge_to_execute(mind) > -0.12) == (subject == moves.YES) else 0.02
     if kind == moves.VOTE:
         return float(mind.blame[seat] ** 4 + 1e-30)
     if kind == moves.OFFER:  # a joker would give the mastermind away
-        wanted = not pity(mind) and not has(cards.JOKERS, subject)
+        wanted = not wants_mercy(mind) and not has(cards.JOKERS, subject)
         return float(config.attack[subject]) ** 3 * (10.0 if mind.role == roles.EXPLORER else 0.02) * wanted
     if kind == moves.STRIKE:  # a strike ends the game, where a bound mastermind would play dead
-        return 0.0 if pity(mind) else float(mind.offer[seat]) ** 6 * 100
-    return URGENT * pity(mind) if kind == moves.PLAY else 1.0
+        return 0.0 if wants_mercy(mind) else float(mind.offer[seat]) ** 6 * 100
+    return URGENT * wants_mercy(mind) if kind == moves.PLAY else 1.0
 
 
 @rule
-def _weigh_backing(mind: Record, config: Record, side: int) -> float:
+def _weigh_backing(mind: Mind, config: Config, side: int) -> float:
     """Loyal to the explorer, unless it scores with the side that it backs and the duel looks lost."""
-    hopeless = config.spirits_backed and mind.lead < -3
+    hopeless = config.spirits_backed and mind.duel_lead < -3
     return 1.0 if (side == moves.BACK_MASTERMIND) == hopeless else 0.0
 
 
 @rule
-def _weigh(mind: Record, config: Record, action: int) -> float:
+def _weigh(mind: Mind, config: Config, action: int) -> float:
     phase, kind, subject = mind.phase, config.kind[action], config.subject[action]
     if has(state.DISCUSSIONS, phase):
         return weigh_talk(mind, config, action)
@@ -63,17 +64,18 @@ def _weigh(mind: Record, config: Record, action: int) -> float:
 
 def _decide(observations: Array, masks: Array, configs: Array, minds: Array, out: Array) -> None:
     """`out` arrives zeroed."""
-    config, mind = configs[0], minds[0]
+    config: Config = configs[0]
+    mind: Mind = minds[0]
     for row in range(len(out)):
         legal, weights = masks[row], out[row]
         read_observation(mind, config, observations[row])
-        think(mind, config)
+        assign_blame(mind, config)
         for action in range(len(legal)):
             if legal[action]:
                 weights[action] = _weigh(mind, config, action)
-        settle(weights, legal)
+        normalise(weights, legal)
 
 
 _HERE = Path(__file__).parent
 _kernel = Kernel(_decide, "the scripted Mastermind player", [_HERE, _HERE.parent, Path(roles.__file__).parent])
-scripted = functools.partial(ScriptedPolicy, _kernel, MIND)
+scripted = functools.partial(ScriptedPolicy, _kernel, Mind.dtype)

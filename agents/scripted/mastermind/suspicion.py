@@ -1,27 +1,29 @@
 """Who is the mastermind? Each seat's odds are multiplied by the evidence about it."""
 
+from hiddenroles.agents.scripted.mastermind.mind import Mind
 from hiddenroles.agents.scripted.weighing import rescale
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.arithmetic import has
-from hiddenroles.envs.core.structs import NONE, Record
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import roles, state
+from hiddenroles.envs.mastermind.config import Config
 
 
 @rule
-def _weigh_talk(mind: Record, config: Record, odds: Array, speaker: int, known: bool) -> None:
+def _apply_claims(mind: Mind, config: Config, odds: Array, speaker: int, known: bool) -> None:
     """`known`: set its claims against the player's own knowledge."""
-    claims, lessons = mind.claims[speaker], mind.lessons
-    innocent = lessons[state.CLEAR] | (mind.role == roles.EXPLORER) if known else 0
+    claims, learned = mind.claims[speaker], mind.learned
+    innocent = learned[state.CLEAR] | (mind.role == roles.EXPLORER) if known else 0
     trust, following = mind.style.trust, mind.style.following
-    trusted = known and has(lessons[state.CLEAR], speaker)
+    trusted = known and has(learned[state.CLEAR], speaker)
     for seat in range(config.players):
         if has(claims[state.GUILTY], seat):
             odds[seat] *= 1 + trust * (29.0 if trusted else 5.0)
             odds[speaker] *= 25.0 if has(innocent, seat) else 1.3
         if has(claims[state.CLEAR], seat):
             odds[seat] /= 1 + 9 * trust
-            odds[speaker] *= 4.0 if known and has(lessons[state.GUILTY], seat) else 0.9
+            odds[speaker] *= 4.0 if known and has(learned[state.GUILTY], seat) else 0.9
         if has(claims[state.DEAD], seat):
             odds[seat] /= 1 + 9 * trust
         if has(claims[state.ALIVE], seat):
@@ -36,7 +38,7 @@ def _weigh_talk(mind: Record, config: Record, odds: Array, speaker: int, known: 
 
 
 @rule
-def _from_deeds(mind: Record, seat: int) -> float:
+def _from_deeds(mind: Mind, seat: int) -> float:
     deeds = mind.deeds[seat]
     odds = (1 + 2.0 * deeds[state.NEAR_DOOR]) * (1 + 0.5 * deeds[state.BROKE_PLAN])
     if deeds[state.WAS_LOCKED_IN] > deeds[state.WAS_BOUND]:  # it was barricading, so it did not shut that door
@@ -47,15 +49,15 @@ def _from_deeds(mind: Record, seat: int) -> float:
 
 
 @rule
-def _estimate(mind: Record, config: Record, odds: Array, known: bool) -> None:
+def _estimate(mind: Mind, config: Config, odds: Array, known: bool) -> None:
     for seat in range(config.players):
         odds[seat] = 1e-9 if has(mind.seen_dead, seat) else _from_deeds(mind, seat)
     for speaker in range(1 if known else 0, config.players):
-        _weigh_talk(mind, config, odds, speaker, known)
+        _apply_claims(mind, config, odds, speaker, known)
     for seat in range(config.players):
-        if known and has(mind.lessons[state.GUILTY], seat):
+        if known and has(mind.learned[state.GUILTY], seat):
             odds[seat] *= 100.0
-        if known and (seat == 0 or has(mind.lessons[state.CLEAR] | mind.lessons[state.DEAD], seat)):
+        if known and (seat == 0 or has(mind.learned[state.CLEAR] | mind.learned[state.DEAD], seat)):
             odds[seat] *= 1e-6
         if seat == mind.unmasked:
             odds[seat] *= 1e9
@@ -63,7 +65,7 @@ def _estimate(mind: Record, config: Record, odds: Array, known: bool) -> None:
 
 
 @rule
-def think(mind: Record, config: Record) -> None:
+def assign_blame(mind: Mind, config: Config) -> None:
     """An explorer blames whom it suspects. The others blame whom the party suspects, but not their ally."""
     _estimate(mind, config, mind.private, True)
     if mind.role != roles.EXPLORER:
@@ -73,14 +75,14 @@ def think(mind: Record, config: Record) -> None:
         if mind.role == roles.EXPLORER:
             mind.blame[seat] = mind.private[seat]
         else:
-            ally = seat == 0 or has(mind.lessons[state.GUILTY], seat) or seat == mind.unmasked
+            ally = seat == 0 or has(mind.learned[state.GUILTY], seat) or seat == mind.unmasked
             mind.blame[seat] = 0.0 if ally else mind.public[seat]
         if seat and has(mind.party, seat) and (mind.suspect == NONE or mind.blame[seat] > mind.blame[mind.suspect]):
             mind.suspect = seat
 
 
 @rule
-def keenness(mind: Record) -> float:
+def urge_to_execute(mind: Mind) -> float:
     """How far the case for an execution exceeds what it asks for, which is less as the monster nears."""
     if mind.chasing or mind.suspect == NONE:
         return -1.0

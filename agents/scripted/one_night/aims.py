@@ -1,35 +1,36 @@
 """What the player is playing for, and whom it would like to see executed."""
 
 from hiddenroles.agents.scripted.one_night.belief import infer
-from hiddenroles.agents.scripted.weighing import soften
+from hiddenroles.agents.scripted.one_night.mind import Mind
+from hiddenroles.agents.scripted.weighing import softmax
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.actions import actions_of
 from hiddenroles.envs.core.arithmetic import has
-from hiddenroles.envs.core.structs import Record
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.one_night import roles
+from hiddenroles.envs.one_night.config import Config
 
-VILLAGE, WOLVES, DYING = range(3)
+VILLAGE, WOLVES, OWN_DEATH = range(3)
 
-_DECISIVENESS = 0.03  # the difference in score at which one target is e times as likely as another
+_TEMPERATURE = 0.03  # the difference in score at which one target is e times as likely as another
 _TANNER_RISK = 0.3  # below 1: executing an innocent seat loses as surely as executing the tanner
 
 
 @rule
-def aim_by_card(mind: Record) -> int:
+def aim_by_card(mind: Mind) -> int:
     if mind.own_card == roles.TANNER:
-        return DYING
+        return OWN_DEATH
     return WOLVES if has(roles.WOLF_SIDE, mind.own_card) else VILLAGE
 
 
 @rule
-def think(mind: Record, config: Record) -> int:
+def infer_aim(mind: Mind, config: Config) -> int:
     """Work out the beliefs, and return the aim: its card's, unless the talk shows that it was swapped."""
     infer(mind, config, mind.private, True)
     aim, wolf, tanner = aim_by_card(mind), mind.private.wolf[0], mind.private.tanner[0]
     if wolf > 0.7:
         aim = WOLVES
-    elif (has(roles.WOLVES, mind.own_card) and wolf < 0.3) or (aim == DYING and tanner < 0.3):
+    elif (has(roles.WOLVES, mind.own_card) and wolf < 0.3) or (aim == OWN_DEATH and tanner < 0.3):
         aim = VILLAGE
     if aim != VILLAGE:
         infer(mind, config, mind.public, False)
@@ -37,7 +38,7 @@ def think(mind: Record, config: Record) -> int:
 
 
 @rule
-def expects_peace(mind: Record, config: Record) -> bool:
+def expects_peace(mind: Mind, config: Config) -> bool:
     for seat in range(config.players):
         if mind.private.wolf[seat] >= mind.private.peace:
             return False
@@ -45,7 +46,7 @@ def expects_peace(mind: Record, config: Record) -> bool:
 
 
 @rule
-def _support(mind: Record, config: Record, target: int) -> float:
+def _support(mind: Mind, config: Config, target: int) -> float:
     """Votes count only together, so lean toward a seat that trusted others have named."""
     support = 0.25 if mind.stories[0].promise == target else 0.0
     for seat in range(1, config.players):
@@ -56,7 +57,7 @@ def _support(mind: Record, config: Record, target: int) -> float:
 
 
 @rule
-def choose_target(mind: Record, config: Record, aim: int, kind: int, legal: Array, weights: Array) -> None:
+def choose_target(mind: Mind, config: Config, aim: int, kind: int, legal: Array, weights: Array) -> None:
     """Spread a weight of 1 over the moves of `kind`, toward the seat that it wants executed."""
     for action in actions_of(config, kind):
         seat = config.target[action]
@@ -68,4 +69,4 @@ def choose_target(mind: Record, config: Record, aim: int, kind: int, legal: Arra
         else:  # a wasted vote cannot outnumber those against the tanner itself
             score = -mind.public.wolf[seat]
         weights[action] = score
-    soften(weights, legal, config.first[kind], config.first[kind + 1], _DECISIVENESS)
+    softmax(weights, legal, config.first[kind], config.first[kind + 1], _TEMPERATURE)

@@ -5,13 +5,14 @@ is telling the truth. Everyone else's story is laid out with the deck's cards, s
 does not fit makes the hypothesis unlikely, which is how contradictions are noticed.
 """
 
-from hiddenroles.agents.scripted.one_night.mind import WOLF, kind_of
+from hiddenroles.agents.scripted.one_night.mind import WOLF, Belief, Mind, Story, World, kind_of
 from hiddenroles.envs.core.arithmetic import count, has, only
-from hiddenroles.envs.core.structs import NONE, Record
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.jit.compiled import inlined, rule
 from hiddenroles.envs.one_night import roles
+from hiddenroles.envs.one_night.config import Config
 
-NO_ODD_SEAT, CONFESSOR, TURNED, TANNER, MADMAN = range(5)  # TURNED: it swapped, and now holds a wolf
+NO_ODD_SEAT, HONEST_WOLF, NEW_WOLF, TANNER, MADMAN = range(5)  # why a seat is odd; a NEW_WOLF swapped for its wolf
 
 _DOUBT = 0.01  # the chance of a contradiction in the story of a seat that is not lying
 _SELF_DOUBT = 1e-5  # of one in what the player saw; a swap that nobody reported can cause it
@@ -20,7 +21,7 @@ _OPINION = 0.2  # how much likelier a sincere opinion is to be right than wrong
 
 
 @inlined
-def _name_card(world: Record, place: int, possible: int, doubt: float) -> None:
+def _assume_card(world: World, place: int, possible: int, doubt: float) -> None:
     """The card at `place` is one of `possible`."""
     card = world.card[place]
     if card != NONE:
@@ -36,14 +37,14 @@ def _name_card(world: Record, place: int, possible: int, doubt: float) -> None:
     if card == NONE:
         world.weight *= doubt
         return
-    world.weight *= copies / world.unnamed
+    world.weight *= copies / world.unplaced
     world.card[place] = card
     world.left[card] -= 1
-    world.unnamed -= 1
+    world.unplaced -= 1
 
 
 @rule
-def _name_spare(world: Record, config: Record, role: int, other_than: int, doubt: float) -> int:
+def _assume_spare(world: World, config: Config, role: int, other_than: int, doubt: float) -> int:
     """Some spare is `role`. Returns its place."""
     found = NONE
     for place in range(config.players, config.players + config.spares):
@@ -52,42 +53,42 @@ def _name_spare(world: Record, config: Record, role: int, other_than: int, doubt
     if found == NONE:
         world.weight *= doubt
     else:
-        _name_card(world, found, only(role), doubt)
+        _assume_card(world, found, only(role), doubt)
     return found
 
 
 @rule
-def _lay_out_sights(world: Record, config: Record, story: Record, doubt: float) -> None:
+def _assume_looks(world: World, config: Config, story: Story, doubt: float) -> None:
     if story.saw_seat != NONE and story.drew == NONE:  # a zombie looks after cards have moved
         world.weight *= 0.5
-        _name_card(world, story.saw_seat, only(kind_of(story.saw_role)), doubt)
+        _assume_card(world, story.saw_seat, only(kind_of(story.saw_role)), doubt)
     if story.spare != NONE and story.drew == NONE:
         world.weight *= 0.5
-        first = _name_spare(world, config, kind_of(story.spare), NONE, doubt)
+        first = _assume_spare(world, config, kind_of(story.spare), NONE, doubt)
         if story.second_spare != NONE:
-            _name_spare(world, config, kind_of(story.second_spare), first, doubt)
+            _assume_spare(world, config, kind_of(story.second_spare), first, doubt)
     for seat in range(config.players if story.awake else 0):
         if has(story.awake, seat):
-            _name_card(world, seat, only(WOLF) | only(roles.CIA), doubt)
+            _assume_card(world, seat, only(WOLF) | only(roles.CIA), doubt)
 
 
 @rule
-def _lay_out_swaps(world: Record, config: Record, seat: int, story: Record, doubt: float) -> None:
+def _assume_swaps(world: World, config: Config, seat: int, story: Story, doubt: float) -> None:
     if story.drew != NONE:
         world.weight *= 1 / config.spares
-        place = _name_spare(world, config, kind_of(story.drew), NONE, doubt)
+        place = _assume_spare(world, config, kind_of(story.drew), NONE, doubt)
         if place != NONE:
             world.card[place], world.card[seat] = world.card[seat], world.card[place]
     if story.took_seat != NONE:
         place = story.took_seat
-        _name_card(world, place, only(kind_of(story.took_role)), doubt)
+        _assume_card(world, place, only(kind_of(story.took_role)), doubt)
         if place == 0 and world.card[0] == WOLF and kind_of(story.took_role) != WOLF:
             return  # a report that misnames the player's wolf is no reason to think that it is gone
         world.card[place], world.card[seat] = world.card[seat], world.card[place]
 
 
 @rule
-def _chance_from_liar(mind: Record, config: Record, story: Record, is_tanner: bool) -> float:
+def _chance_from_liar(mind: Mind, config: Config, story: Story, is_tanner: bool) -> float:
     """How likely a seat with something to hide is to tell this story."""
     if not story.could_be:
         return 1.0 if config.honest or not story.turns else 0.08
@@ -96,7 +97,7 @@ def _chance_from_liar(mind: Record, config: Record, story: Record, is_tanner: bo
     chance = 0.45 if has(story.could_be, roles.VILLAGER) else 0.3
     if not story.could_be & roles.VILLAGE_SIDE:
         chance = 0.1 if is_tanner else 0.01
-    if story.muddled:
+    if story.inconsistent:
         chance *= 0.3 if is_tanner else 0.05
     if story.saw_seat != NONE:
         chance *= 0.2
@@ -112,21 +113,21 @@ def _chance_from_liar(mind: Record, config: Record, story: Record, is_tanner: bo
 
 
 @rule
-def _lay_out_claim(world: Record, config: Record, seat: int, story: Record) -> None:
+def _assume_claim(world: World, config: Config, seat: int, story: Story) -> None:
     """The role claimed by a seat that is neither a wolf nor lying."""
-    if story.muddled:
+    if story.inconsistent:
         world.weight *= _DOUBT
     if story.could_be:
-        _name_card(world, seat, story.could_be & ~roles.WOLVES, _DOUBT)
+        _assume_card(world, seat, story.could_be & ~roles.WOLVES, _DOUBT)
     elif story.turns:
         world.weight *= 0.15 if has(config.roles, roles.CIA) else 0.04
 
 
 @rule
-def _deal_wolves(mind: Record, config: Record, wolves: int, private: bool) -> None:
+def _deal_wolves(mind: Mind, config: Config, wolves: int, private: bool) -> None:
     world, spare_wolves = mind.world, mind.copies[WOLF] - count(wolves)
     world.weight = 2.0 if spare_wolves == 1 and config.spares == 2 else 1.0
-    world.unnamed = config.players + config.spares - mind.copies[WOLF]
+    world.unplaced = config.players + config.spares - mind.copies[WOLF]
     for role in range(roles.ROLE_COUNT):
         world.left[role] = 0 if role == WOLF else mind.copies[role]
     for seat in range(config.players):
@@ -135,21 +136,21 @@ def _deal_wolves(mind: Record, config: Record, wolves: int, private: bool) -> No
         world.card[config.players + spare] = WOLF if spare < spare_wolves else NONE
     for seat in range(config.players if private or config.deal_shown else 0):
         if mind.dealt[seat] != NONE:
-            _name_card(world, seat, only(kind_of(mind.dealt[seat])), 0.0)
+            _assume_card(world, seat, only(kind_of(mind.dealt[seat])), 0.0)
 
 
 @rule
-def _lay_out_odd_seat(mind: Record, config: Record, wolves: int, seat: int, oddity: int) -> float:
+def _assume_odd_seat(mind: Mind, config: Config, wolves: int, seat: int, reason: int) -> float:
     """Returns the chance that it robbed any one wolf."""
     world, story = mind.world, mind.stories[seat]
-    if oddity == CONFESSOR:  # a nurarihyon that gave its card away, or a wolf that knows it was robbed
+    if reason == HONEST_WOLF:  # a nurarihyon that gave its card away, or a wolf that knows it was robbed
         world.weight *= 0.3 if story.role == roles.NURARIHYON else 0.02
         return 0.0
-    world.weight *= _chance_from_liar(mind, config, story, oddity == TANNER)
-    if oddity != TURNED:
-        _name_card(world, seat, only(roles.TANNER if oddity == TANNER else roles.MADMAN), 0.0)
+    world.weight *= _chance_from_liar(mind, config, story, reason == TANNER)
+    if reason != NEW_WOLF:
+        _assume_card(world, seat, only(roles.TANNER if reason == TANNER else roles.MADMAN), 0.0)
         return 0.0
-    _name_card(world, seat, only(roles.THIEF) | only(roles.VAMPIRE) | only(roles.ZOMBIE), 0.0)
+    _assume_card(world, seat, only(roles.THIEF) | only(roles.VAMPIRE) | only(roles.ZOMBIE), 0.0)
     if world.card[seat] == roles.ZOMBIE:
         world.weight *= (mind.copies[WOLF] - count(wolves)) / config.spares
         return 0.0
@@ -158,7 +159,7 @@ def _lay_out_odd_seat(mind: Record, config: Record, wolves: int, seat: int, oddi
 
 
 @rule
-def _lay_out_stories(mind: Record, config: Record, sincere: int, private: bool) -> None:
+def _assume_stories(mind: Mind, config: Config, sincere: int, private: bool) -> None:
     """Looks, then swaps, in the order of the night."""
     world = mind.world
     for seat in range(config.players):
@@ -170,13 +171,13 @@ def _lay_out_stories(mind: Record, config: Record, sincere: int, private: bool) 
                 story, doubt = (mind.truth, _SELF_DOUBT) if own else (mind.stories[seat], _DOUBT)
                 dealt = world.dealt[seat]
                 if stage == 0:
-                    _lay_out_sights(world, config, story, doubt)
+                    _assume_looks(world, config, story, doubt)
                 elif stage == (1 if dealt == roles.ZOMBIE else 3 if dealt == roles.VAMPIRE else 2):
-                    _lay_out_swaps(world, config, seat, story, doubt)
+                    _assume_swaps(world, config, seat, story, doubt)
 
 
 @rule
-def _weigh_opinions(mind: Record, config: Record, sincere: int, holding: int) -> None:
+def _weigh_opinions(mind: Mind, config: Config, sincere: int, holding: int) -> None:
     for seat in range(config.players):
         if has(sincere, seat):
             story = mind.stories[seat]
@@ -187,24 +188,24 @@ def _weigh_opinions(mind: Record, config: Record, sincere: int, holding: int) ->
 
 
 @rule
-def _consider(mind: Record, config: Record, belief: Record, private: bool, wolves: int, odd: int, oddity: int) -> None:
+def _consider(mind: Mind, config: Config, belief: Belief, private: bool, wolves: int, odd: int, reason: int) -> None:
     """Add one hypothesis to `belief`."""
     world = mind.world
     _deal_wolves(mind, config, wolves, private)
-    robbed = 0.0 if odd == NONE else _lay_out_odd_seat(mind, config, wolves, odd, oddity)
+    robbed = 0.0 if odd == NONE else _assume_odd_seat(mind, config, wolves, odd, reason)
     if world.weight == 0:
         return
-    sincere = only(odd) if oddity == CONFESSOR else 0
+    sincere = only(odd) if reason == HONEST_WOLF else 0
     for seat in range(1 if private else 0, config.players):
         if seat != odd and has(wolves, seat):
             world.weight *= _chance_from_liar(mind, config, mind.stories[seat], False)
         elif seat != odd:
             sincere |= only(seat)
-            _lay_out_claim(world, config, seat, mind.stories[seat])
+            _assume_claim(world, config, seat, mind.stories[seat])
     if world.weight < _NEGLIGIBLE * belief.total:
         return
-    _lay_out_stories(mind, config, sincere, private)
-    holding = only(odd) if oddity == TURNED else 0
+    _assume_stories(mind, config, sincere, private)
+    holding = only(odd) if reason == NEW_WOLF else 0
     for seat in range(config.players):
         holding |= (world.card[seat] == WOLF) << seat
         if mind.shown[seat] != NONE and (kind_of(mind.shown[seat]) == WOLF) != has(holding, seat):
@@ -218,7 +219,7 @@ def _consider(mind: Record, config: Record, belief: Record, private: bool, wolve
 
 
 @rule
-def _is_possible(mind: Record, config: Record, wolves: int, private: bool) -> bool:
+def _is_possible(mind: Mind, config: Config, wolves: int, private: bool) -> bool:
     if not 0 <= mind.copies[WOLF] - count(wolves) <= config.spares:
         return False
     if not private:
@@ -229,18 +230,18 @@ def _is_possible(mind: Record, config: Record, wolves: int, private: bool) -> bo
 
 
 @rule
-def _oddities(mind: Record, seat: int, is_wolf: bool) -> int:
-    """The set of ways in which `seat` could be the odd one."""
+def _reasons(mind: Mind, seat: int, is_wolf: bool) -> int:
+    """The set of reasons for which `seat` could be the odd one."""
     if is_wolf:
         claim = mind.stories[seat].role
-        return only(CONFESSOR) if kind_of(claim) == WOLF else 0
+        return only(HONEST_WOLF) if kind_of(claim) == WOLF else 0
     swappers = mind.copies[roles.THIEF] + mind.copies[roles.VAMPIRE] + mind.copies[roles.ZOMBIE]
     tanners, madmen = mind.copies[roles.TANNER], mind.copies[roles.MADMAN]
-    return int((swappers > 0) << TURNED | (tanners > 0) << TANNER | (madmen > 0) << MADMAN)
+    return int((swappers > 0) << NEW_WOLF | (tanners > 0) << TANNER | (madmen > 0) << MADMAN)
 
 
 @rule
-def infer(mind: Record, config: Record, belief: Record, private: bool) -> None:
+def infer(mind: Mind, config: Config, belief: Belief, private: bool) -> None:
     """Fill `belief`, with or without what the player alone knows."""
     for seat in range(config.players):
         belief.wolf[seat] = belief.tanner[seat] = 0.0
@@ -250,10 +251,10 @@ def infer(mind: Record, config: Record, belief: Record, private: bool) -> None:
         if _is_possible(mind, config, wolves, private):
             _consider(mind, config, belief, private, wolves, NONE, NO_ODD_SEAT)
             for odd in range(1 if private else 0, config.players):
-                oddities = _oddities(mind, odd, has(wolves, odd))
-                for oddity in range(CONFESSOR, MADMAN + 1):
-                    if has(oddities, oddity):
-                        _consider(mind, config, belief, private, wolves, odd, oddity)
+                reasons = _reasons(mind, odd, has(wolves, odd))
+                for reason in range(HONEST_WOLF, MADMAN + 1):
+                    if has(reasons, reason):
+                        _consider(mind, config, belief, private, wolves, odd, reason)
     for seat in range(config.players):
         belief.wolf[seat] /= belief.total
         belief.tanner[seat] /= belief.total

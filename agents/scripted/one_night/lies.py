@@ -1,21 +1,22 @@
 """Cover stories. A wolf's fits what has been said; a tanner or madman goes looking for a clash."""
 
-from hiddenroles.agents.scripted.one_night.mind import WOLF, kind_of
+from hiddenroles.agents.scripted.one_night.mind import WOLF, Mind, Story, kind_of
 from hiddenroles.agents.scripted.weighing import rescale
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.actions import actions_of
 from hiddenroles.envs.core.arithmetic import has
-from hiddenroles.envs.core.structs import NONE, Record
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.one_night import moves, roles
+from hiddenroles.envs.one_night.config import Config
 
 _REPORT_FIRST = 0.75  # the chance of opening with the report, which implies the role
 
 
 @rule
-def claimed_role(story: Record) -> int:
+def claimed_role(story: Story) -> int:
     if story.role != NONE:
-        return int(story.role)
+        return story.role
     for role in range(roles.ROLE_COUNT):
         if has(story.could_be & roles.VILLAGE_SIDE, role):
             return role
@@ -23,12 +24,12 @@ def claimed_role(story: Record) -> int:
 
 
 @rule
-def has_reported(story: Record) -> bool:
-    return bool(story.saw_seat != NONE or story.spare != NONE or story.took_seat != NONE or story.drew != NONE)
+def has_reported(story: Story) -> bool:
+    return story.saw_seat != NONE or story.spare != NONE or story.took_seat != NONE or story.drew != NONE
 
 
 @rule
-def _unclaimed(mind: Record, config: Record, role: int, cover: int) -> float:
+def _unclaimed(mind: Mind, config: Config, role: int, cover: int) -> float:
     """Copies of `role` that nobody has claimed, after the one that the liar's own cover needs."""
     copies = mind.copies[kind_of(role)] - (cover == role)
     for seat in range(1, config.players):
@@ -37,7 +38,7 @@ def _unclaimed(mind: Record, config: Record, role: int, cover: int) -> float:
 
 
 @rule
-def _sighting(mind: Record, config: Record, action: int, cover: int, bold: bool) -> float:
+def _weigh_seat_report(mind: Mind, config: Config, action: int, cover: int, bold: bool) -> float:
     """How well it suits the liar to say that it saw, or took, this role at this seat."""
     seat, role = config.target[action], config.subject[action]
     story = mind.stories[seat]
@@ -54,10 +55,10 @@ def _sighting(mind: Record, config: Record, action: int, cover: int, bold: bool)
 
 
 @rule
-def _report_weight(mind: Record, config: Record, action: int, cover: int, bold: bool) -> float:
+def _report_weight(mind: Mind, config: Config, action: int, cover: int, bold: bool) -> float:
     kind, role, second = config.kind[action], config.subject[action], config.second_subject[action]
     if kind == moves.SAY_SAW or kind == moves.SAY_TOOK:
-        return _sighting(mind, config, action, cover, bold)
+        return _weigh_seat_report(mind, config, action, cover, bold)
     weight = _unclaimed(mind, config, role, cover)
     if kind == moves.SAY_TOOK_SPARE:
         return weight if has(roles.VILLAGE_SIDE, role) else 0.0
@@ -67,7 +68,7 @@ def _report_weight(mind: Record, config: Record, action: int, cover: int, bold: 
 
 
 @rule
-def _add_reports(mind: Record, config: Record, cover: int, bold: bool, share: float, weights: Array) -> bool:
+def _add_reports(mind: Mind, config: Config, cover: int, bold: bool, share: float, weights: Array) -> bool:
     """Add `share` to the reports that go with `cover`. Returns whether there are any."""
     added = False
     sees_seat = has(roles.LOOKS_AT_SEAT & roles.VILLAGE_SIDE, cover)
@@ -94,21 +95,21 @@ def _add_reports(mind: Record, config: Record, cover: int, bold: bool, share: fl
 
 
 @rule
-def _cover_weight(mind: Record, config: Record, role: int, bold: bool) -> float:
+def _cover_weight(mind: Mind, config: Config, role: int, bold: bool) -> float:
     if not has(roles.VILLAGE_SIDE, role) or role == roles.CIA:
         return 0.1 if mind.own_card == roles.TANNER and kind_of(role) == WOLF else 0.0
     if role == mind.truth.spare or role == mind.truth.second_spare:  # nobody can contest it
         return 3.0
     if role == mind.truth.role:  # a thief that took a wolf need only lie about the card
         return 3.0
-    weight = 0.45 if role == roles.VILLAGER else 0.3 * float(mind.style.boldness)
+    weight = 0.45 if role == roles.VILLAGER else 0.3 * mind.style.boldness
     if _unclaimed(mind, config, role, NONE):
         return weight * (0.3 if bold and role == roles.VILLAGER else 1.0)
     return weight * (3.0 if bold else 0.2)
 
 
 @rule
-def open_story(mind: Record, config: Record, bold: bool, weights: Array) -> None:
+def open_story(mind: Mind, config: Config, bold: bool, weights: Array) -> None:
     for action in actions_of(config, moves.SAY_ROLE):
         role = config.subject[action]
         weight = _cover_weight(mind, config, role, bold)
@@ -120,7 +121,7 @@ def open_story(mind: Record, config: Record, bold: bool, weights: Array) -> None
 
 
 @rule
-def finish_story(mind: Record, config: Record, bold: bool, weights: Array) -> bool:
+def finish_story(mind: Mind, config: Config, bold: bool, weights: Array) -> bool:
     """Give the report that its claimed role owes, if there is one."""
     story = mind.stories[0]
     owing = story.role != NONE and not has_reported(story)

@@ -3,64 +3,79 @@
 Seats are counted from the player, who is seat 0.
 """
 
+from collections.abc import Sequence
+from typing import Annotated
+
 import numpy as np
 
 from hiddenroles.agents.scripted.reading import read, read_among, read_choice
-from hiddenroles.agents.scripted.styles import STYLE
+from hiddenroles.agents.scripted.styles import STYLE, Style
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.arithmetic import count, has, only
-from hiddenroles.envs.core.structs import MAX_PLACES, MAX_SEATS, NONE, Record, numbers, record
+from hiddenroles.envs.core.structs import MAX_PLACES, MAX_SEATS, NONE, Flag, Struct
 from hiddenroles.envs.engine.jit.compiled import inlined, rule
 from hiddenroles.envs.one_night import moves, roles
+from hiddenroles.envs.one_night.config import Config
 from hiddenroles.envs.one_night.features import acts_in
 
 WOLF = roles.WEREWOLF  # stands for every wolf, since it does not matter which one a seat holds
 _TALK_KINDS = len(moves.TALK_KINDS)
 
-STORY = record(
-    *numbers(
-        "turns",  # taken in the talk
-        "could_be",  # set of dealt roles that fit its claims; 0 before it claims anything
-        "muddled",  # its claims cannot all be true
-        "role",
-        "saw_seat", "saw_role",
-        "took_seat", "took_role",
-        "drew",  # the role taken from the spares
-        "spare", "second_spare",
-        "awake", "accused", "vouched",  # sets of seats
-        "promise",
-        "peace",
-    )
-)  # fmt: skip
 
-BELIEF = record(
-    ("wolf", np.float64, MAX_SEATS),  # [seat] the chance that it holds a wolf now
-    ("tanner", np.float64, MAX_SEATS),
-    ("peace", np.float64),  # the chance that no wolf is seated
-    ("total", np.float64),  # the weight of all hypotheses
-)
+class Story(Struct):
+    """What one seat has claimed. A role or seat that it has not named is NONE."""
 
-# One guess at the cards, while it is being checked.
-WORLD = record(
-    ("weight", np.float64),
-    *numbers("unnamed"),  # cards that are not wolves, and not yet placed
-    ("card", np.int64, MAX_PLACES),  # [place] a role, or NONE for one of the unnamed
-    ("dealt", np.int64, MAX_SEATS),
-    ("left", np.int64, roles.ROLE_COUNT),  # [role] copies among the unnamed
-)
+    turns: int  # taken in the talk
+    could_be: int  # set of dealt roles that fit its claims; 0 before it claims anything
+    inconsistent: Flag  # its claims cannot all be true
+    role: int
+    saw_seat: int
+    saw_role: int
+    took_seat: int
+    took_role: int
+    drew: int  # the role taken from the spares
+    spare: int  # a role seen among the spares
+    second_spare: int
+    awake: int  # set of seats, like the next two
+    accused: int
+    vouched: int
+    promise: int  # the seat that it says it will vote for
+    peace: Flag  # it says that no wolf is seated
 
-MIND = record(
-    ("style", STYLE),
-    *numbers("phase", "laps_left", "own_card", "woke"),
-    ("copies", np.int64, roles.ROLE_COUNT),  # [role] in the deck, with every wolf under WOLF
-    ("dealt", np.int64, MAX_PLACES),  # [place] the dealt card if it has been seen, or NONE
-    ("shown", np.int64, MAX_SEATS),  # [seat] the card of an executed seat, or NONE
-    ("stories", STORY, MAX_SEATS),  # [seat] what it has said
-    ("truth", STORY),  # what the player would say if it told everything
-    ("world", WORLD),
-    ("private", BELIEF),  # from the talk and the truth
-    ("public", BELIEF),  # from the talk alone
-)
+
+class Belief(Struct):
+    wolf: Annotated[Array, np.float64, MAX_SEATS]  # [seat] the chance that it holds a wolf now
+    tanner: Annotated[Array, np.float64, MAX_SEATS]
+    peace: float  # the chance that no wolf is seated
+    total: float  # the weight of all hypotheses
+
+
+class World(Struct):
+    """One guess at the cards, while it is being checked."""
+
+    weight: float
+    unplaced: int  # cards that are not wolves, and not yet placed
+    card: Annotated[Array, np.int64, MAX_PLACES]  # [place] a role, or NONE for one of the unplaced
+    dealt: Annotated[Array, np.int64, MAX_SEATS]
+    left: Annotated[Array, np.int64, roles.ROLE_COUNT]  # [role] copies among the unplaced
+
+
+class Mind(Struct):
+    """The player's working memory for one decision."""
+
+    style: Annotated[Style, STYLE]
+    phase: int
+    laps_left: int
+    own_card: int
+    woke: Flag  # with the wolves
+    copies: Annotated[Array, np.int64, roles.ROLE_COUNT]  # [role] in the deck, with every wolf under WOLF
+    dealt: Annotated[Array, np.int64, MAX_PLACES]  # [place] the dealt card if it has been seen, or NONE
+    shown: Annotated[Array, np.int64, MAX_SEATS]  # [seat] the card of an executed seat, or NONE
+    stories: Annotated[Sequence[Story], Story, MAX_SEATS]  # [seat] what it has said
+    truth: Story  # what the player would say if it told everything
+    world: World
+    private: Belief  # from the talk and the truth
+    public: Belief  # from the talk alone
 
 
 @inlined
@@ -69,29 +84,29 @@ def kind_of(role: int) -> int:
 
 
 @inlined
-def _role_in(config: Record, column: int) -> int:
+def _role_in(config: Config, column: int) -> int:
     return NONE if column < 0 else int(config.column_role[column])
 
 
 @rule
-def _blank(story: Record) -> None:
-    story.turns = story.could_be = story.muddled = story.peace = 0
+def _clear(story: Story) -> None:
+    story.turns = story.could_be = story.inconsistent = story.peace = 0
     story.awake = story.accused = story.vouched = 0
     story.role = story.saw_seat = story.saw_role = story.took_seat = story.took_role = NONE
     story.drew = story.spare = story.second_spare = story.promise = NONE
 
 
 @rule
-def _narrow(story: Record, config: Record, possible: int, changed: bool) -> None:
+def _narrow(story: Story, config: Config, possible: int, changed: bool) -> None:
     """A claim fits only `possible` roles. `changed`: it differs from an earlier claim of its kind."""
     possible &= config.roles
     if changed or (story.could_be and not story.could_be & possible):
-        story.muddled = True
+        story.inconsistent = True
     story.could_be = story.could_be & possible if story.could_be & possible else possible
 
 
 @rule
-def _hear(story: Record, config: Record, kind: int, seat: int, role: int, second: int) -> None:
+def _hear(story: Story, config: Config, kind: int, seat: int, role: int, second: int) -> None:
     zombie = only(roles.ZOMBIE)  # it can have drawn any ability
     if kind == moves.SAY_ROLE:
         _narrow(story, config, only(role), False)
@@ -125,12 +140,12 @@ def _hear(story: Record, config: Record, kind: int, seat: int, role: int, second
 
 
 @rule
-def _read_talk(mind: Record, config: Record, observation: Array) -> None:
+def _read_talk(mind: Mind, config: Config, observation: Array) -> None:
     said, players, names = config.at.said, config.players, count(config.roles)
     kinds = _TALK_KINDS if config.first[moves.SAY_PEACE] < config.first[moves.VOTE] else 2
     for speaker in range(players):
         story = mind.stories[speaker]
-        _blank(story)
+        _clear(story)
         for lap in range(config.laps):
             row = lap * players + speaker
             column = read_among(observation, said, row, 0, kinds)
@@ -144,9 +159,9 @@ def _read_talk(mind: Record, config: Record, observation: Array) -> None:
 
 
 @rule
-def _read_night(mind: Record, config: Record, observation: Array) -> None:
+def _read_night(mind: Mind, config: Config, observation: Array) -> None:
     at, truth = config.at, mind.truth
-    _blank(truth)
+    _clear(truth)
     truth.role = mind.dealt[0]
     for act in range(acts_in(config)):
         action = read_choice(observation, at.night_move, act) - 1
@@ -170,7 +185,7 @@ def _read_night(mind: Record, config: Record, observation: Array) -> None:
 
 
 @rule
-def read_observation(mind: Record, config: Record, observation: Array) -> None:
+def read_observation(mind: Mind, config: Config, observation: Array) -> None:
     at = config.at
     mind.phase = config.column_phase[read_choice(observation, at.phase, 0)]
     mind.own_card = _role_in(config, read_choice(observation, at.own_card, 0))

@@ -4,19 +4,20 @@ import functools
 from pathlib import Path
 
 from hiddenroles.agents.scripted import ScriptedPolicy
-from hiddenroles.agents.scripted.one_night.aims import DYING, VILLAGE, choose_target, expects_peace, think
-from hiddenroles.agents.scripted.one_night.mind import MIND, WOLF, kind_of, read_observation
+from hiddenroles.agents.scripted.one_night.aims import OWN_DEATH, VILLAGE, choose_target, expects_peace, infer_aim
+from hiddenroles.agents.scripted.one_night.mind import WOLF, Mind, kind_of, read_observation
 from hiddenroles.agents.scripted.one_night.speech import speak
-from hiddenroles.agents.scripted.weighing import settle
+from hiddenroles.agents.scripted.weighing import normalise
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.arithmetic import has
-from hiddenroles.envs.core.structs import NONE, Record
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.jit.compiled import Kernel, rule
 from hiddenroles.envs.one_night import moves, roles, state
+from hiddenroles.envs.one_night.config import Config
 
 
 @rule
-def _act_at_night(mind: Record, config: Record, weights: Array) -> None:
+def _act_at_night(mind: Mind, config: Config, weights: Array) -> None:
     for action in range(1, config.first[moves.SAY_ROLE]):
         kind, seat = config.kind[action], config.target[action]
         if seat != NONE:
@@ -28,26 +29,27 @@ def _act_at_night(mind: Record, config: Record, weights: Array) -> None:
 
 
 @rule
-def _vote(mind: Record, config: Record, legal: Array, weights: Array) -> None:
-    aim, next_seat = think(mind, config), config.first[moves.VOTE]
-    if aim != DYING and legal[next_seat] and expects_peace(mind, config):
+def _vote(mind: Mind, config: Config, legal: Array, weights: Array) -> None:
+    aim, next_seat = infer_aim(mind, config), config.first[moves.VOTE]
+    if aim != OWN_DEATH and legal[next_seat] and expects_peace(mind, config):
         weights[next_seat] = 1.0
     else:
         choose_target(mind, config, aim, moves.VOTE, legal, weights)
 
 
 @rule
-def _shoot(mind: Record, config: Record, legal: Array, weights: Array) -> None:
+def _shoot(mind: Mind, config: Config, legal: Array, weights: Array) -> None:
     for seat in range(config.players):
         if kind_of(mind.shown[seat]) == WOLF:  # already won; another death could only be a tanner's
             return
-    think(mind, config)
+    infer_aim(mind, config)
     choose_target(mind, config, VILLAGE, moves.SHOOT, legal, weights)
 
 
 def _decide(observations: Array, masks: Array, configs: Array, minds: Array, out: Array) -> None:
     """`out` arrives zeroed, and so does `minds` but for its style."""
-    config, mind = configs[0], minds[0]
+    config: Config = configs[0]
+    mind: Mind = minds[0]
     for place in range(config.players + config.spares):
         mind.copies[kind_of(config.cards[place])] += 1
     for row in range(len(out)):
@@ -61,9 +63,9 @@ def _decide(observations: Array, masks: Array, configs: Array, minds: Array, out
             _vote(mind, config, legal, weights)
         else:
             _shoot(mind, config, legal, weights)
-        settle(weights, legal)
+        normalise(weights, legal)
 
 
 _HERE = Path(__file__).parent
 _kernel = Kernel(_decide, "the scripted One Night player", [_HERE, _HERE.parent, Path(roles.__file__).parent])
-scripted = functools.partial(ScriptedPolicy, _kernel, MIND)
+scripted = functools.partial(ScriptedPolicy, _kernel, Mind.dtype)

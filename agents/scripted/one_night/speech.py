@@ -1,35 +1,28 @@
 """What to say: first a story, true or false, and then opinions."""
 
-from hiddenroles.agents.scripted.one_night import lies
-from hiddenroles.agents.scripted.one_night.aims import (
-    DYING,
-    VILLAGE,
-    aim_by_card,
-    choose_target,
-    expects_peace,
-    think,
-)
-from hiddenroles.agents.scripted.one_night.mind import WOLF, kind_of
+from hiddenroles.agents.scripted.one_night import aims, lies
+from hiddenroles.agents.scripted.one_night.mind import WOLF, Mind, kind_of
 from hiddenroles.agents.scripted.weighing import rescale
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.actions import actions_of
 from hiddenroles.envs.core.arithmetic import has
-from hiddenroles.envs.core.structs import NONE, Record
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.one_night import moves, roles
+from hiddenroles.envs.one_night.config import Config
 
 
 @rule
-def _is_untold(mind: Record, config: Record, action: int) -> bool:
+def _is_untold(mind: Mind, config: Config, action: int) -> bool:
     """Whether `action` is a true report that the player has not made."""
     truth, told, kind = mind.truth, mind.stories[0], config.kind[action]
     seat, role, second = config.target[action], config.subject[action], config.second_subject[action]
     if kind == moves.SAY_SAW:
-        return bool(told.saw_seat == NONE and seat == truth.saw_seat and role == truth.saw_role)
+        return told.saw_seat == NONE and seat == truth.saw_seat and role == truth.saw_role
     if kind == moves.SAY_TOOK:
-        return bool(told.took_seat == NONE and seat == truth.took_seat and role == truth.took_role)
+        return told.took_seat == NONE and seat == truth.took_seat and role == truth.took_role
     if kind == moves.SAY_TOOK_SPARE:
-        return bool(told.drew == NONE and role == truth.drew)
+        return told.drew == NONE and role == truth.drew
     if kind == moves.SAY_AWAKE:
         return has(truth.awake & ~told.awake, seat) and (truth.took_seat == NONE or told.took_seat != NONE)
     if told.spare != NONE:
@@ -40,13 +33,13 @@ def _is_untold(mind: Record, config: Record, action: int) -> bool:
 
 
 @rule
-def _claim(config: Record, role: int, weight: float, weights: Array) -> None:
+def _claim(config: Config, role: int, weight: float, weights: Array) -> None:
     if role != NONE:
         weights[config.first[moves.SAY_ROLE] + config.role_column[role]] += weight
 
 
 @rule
-def _tell_truth(mind: Record, config: Record, weights: Array) -> bool:
+def _tell_truth(mind: Mind, config: Config, weights: Array) -> bool:
     """Returns whether there was anything left to tell."""
     told, role = mind.stories[0], mind.truth.role
     may_claim = told.role != role and role != roles.CIA
@@ -65,17 +58,17 @@ def _tell_truth(mind: Record, config: Record, weights: Array) -> bool:
 
 
 @rule
-def _point_at_target(mind: Record, config: Record, aim: int, share: float, legal: Array, weights: Array) -> None:
+def _point_at_target(mind: Mind, config: Config, aim: int, share: float, legal: Array, weights: Array) -> None:
     """Accuse, or in the last lap perhaps announce the vote."""
-    announcing = 0.4 if mind.laps_left == 1 and aim != DYING else 0.0
+    announcing = 0.4 if mind.laps_left == 1 and aim != aims.OWN_DEATH else 0.0
     for kind, part in ((moves.SAY_ACCUSE, 1 - announcing), (moves.SAY_VOTE, announcing)):
-        choose_target(mind, config, aim, kind, legal, weights)
+        aims.choose_target(mind, config, aim, kind, legal, weights)
         rescale(weights, config.first[kind], config.first[kind + 1], share * part)
 
 
 @rule
-def _give_opinion(mind: Record, config: Record, legal: Array, weights: Array) -> None:
-    if expects_peace(mind, config):
+def _give_opinion(mind: Mind, config: Config, legal: Array, weights: Array) -> None:
+    if aims.expects_peace(mind, config):
         for action in actions_of(config, moves.SAY_PEACE):
             weights[action] = 1.0
         return
@@ -84,35 +77,35 @@ def _give_opinion(mind: Record, config: Record, legal: Array, weights: Array) ->
         wolf = mind.private.wolf[config.target[action]]
         suspicion = wolf if wolf > suspicion else suspicion
         weights[action] = 0.1 if wolf < 0.05 and not has(mind.stories[0].vouched, config.target[action]) else 0.0
-    _point_at_target(mind, config, VILLAGE, 3.0 if suspicion > 0.5 else 0.3, legal, weights)
+    _point_at_target(mind, config, aims.VILLAGE, 3.0 if suspicion > 0.5 else 0.3, legal, weights)
     weights[moves.PASS_ACTION] = 0.1
     if mind.stories[0].role == NONE:
         _claim(config, mind.truth.role, 0.3, weights)
 
 
 @rule
-def _stir(mind: Record, config: Record, aim: int, legal: Array, weights: Array) -> None:
+def _give_false_opinion(mind: Mind, config: Config, aim: int, legal: Array, weights: Array) -> None:
     """A liar's opinions."""
     told = mind.stories[0]
     _point_at_target(mind, config, aim, 1.0, legal, weights)
     for action in actions_of(config, moves.SAY_VOUCH):
         weights[action] = 0.1 if has(mind.truth.awake, config.target[action]) else 0.0
     for action in actions_of(config, moves.SAY_PEACE):
-        weights[action] = 5.0 if mind.public.peace > 0.4 and aim != DYING else 0.0
+        weights[action] = 5.0 if mind.public.peace > 0.4 and aim != aims.OWN_DEATH else 0.0
     weights[moves.PASS_ACTION] = 0.05
     if told.role == NONE:
         _claim(config, lies.claimed_role(told), 0.15, weights)
-    if aim == DYING and not told.muddled:  # a changed story draws votes
+    if aim == aims.OWN_DEATH and not told.inconsistent:  # a changed story draws votes
         for action in actions_of(config, moves.SAY_ROLE):
             role = config.subject[action]
             weights[action] += 0.15 if has(roles.VILLAGE_SIDE & ~told.could_be, role) else 0.0
 
 
 @rule
-def speak(mind: Record, config: Record, legal: Array, weights: Array) -> None:
-    aim = aim_by_card(mind)
-    bold = aim == DYING or mind.own_card == roles.MADMAN or mind.style.boldness > 1
-    if aim == VILLAGE:
+def speak(mind: Mind, config: Config, legal: Array, weights: Array) -> None:
+    aim = aims.aim_by_card(mind)
+    bold = aim == aims.OWN_DEATH or mind.own_card == roles.MADMAN or mind.style.boldness > 1
+    if aim == aims.VILLAGE:
         if _tell_truth(mind, config, weights):
             return
     elif not mind.stories[0].could_be:
@@ -122,8 +115,8 @@ def speak(mind: Record, config: Record, legal: Array, weights: Array) -> None:
         return
     if mind.style.talks_once:
         return
-    aim = think(mind, config)
-    if aim != VILLAGE:
-        _stir(mind, config, aim, legal, weights)
+    aim = aims.infer_aim(mind, config)
+    if aim != aims.VILLAGE:
+        _give_false_opinion(mind, config, aim, legal, weights)
     elif not _tell_truth(mind, config, weights):  # a robbed wolf owns up here
         _give_opinion(mind, config, legal, weights)

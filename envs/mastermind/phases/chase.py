@@ -5,16 +5,18 @@ from hiddenroles.envs.core.actions import actions_of
 from hiddenroles.envs.core.arithmetic import count, has, only
 from hiddenroles.envs.core.events import Log, emit
 from hiddenroles.envs.core.random_streams import CHANCE
-from hiddenroles.envs.core.structs import EVERYONE, NONE, Record
+from hiddenroles.envs.core.structs import EVERYONE, NONE
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import cards, events, moves, roles, state
+from hiddenroles.envs.mastermind.config import Config
 from hiddenroles.envs.mastermind.phases import hands, outcome, showdown, turns
+from hiddenroles.envs.mastermind.state import State
 
 _DRAWS = MAX_PLAYS = BARRIERS = 2
 
 
 @rule
-def begin(game: Record, log: Log) -> None:
+def begin(game: State, log: Log) -> None:
     for _ in range(_DRAWS):
         card = hands.take_top(game, cards.MASTERMIND_DECK)
         if card != NONE:
@@ -24,14 +26,14 @@ def begin(game: Record, log: Log) -> None:
 
 
 @rule
-def legal_summons(game: Record, config: Record, legal: Array) -> None:
+def legal_summons(game: State, config: Config, legal: Array) -> None:
     legal[moves.PASS_ACTION] = 1
     for action in actions_of(config, moves.SUMMON):
         legal[action] = game.powers[config.subject[action]] > 0
 
 
 @rule
-def _lighten(game: Record, config: Record, log: Log) -> None:
+def _lighten(game: State, config: Config, log: Log) -> None:
     for seat in range(config.players):
         for _ in range(game.hand_size[seat] // 2 if has(game.party, seat) else 0):
             card = hands.pick(game, CHANCE, game.hand[seat], hands.movable(game, seat))
@@ -41,7 +43,7 @@ def _lighten(game: Record, config: Record, log: Log) -> None:
 
 
 @rule
-def summon(game: Record, config: Record, log: Log, action: int) -> None:
+def summon(game: State, config: Config, log: Log, action: int) -> None:
     turns.move_openly(game, config, log, action)
     if action == moves.PASS_ACTION:
         game.summoned = MAX_PLAYS
@@ -64,7 +66,7 @@ def summon(game: Record, config: Record, log: Log, action: int) -> None:
 
 
 @rule
-def break_barrier(game: Record, config: Record, log: Log, action: int) -> None:
+def break_barrier(game: State, config: Config, log: Log, action: int) -> None:
     if turns.use_breaker(game, config, log, action):
         game.barriers -= 1
         game.progress = True
@@ -75,7 +77,7 @@ def break_barrier(game: Record, config: Record, log: Log, action: int) -> None:
 
 
 @rule
-def fend_off(game: Record, config: Record, log: Log, action: int) -> None:
+def fend_off(game: State, config: Config, log: Log, action: int) -> None:
     if not turns.use_openly(game, config, log, action):
         game.party &= ~only(game.seat)
         game.seen_dead |= only(game.seat)
@@ -83,7 +85,7 @@ def fend_off(game: Record, config: Record, log: Log, action: int) -> None:
 
 
 @rule
-def after_card(game: Record, config: Record, log: Log) -> None:
+def after_card(game: State, config: Config, log: Log) -> None:
     """The mastermind's card has resolved, or it has passed."""
     if game.barriers:
         game.barriers = 0
@@ -98,13 +100,13 @@ def after_card(game: Record, config: Record, log: Log) -> None:
 
 
 @rule
-def sprint(game: Record, config: Record, log: Log, action: int) -> None:
+def sprint(game: State, config: Config, log: Log, action: int) -> None:
     if turns.use_openly(game, config, log, action) and game.rooms:
         game.rooms -= 1
 
 
 @rule
-def _arrive(game: Record, config: Record, log: Log) -> None:
+def _arrive(game: State, config: Config, log: Log) -> None:
     explorers = 0
     for seat in range(config.players):
         explorers += has(game.alive, seat) and game.role[seat] == roles.EXPLORER
@@ -117,7 +119,7 @@ def _arrive(game: Record, config: Record, log: Log) -> None:
 
 
 @rule
-def advance(game: Record, config: Record, log: Log) -> bool:
+def advance(game: State, config: Config, log: Log) -> bool:
     """Returns whether the chase goes on."""
     if game.setbacks:
         game.setbacks -= 1

@@ -3,16 +3,18 @@
 from hiddenroles.envs.core.arithmetic import has, only
 from hiddenroles.envs.core.events import Log, emit
 from hiddenroles.envs.core.random_streams import DEAL, draw_below
-from hiddenroles.envs.core.structs import NONE, Record
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import cards, events, roles
+from hiddenroles.envs.mastermind.config import Config
 from hiddenroles.envs.mastermind.phases import hands
+from hiddenroles.envs.mastermind.state import State
 
 _OPENING_DRAW = 2
 
 
 @rule
-def _build_decks(game: Record, config: Record) -> None:
+def _build_decks(game: State, config: Config) -> None:
     for family in range(len(config.share)):
         unseen = 0
         for card in range(cards.BLUFF):
@@ -38,7 +40,7 @@ def _build_decks(game: Record, config: Record) -> None:
 
 
 @rule
-def _deal_hand(game: Record, config: Record, log: Log, seat: int) -> None:
+def _deal_hand(game: State, config: Config, log: Log, seat: int) -> None:
     if has(config.staged_seats, seat):
         for card in range(cards.HAND_CARDS):
             for _ in range(config.staged_hand[seat, card]):
@@ -54,7 +56,7 @@ def _deal_hand(game: Record, config: Record, log: Log, seat: int) -> None:
 
 
 @rule
-def set_up(game: Record, config: Record, log: Log) -> None:
+def set_up(game: State, config: Config, log: Log) -> None:
     chosen = draw_below(game, DEAL, config.players)
     game.mastermind = chosen if config.staged_mastermind == NONE else config.staged_mastermind
     game.role[game.mastermind] = roles.MASTERMIND

@@ -4,14 +4,16 @@ from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.actions import allow_all
 from hiddenroles.envs.core.arithmetic import has, only
 from hiddenroles.envs.core.events import Log, emit
-from hiddenroles.envs.core.structs import EVERYONE, Record
+from hiddenroles.envs.core.structs import EVERYONE
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import cards, events, moves, state
+from hiddenroles.envs.mastermind.config import Config
 from hiddenroles.envs.mastermind.phases import effects, hands, outcome, turns
+from hiddenroles.envs.mastermind.state import State
 
 
 @rule
-def begin_move(game: Record, config: Record, log: Log) -> None:
+def begin_move(game: State, config: Config, log: Log) -> None:
     game.laid_card = effects.announce(game, config, log)
     for seat in range(config.players):
         if has(game.laid_card, seat):
@@ -21,20 +23,20 @@ def begin_move(game: Record, config: Record, log: Log) -> None:
 
 
 @rule
-def legal_untying(game: Record, config: Record, legal: Array) -> None:
+def legal_untying(game: State, config: Config, legal: Array) -> None:
     legal[moves.PASS_ACTION] = 1
     if game.bound and has(game.alive, game.seat):
         turns.allow_use(game, config, legal, config.freeing)
 
 
 @rule
-def untie(game: Record, config: Record, log: Log, action: int) -> None:
+def untie(game: State, config: Config, log: Log, action: int) -> None:
     if turns.use_secretly(game, config, log, action):
         game.bound = False
 
 
 @rule
-def shut(game: Record, config: Record, log: Log) -> None:
+def shut(game: State, config: Config, log: Log) -> None:
     game.discards[cards.CLOSE_DOOR] += game.door_cards
     game.door_cards = 0
     if game.closers:
@@ -42,8 +44,8 @@ def shut(game: Record, config: Record, log: Log) -> None:
         game.locked = game.barricaders | game.rescuers | turns.victims(game)
     for seat in range(config.players):
         if has(game.closers, seat):
-            game.sights[seat, state.SHUT_DOOR] |= game.closers & ~only(seat)
-            game.lessons[seat, state.SHUT_DOOR] |= game.closers & ~only(seat)
+            game.witnessed[seat, state.SHUT_DOOR] |= game.closers & ~only(seat)
+            game.learned[seat, state.SHUT_DOOR] |= game.closers & ~only(seat)
         if has(game.locked, seat):
             turns.note_deed(game, seat, state.WAS_LOCKED_IN)
         if game.locked and has((game.laid_instant | (game.laid_card & ~game.rescuers)) & ~game.barricaders, seat):
@@ -54,25 +56,25 @@ def shut(game: Record, config: Record, log: Log) -> None:
 
 
 @rule
-def _can_move(game: Record, seat: int) -> bool:
+def _can_move(game: State, seat: int) -> bool:
     return has(game.alive, seat) and not (seat == game.victim and game.bound)
 
 
 @rule
-def legal_breakouts(game: Record, config: Record, legal: Array) -> None:
+def legal_breakouts(game: State, config: Config, legal: Array) -> None:
     legal[moves.PASS_ACTION] = 1
     if _can_move(game, game.seat):
         turns.allow_use(game, config, legal, config.breakers)
 
 
 @rule
-def break_out(game: Record, config: Record, log: Log, action: int) -> None:
+def break_out(game: State, config: Config, log: Log, action: int) -> None:
     if turns.use_breaker(game, config, log, action):
         game.locked = game.waiting = 0
 
 
 @rule
-def _leave_behind(game: Record, config: Record, log: Log, seat: int) -> None:
+def _leave_behind(game: State, config: Config, log: Log, seat: int) -> None:
     if seat == game.mastermind and config.monster_spares:
         emit(game, log, events.LURKS, only(seat), seat)
     elif has(game.alive, seat):
@@ -80,7 +82,7 @@ def _leave_behind(game: Record, config: Record, log: Log, seat: int) -> None:
 
 
 @rule
-def abandon_locked(game: Record, config: Record, log: Log) -> None:
+def abandon_locked(game: State, config: Config, log: Log) -> None:
     if game.locked:
         emit(game, log, events.LEFT_BEHIND, EVERYONE, game.locked)
         game.party &= ~game.locked
@@ -95,7 +97,7 @@ def abandon_locked(game: Record, config: Record, log: Log) -> None:
 
 
 @rule
-def legal_returns(game: Record, config: Record, legal: Array) -> None:
+def legal_returns(game: State, config: Config, legal: Array) -> None:
     if game.locked or not _can_move(game, game.seat):
         legal[moves.PASS_ACTION] = 1
         return
@@ -105,7 +107,7 @@ def legal_returns(game: Record, config: Record, legal: Array) -> None:
 
 
 @rule
-def come_back(game: Record, config: Record, log: Log, action: int) -> None:
+def come_back(game: State, config: Config, log: Log, action: int) -> None:
     seat = game.seat
     if config.kind[action] == moves.RETURN:
         turns.move_openly(game, config, log, action)

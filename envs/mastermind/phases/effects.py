@@ -5,11 +5,13 @@ from hiddenroles.envs.core.actions import actions_of
 from hiddenroles.envs.core.arithmetic import has, only
 from hiddenroles.envs.core.events import Log, emit
 from hiddenroles.envs.core.random_streams import CHANCE
-from hiddenroles.envs.core.structs import EVERYONE, NONE, Record
+from hiddenroles.envs.core.structs import EVERYONE, NONE
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import cards, events, moves, roles, state
 from hiddenroles.envs.mastermind.cards import group
+from hiddenroles.envs.mastermind.config import Config
 from hiddenroles.envs.mastermind.phases import hands, turns
+from hiddenroles.envs.mastermind.state import State
 
 _IN_BOTH_STEPS = group(cards.CONFISCATE, cards.RESHUFFLE, cards.CLOSE_DOOR, cards.BLUFF)
 _INSTANTS = _IN_BOTH_STEPS | group(cards.SMART_SEARCH, cards.QUICK_SEARCH, cards.DESPERATE_SEARCH)
@@ -17,7 +19,7 @@ _STEP_4_CARDS = _IN_BOTH_STEPS | group(cards.SUSPECT, cards.CHECK_BODY, cards.ME
 
 
 @rule
-def legal_moves(game: Record, config: Record, legal: Array) -> None:
+def legal_moves(game: State, config: Config, legal: Array) -> None:
     seat, victim = game.seat, turns.victims(game)
     playable = game.held[seat] & (_INSTANTS if game.phase == state.INSTANT else _STEP_4_CARDS)
     chose_barricade = config.subject[game.choice[state.ACTION_CARD, seat]] == state.BARRICADE
@@ -40,7 +42,7 @@ def legal_moves(game: Record, config: Record, legal: Array) -> None:
 
 
 @rule
-def put_down(game: Record, config: Record, log: Log, action: int) -> None:
+def put_down(game: State, config: Config, log: Log, action: int) -> None:
     turns.seal(game, log, state.FACE_DOWN, action)
     if action != moves.PASS_ACTION:
         hands.remove(game, game.seat, config.subject[action])
@@ -48,7 +50,7 @@ def put_down(game: Record, config: Record, log: Log, action: int) -> None:
 
 
 @rule
-def announce(game: Record, config: Record, log: Log) -> int:
+def announce(game: State, config: Config, log: Log) -> int:
     """Show, and return, who has put a card face down."""
     seats = turns.choosers(game, config, state.FACE_DOWN)
     emit(game, log, events.FACE_DOWN, EVERYONE, seats)
@@ -56,7 +58,7 @@ def announce(game: Record, config: Record, log: Log) -> int:
 
 
 @rule
-def _salvage(game: Record, log: Log, seat: int) -> None:
+def _salvage(game: State, log: Log, seat: int) -> None:
     card = hands.pick(game, CHANCE, game.discards, EVERYONE)
     if card != NONE:
         game.discards[card] -= 1
@@ -65,17 +67,17 @@ def _salvage(game: Record, log: Log, seat: int) -> None:
 
 
 @rule
-def _confiscate(game: Record, log: Log, seat: int, target: int) -> None:
+def _confiscate(game: State, log: Log, seat: int, target: int) -> None:
     card = hands.pick(game, CHANCE, game.hand[target], cards.ANY_WEAPON & ~game.shown[target])
     emit(game, log, events.CONFISCATE, only(seat) | (0 if card == NONE else only(target)), seat, target, card)
     if card != NONE:
         hands.hand_over(game, log, target, seat, card)
-        game.lessons[seat, state.ROBBED] |= only(target)
-        game.lessons[target, state.ROBBED_BY] |= only(seat)
+        game.learned[seat, state.ROBBED] |= only(target)
+        game.learned[target, state.ROBBED_BY] |= only(seat)
 
 
 @rule
-def _reshuffle(game: Record, config: Record, log: Log) -> None:
+def _reshuffle(game: State, config: Config, log: Log) -> None:
     emit(game, log, events.RESHUFFLE, EVERYONE)
     game.reshuffles += 1
     for seat in range(config.players):
@@ -94,20 +96,20 @@ def _reshuffle(game: Record, config: Record, log: Log) -> None:
 
 
 @rule
-def _suspect(game: Record, log: Log, seat: int, target: int) -> None:
+def _suspect(game: State, log: Log, seat: int, target: int) -> None:
     guilty = game.role[target] != roles.EXPLORER
     turns.witness(game, seat, state.GUILTY if guilty else state.CLEAR, target)
     emit(game, log, events.SUSPECT, only(seat), seat, target, guilty)
 
 
 @rule
-def _hero(game: Record, log: Log, seat: int, target: int) -> None:
+def _hero(game: State, log: Log, seat: int, target: int) -> None:
     hit = has(game.held[target], cards.TRUE_MASTERMIND)
     emit(game, log, events.HERO, only(seat) | only(target), seat, target, hit)
-    game.lessons[seat, state.HERO_HIT if hit else state.HERO_MISSED] |= only(target)
+    game.learned[seat, state.HERO_HIT if hit else state.HERO_MISSED] |= only(target)
     if hit:
-        game.lessons[seat, state.GUILTY] &= state.ALL_SEATS - only(target)  # it may be an explorer again
-        game.lessons[target, state.CURED_BY] |= only(seat)
+        game.learned[seat, state.GUILTY] &= state.ALL_SEATS - only(target)  # it may be an explorer again
+        game.learned[target, state.CURED_BY] |= only(seat)
         hands.discard(game, target, cards.TRUE_MASTERMIND)
         hands.gain(game, log, target, cards.BLUFF, events.FROM_HERO)
         if target != game.mastermind:
@@ -116,7 +118,7 @@ def _hero(game: Record, log: Log, seat: int, target: int) -> None:
 
 
 @rule
-def _see_body(game: Record, log: Log, seat: int, target: int) -> bool:
+def _see_body(game: State, log: Log, seat: int, target: int) -> bool:
     alive = has(game.alive, target)
     turns.witness(game, seat, state.ALIVE if alive else state.DEAD, target)
     emit(game, log, events.BODY, only(seat), seat, target, alive)
@@ -124,10 +126,10 @@ def _see_body(game: Record, log: Log, seat: int, target: int) -> bool:
 
 
 @rule
-def _check_body(game: Record, config: Record, log: Log, seat: int, target: int) -> None:
+def _check_body(game: State, config: Config, log: Log, seat: int, target: int) -> None:
     if not _see_body(game, log, seat, target):
         return
-    turns.note_fact(game.lessons[seat], state.GUILTY, target)  # only the mastermind plays dead
+    turns.note_fact(game.learned[seat], state.GUILTY, target)  # only the mastermind plays dead
     if game.role[seat] == roles.EXPLORER and not game.exposed:
         game.exposed = game.unmasked = game.wounded = True
         game.rooms = config.chase_rooms
@@ -135,7 +137,7 @@ def _check_body(game: Record, config: Record, log: Log, seat: int, target: int) 
 
 
 @rule
-def _rescue(game: Record, log: Log, seat: int) -> None:
+def _rescue(game: State, log: Log, seat: int) -> None:
     emit(game, log, events.RESCUE, EVERYONE, seat, game.victim)
     turns.note_deed(game, seat, state.SHOWED_MERCY)
     game.rescuers |= only(seat)
@@ -144,7 +146,7 @@ def _rescue(game: Record, log: Log, seat: int) -> None:
 
 
 @rule
-def _take_effect(game: Record, config: Record, log: Log, seat: int, action: int) -> None:
+def _take_effect(game: State, config: Config, log: Log, seat: int, action: int) -> None:
     card, target = config.subject[action], turns.target_of(config, seat, action)
     if card == cards.SMART_SEARCH or card == cards.QUICK_SEARCH:
         hands.draw(game, log, seat, cards.SEARCH_DECK if card == cards.QUICK_SEARCH else config.second_subject[action])
@@ -165,7 +167,7 @@ def _take_effect(game: Record, config: Record, log: Log, seat: int, action: int)
 
 
 @rule
-def resolve(game: Record, config: Record, log: Log, with_effect: bool) -> None:
+def resolve(game: State, config: Config, log: Log, with_effect: bool) -> None:
     """Turn the face-down cards over in order, and discard each. A `close_door` waits for the door."""
     for place in range(config.players):
         seat = turns.in_order(game, config, place)

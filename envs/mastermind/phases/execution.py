@@ -4,14 +4,16 @@ from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.actions import actions_of
 from hiddenroles.envs.core.arithmetic import has, only
 from hiddenroles.envs.core.events import Log, emit
-from hiddenroles.envs.core.structs import EVERYONE, NONE, Record
+from hiddenroles.envs.core.structs import EVERYONE, NONE
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import cards, events, moves, state
+from hiddenroles.envs.mastermind.config import Config
 from hiddenroles.envs.mastermind.phases import hands, outcome, talk, turns
+from hiddenroles.envs.mastermind.state import State
 
 
 @rule
-def _votes_for(game: Record, config: Record, ballot: int, seat: int) -> int:
+def _votes_for(game: State, config: Config, ballot: int, seat: int) -> int:
     """With NONE for the seat, the votes to bind."""
     votes = 0
     for voter in range(config.players):
@@ -22,7 +24,7 @@ def _votes_for(game: Record, config: Record, ballot: int, seat: int) -> int:
 
 
 @rule
-def count_votes(game: Record, config: Record, log: Log) -> None:
+def count_votes(game: State, config: Config, log: Log) -> None:
     turns.unseal(game, config, log, state.VICTIM_BALLOT, state.VOTE)
     most = 0
     for seat in range(config.players):
@@ -47,7 +49,7 @@ def count_votes(game: Record, config: Record, log: Log) -> None:
 
 
 @rule
-def offer(game: Record, config: Record, log: Log, action: int) -> None:
+def offer(game: State, config: Config, log: Log, action: int) -> None:
     game.choice[state.OFFERING, game.seat] = action
     turns.move_openly(game, config, log, action)
     if action != moves.PASS_ACTION:
@@ -57,7 +59,7 @@ def offer(game: Record, config: Record, log: Log, action: int) -> None:
 
 
 @rule
-def after_offers(game: Record, config: Record, log: Log) -> None:
+def after_offers(game: State, config: Config, log: Log) -> None:
     if turns.choosers(game, config, state.OFFERING):
         talk.begin(game, config, log, state.STRIKE_DEBATE)
     else:
@@ -65,7 +67,7 @@ def after_offers(game: Record, config: Record, log: Log) -> None:
 
 
 @rule
-def count_strike_votes(game: Record, config: Record, log: Log) -> None:
+def count_strike_votes(game: State, config: Config, log: Log) -> None:
     turns.unseal(game, config, log, state.STRIKE_BALLOT, state.STRIKE_VOTE)
     most = _votes_for(game, config, state.STRIKE_BALLOT, NONE)
     for place in range(config.players):  # only more votes displace `bind`, or an earlier offer
@@ -80,25 +82,25 @@ def count_strike_votes(game: Record, config: Record, log: Log) -> None:
 
 
 @rule
-def _offered_card(game: Record, config: Record) -> int:
+def _offered_card(game: State, config: Config) -> int:
     return int(config.subject[game.choice[state.OFFERING, game.striker]])
 
 
 @rule
-def legal_pleas(game: Record, config: Record, legal: Array) -> None:
+def legal_pleas(game: State, config: Config, legal: Array) -> None:
     legal[moves.PASS_ACTION] = 1
     turns.allow_cards(config, legal, moves.PLAY, game.held[game.seat] & only(cards.MERCY))
 
 
 @rule
-def plead(game: Record, config: Record, log: Log, action: int) -> None:
+def plead(game: State, config: Config, log: Log, action: int) -> None:
     if turns.use_openly(game, config, log, action):
         card = _offered_card(game, config)
         emit(game, log, events.SPARED, EVERYONE, game.seat, game.striker, card)
         hands.hand_over(game, log, game.striker, game.seat, card)
         for seat in range(config.players):
             if card == cards.TRUE_MASTERMIND and seat != game.seat:  # everyone has seen it become the convert
-                turns.note_fact(game.lessons[seat], state.GUILTY, game.seat)
+                turns.note_fact(game.learned[seat], state.GUILTY, game.seat)
         hands.announce_sizes(game, config, log)
         turns.note_deed(game, game.seat, state.SHOWED_MERCY)
         game.striker = NONE
@@ -106,7 +108,7 @@ def plead(game: Record, config: Record, log: Log, action: int) -> None:
 
 
 @rule
-def strike(game: Record, config: Record, log: Log) -> None:
+def strike(game: State, config: Config, log: Log) -> None:
     if game.striker == NONE:
         turns.ask(game, log, state.CARD, game.party)
         return
@@ -120,7 +122,7 @@ def strike(game: Record, config: Record, log: Log) -> None:
 
 
 @rule
-def legal_armour(game: Record, config: Record, legal: Array) -> None:
+def legal_armour(game: State, config: Config, legal: Array) -> None:
     turns.allow_use(game, config, legal, cards.ANY_WEAPON)
     attack = config.attack[_offered_card(game, config)]
     for action in actions_of(config, moves.USE):
@@ -128,6 +130,6 @@ def legal_armour(game: Record, config: Record, legal: Array) -> None:
 
 
 @rule
-def take_blow(game: Record, config: Record, log: Log, action: int) -> None:
+def take_blow(game: State, config: Config, log: Log, action: int) -> None:
     if not turns.use_secretly(game, config, log, action):
         outcome.die(game, config, log, game.seat, only(game.seat))

@@ -4,13 +4,15 @@ from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.arithmetic import has, only
 from hiddenroles.envs.core.events import Log, emit
 from hiddenroles.envs.core.random_streams import draw_below
-from hiddenroles.envs.core.structs import EVERYONE, NONE, Record
+from hiddenroles.envs.core.structs import EVERYONE, NONE
 from hiddenroles.envs.engine.jit.compiled import inlined, rule
 from hiddenroles.envs.mastermind import cards, events, roles
+from hiddenroles.envs.mastermind.config import Config
+from hiddenroles.envs.mastermind.state import State
 
 
 @rule
-def gain(game: Record, log: Log, seat: int, card: int, source: int) -> None:
+def gain(game: State, log: Log, seat: int, card: int, source: int) -> None:
     game.hand[seat, card] += 1
     game.hand_size[seat] += 1
     game.held[seat] |= only(card)
@@ -22,7 +24,7 @@ def gain(game: Record, log: Log, seat: int, card: int, source: int) -> None:
 
 
 @rule
-def remove(game: Record, seat: int, card: int) -> None:
+def remove(game: State, seat: int, card: int) -> None:
     game.hand[seat, card] -= 1
     game.hand_size[seat] -= 1
     if not game.hand[seat, card]:
@@ -31,19 +33,19 @@ def remove(game: Record, seat: int, card: int) -> None:
 
 
 @rule
-def discard(game: Record, seat: int, card: int) -> None:
+def discard(game: State, seat: int, card: int) -> None:
     remove(game, seat, card)
     game.discards[card] += 1
 
 
 @rule
-def spend(game: Record, seat: int, card: int) -> None:
+def spend(game: State, seat: int, card: int) -> None:
     discard(game, seat, card)
     game.used[card] += 1
 
 
 @rule
-def hand_over(game: Record, log: Log, giver: int, taker: int, card: int) -> None:
+def hand_over(game: State, log: Log, giver: int, taker: int, card: int) -> None:
     """A shown weapon stays shown."""
     game.shown[taker] |= game.shown[giver] & only(card)
     remove(game, giver, card)
@@ -51,7 +53,7 @@ def hand_over(game: Record, log: Log, giver: int, taker: int, card: int) -> None
 
 
 @rule
-def take_top(game: Record, deck: int) -> int:
+def take_top(game: State, deck: int) -> int:
     if not game.deck_size[deck]:
         return NONE
     game.deck_size[deck] -= 1
@@ -61,7 +63,7 @@ def take_top(game: Record, deck: int) -> int:
 
 
 @rule
-def draw(game: Record, log: Log, seat: int, deck: int) -> int:
+def draw(game: State, log: Log, seat: int, deck: int) -> int:
     """Returns the card, or NONE from an empty deck."""
     card = take_top(game, deck)
     if card != NONE:
@@ -70,7 +72,7 @@ def draw(game: Record, log: Log, seat: int, deck: int) -> int:
 
 
 @rule
-def shuffle_in(game: Record, stream: int, deck: int, card: int) -> None:
+def shuffle_in(game: State, stream: int, deck: int, card: int) -> None:
     """Put a card at a random place in a deck."""
     size = game.deck_size[deck]
     place = draw_below(game, stream, size + 1)
@@ -80,7 +82,7 @@ def shuffle_in(game: Record, stream: int, deck: int, card: int) -> None:
 
 
 @rule
-def pick(game: Record, stream: int, copies: Array, among: int) -> int:
+def pick(game: State, stream: int, copies: Array, among: int) -> int:
     """One of the cards counted in `copies` that is in the group `among`, at random, or NONE."""
     total = 0
     for card in range(cards.HAND_CARDS):
@@ -94,19 +96,19 @@ def pick(game: Record, stream: int, copies: Array, among: int) -> int:
 
 
 @inlined
-def usable(game: Record, seat: int, group: int) -> int:
+def usable(game: State, seat: int, group: int) -> int:
     """The seat's cards in `group`, and its jokers, which do anything."""
     return int(game.held[seat] & (group | cards.JOKERS if seat == game.mastermind else group))
 
 
 @inlined
-def movable(game: Record, seat: int) -> int:
+def movable(game: State, seat: int) -> int:
     """A convert's card sticks to its hand."""
     return EVERYONE if seat == game.mastermind else ~only(cards.TRUE_MASTERMIND)
 
 
 @rule
-def announce_sizes(game: Record, config: Record, log: Log) -> None:
+def announce_sizes(game: State, config: Config, log: Log) -> None:
     """Called only once a step's cards have all resolved, so that a size cannot date a secret move."""
     for seat in range(config.players):
         size, shown = game.hand_size[seat], game.shown[seat]
@@ -120,12 +122,5 @@ def announce_sizes(game: Record, config: Record, log: Log) -> None:
         changed |= game.public_deck_size[deck] != sizes[deck]
         game.public_deck_size[deck] = sizes[deck]
     if changed:
-        emit(
-            game,
-            log,
-            events.DECK_SIZES,
-            EVERYONE,
-            sizes[cards.SEARCH_DECK],
-            sizes[cards.HINT_DECK],
-            sizes[cards.WEAPON_DECK],
-        )
+        search, hint, weapon = sizes[cards.SEARCH_DECK], sizes[cards.HINT_DECK], sizes[cards.WEAPON_DECK]
+        emit(game, log, events.DECK_SIZES, EVERYONE, search, hint, weapon)

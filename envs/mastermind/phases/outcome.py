@@ -2,15 +2,17 @@
 
 from hiddenroles.envs.core.arithmetic import has, only
 from hiddenroles.envs.core.events import Log, emit
-from hiddenroles.envs.core.structs import EVERYONE, Record
+from hiddenroles.envs.core.structs import EVERYONE
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import cards, events, moves, roles, state
+from hiddenroles.envs.mastermind.config import Config
+from hiddenroles.envs.mastermind.state import State
 
 _LOSS, _WIN, _BONUS_WIN = -1, 1, 2
 
 
 @rule
-def _points(game: Record, config: Record, seat: int) -> int:
+def _points(game: State, config: Config, seat: int) -> int:
     if game.ending == state.USURPED:
         return _BONUS_WIN if seat == game.rival else _LOSS
     explorers_won = game.ending <= state.DUEL_EXPLORER
@@ -24,7 +26,7 @@ def _points(game: Record, config: Record, seat: int) -> int:
 
 
 @rule
-def finish(game: Record, config: Record, log: Log, ending: int) -> None:
+def finish(game: State, config: Config, log: Log, ending: int) -> None:
     game.phase, game.ending, game.waiting = state.OVER, ending, 0
     winners = 0
     for seat in range(config.players):
@@ -35,7 +37,7 @@ def finish(game: Record, config: Record, log: Log, ending: int) -> None:
 
 
 @rule
-def die(game: Record, config: Record, log: Log, seat: int, witnesses: int) -> None:
+def die(game: State, config: Config, log: Log, seat: int, witnesses: int) -> None:
     game.alive &= ~only(seat)
     emit(game, log, events.DIED, witnesses, seat)
     if seat == game.mastermind:

@@ -4,16 +4,18 @@ from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.actions import allow_all
 from hiddenroles.envs.core.arithmetic import count, has, only
 from hiddenroles.envs.core.events import Log, emit
-from hiddenroles.envs.core.structs import EVERYONE, NONE, Record
+from hiddenroles.envs.core.structs import EVERYONE, NONE
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import cards, events, moves, state
+from hiddenroles.envs.mastermind.config import Config
 from hiddenroles.envs.mastermind.phases import effects, hands, talk, turns
+from hiddenroles.envs.mastermind.state import State
 
-SMALLEST_JURY = 3
+MIN_PARTY_TO_EXECUTE = 3
 
 
 @rule
-def begin_round(game: Record, config: Record, log: Log, delayed: bool) -> None:
+def begin_round(game: State, config: Config, log: Log, delayed: bool) -> None:
     """A party that an obstacle has delayed starts at step 4."""
     game.leader = game.round_number % config.players
     game.round_number += 1
@@ -22,7 +24,7 @@ def begin_round(game: Record, config: Record, log: Log, delayed: bool) -> None:
     game.barricaders = game.closers = game.rescuers = game.locked = game.laid_instant = game.laid_card = 0
     game.bound = game.summoned = game.barriers = 0
     for seat in range(config.players):
-        game.boasts[seat] = 0
+        game.said_have[seat] = 0
         for choice in range(len(game.choice)):
             game.choice[choice, seat] = moves.PASS_ACTION
     emit(game, log, events.ROUND, EVERYONE, game.round_number, game.leader, delayed)
@@ -33,13 +35,13 @@ def begin_round(game: Record, config: Record, log: Log, delayed: bool) -> None:
 
 
 @rule
-def legal_actions(game: Record, config: Record, legal: Array) -> None:
+def legal_actions(game: State, config: Config, legal: Array) -> None:
     allow_all(config, legal, moves.ACT)
-    legal[config.first[moves.ACT] + state.EXECUTE] = count(game.party) >= SMALLEST_JURY
+    legal[config.first[moves.ACT] + state.EXECUTE] = count(game.party) >= MIN_PARTY_TO_EXECUTE
 
 
 @rule
-def choose(game: Record, config: Record, log: Log, action: int) -> None:
+def choose(game: State, config: Config, log: Log, action: int) -> None:
     """Each seat seals its action card and then its instant, before the next is asked."""
     if game.phase == state.ACT:
         turns.seal(game, log, state.ACTION_CARD, action)
@@ -51,7 +53,7 @@ def choose(game: Record, config: Record, log: Log, action: int) -> None:
 
 
 @rule
-def turn_over(game: Record, config: Record, log: Log) -> None:
+def turn_over(game: State, config: Config, log: Log) -> None:
     turns.unseal(game, config, log, state.ACTION_CARD, state.ACT)
     game.laid_instant = effects.announce(game, config, log)
     for seat in range(config.players):
@@ -64,7 +66,7 @@ def turn_over(game: Record, config: Record, log: Log) -> None:
 
 
 @rule
-def _search(game: Record, config: Record, log: Log) -> None:
+def _search(game: State, config: Config, log: Log) -> None:
     game.barricaders = turns.chose(game, config, state.ACTION_CARD, state.BARRICADE)
     searchers, barricades = turns.chose(game, config, state.ACTION_CARD, state.SEARCH), count(game.barricaders)
     for place in range(config.players):
@@ -78,7 +80,7 @@ def _search(game: Record, config: Record, log: Log) -> None:
 
 
 @rule
-def resolve(game: Record, config: Record, log: Log) -> None:
+def resolve(game: State, config: Config, log: Log) -> None:
     turns.unseal(game, config, log, state.CONSENT_BALLOT, state.CONSENT)
     ayes = turns.chose(game, config, state.CONSENT_BALLOT, moves.YES)
     execution = 2 * count(ayes) > count(game.party)

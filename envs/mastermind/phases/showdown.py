@@ -5,14 +5,16 @@ from hiddenroles.envs.core.actions import allow_all
 from hiddenroles.envs.core.arithmetic import count, has, only
 from hiddenroles.envs.core.events import Log, emit
 from hiddenroles.envs.core.random_streams import CHANCE, draw_below
-from hiddenroles.envs.core.structs import EVERYONE, NONE, Record
+from hiddenroles.envs.core.structs import EVERYONE, NONE
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import cards, events, moves, roles, state
+from hiddenroles.envs.mastermind.config import Config
 from hiddenroles.envs.mastermind.phases import hands, outcome, turns
+from hiddenroles.envs.mastermind.state import State
 
 
 @rule
-def strength(game: Record, config: Record, seat: int) -> int:
+def strength(game: State, config: Config, seat: int) -> int:
     """The best attack plus the best defence, from two different cards."""
     arms, best = hands.usable(game, seat, cards.ANY_WEAPON), 0
     for weapon in range(cards.HAND_CARDS):
@@ -25,7 +27,7 @@ def strength(game: Record, config: Record, seat: int) -> int:
 
 
 @rule
-def begin(game: Record, config: Record, log: Log) -> None:
+def begin(game: State, config: Config, log: Log) -> None:
     for seat in range(config.players):
         if has(game.alive, seat) and seat != game.mastermind:
             game.rival = seat
@@ -44,13 +46,13 @@ def begin(game: Record, config: Record, log: Log) -> None:
 
 
 @rule
-def legal_backing(game: Record, config: Record, legal: Array) -> None:
+def legal_backing(game: State, config: Config, legal: Array) -> None:
     allow_all(config, legal, moves.BACK)
     legal[config.first[moves.BACK] + moves.BACK_EXPLORER] = game.role[game.seat] != roles.CONVERT
 
 
 @rule
-def _refill(game: Record, config: Record, log: Log) -> None:
+def _refill(game: State, config: Config, log: Log) -> None:
     for card in range(cards.FIRST_WEAPON, cards.BLUFF):
         for seat in range(config.players):
             if has(game.held[seat], card) and not has(game.alive, seat):
@@ -62,7 +64,7 @@ def _refill(game: Record, config: Record, log: Log) -> None:
 
 
 @rule
-def _arm(game: Record, config: Record, log: Log, seat: int) -> int:
+def _arm(game: State, config: Config, log: Log, seat: int) -> int:
     if not game.deck_size[cards.WEAPON_DECK]:
         _refill(game, config, log)
     card = hands.draw(game, log, seat, cards.WEAPON_DECK)
@@ -72,13 +74,13 @@ def _arm(game: Record, config: Record, log: Log, seat: int) -> int:
 
 
 @rule
-def _beats(config: Record, card: int, other: int) -> bool:
+def _beats(config: Config, card: int, other: int) -> bool:
     """A card with any attack counts as an attack."""
     return bool(config.attack[card] > (config.attack[other] if config.attack[other] else config.defence[other]))
 
 
 @rule
-def _explorer_wins_tie(game: Record, config: Record, log: Log) -> bool:
+def _explorer_wins_tie(game: State, config: Config, log: Log) -> bool:
     while True:
         own = _arm(game, config, log, game.rival)
         other = _arm(game, config, log, game.mastermind)
@@ -90,7 +92,7 @@ def _explorer_wins_tie(game: Record, config: Record, log: Log) -> bool:
 
 
 @rule
-def duel(game: Record, config: Record, log: Log) -> None:
+def duel(game: State, config: Config, log: Log) -> None:
     turns.unseal(game, config, log, state.BACKING, state.BACK)
     for _ in range(count(turns.chose(game, config, state.BACKING, moves.BACK_EXPLORER))):
         _arm(game, config, log, game.rival)

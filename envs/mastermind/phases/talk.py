@@ -2,23 +2,25 @@
 
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.arithmetic import fill, has, lowest, only
-from hiddenroles.envs.core.events import LIE, MISTAKE, TRUTH, Log, emit, note_statement
-from hiddenroles.envs.core.structs import EVERYONE, NONE, Record
+from hiddenroles.envs.core.events import LIE, MISTAKE, TRUTH, Log, LoggedStatement, emit, note_statement
+from hiddenroles.envs.core.structs import EVERYONE, NONE
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import cards, events, moves, roles, state
+from hiddenroles.envs.mastermind.config import Config
 from hiddenroles.envs.mastermind.phases import hands, turns
+from hiddenroles.envs.mastermind.state import State
 
 MAX_HANDLED = 2
 
 
 @rule
-def begin(game: Record, config: Record, log: Log, phase: int) -> None:
+def begin(game: State, config: Config, log: Log, phase: int) -> None:
     """Without talk, a round still opens with one lap for showing and giving."""
     turns.ask(game, log, phase, game.party if config.laps or phase == state.DISCUSS else 0)
 
 
 @rule
-def _allow_gifts(game: Record, config: Record, legal: Array) -> None:
+def _allow_gifts(game: State, config: Config, legal: Array) -> None:
     """Any shown weapon, to anyone in the party. The moves run weapon by weapon."""
     weapons, others = game.shown[game.seat] >> cards.FIRST_WEAPON, config.players - 1
     while weapons:
@@ -29,7 +31,7 @@ def _allow_gifts(game: Record, config: Record, legal: Array) -> None:
 
 
 @rule
-def legal_moves(game: Record, config: Record, legal: Array) -> None:
+def legal_moves(game: State, config: Config, legal: Array) -> None:
     seat = game.seat
     legal[moves.PASS_ACTION] = 1
     fill(legal, config.first[moves.SAY_ACCUSE], config.first[moves.ACT], 1)
@@ -40,7 +42,7 @@ def legal_moves(game: Record, config: Record, legal: Array) -> None:
 
 
 @rule
-def _knows(game: Record, config: Record, seat: int, fact: int, other: int) -> bool:
+def _knows(game: State, config: Config, seat: int, fact: int, other: int) -> bool:
     """By its own latest information, by what everyone has seen, or by being the mastermind."""
     if fact == state.GUILTY and game.unmasked and other == game.mastermind:
         return True
@@ -50,14 +52,14 @@ def _knows(game: Record, config: Record, seat: int, fact: int, other: int) -> bo
     if fact == state.DEAD and seat == game.mastermind:  # nobody else lurks
         return not has(game.party, other) and not (other == game.victim and game.phase == state.STRIKE_DEBATE)
     if fact == state.DEAD:
-        return has(game.lessons[seat, fact] | game.seen_dead, other)
+        return has(game.learned[seat, fact] | game.seen_dead, other)
     if fact == state.ALIVE:
         return has(game.party, other) or bool(game.exposed and other == game.mastermind)
-    return has(game.lessons[seat, fact], other)
+    return has(game.learned[seat, fact], other)
 
 
 @rule
-def _label(game: Record, config: Record, action: int) -> int:
+def _label(game: State, config: Config, action: int) -> int:
     """A plan counts as true until it is broken."""
     seat, kind, claim = game.seat, config.kind[action], config.subject[action]
     if kind == moves.SAY_PLAN:
@@ -67,7 +69,7 @@ def _label(game: Record, config: Record, action: int) -> int:
     other = turns.target_of(config, seat, action)
     if claim == state.ACCUSE or claim == state.VOUCH:
         fact = state.GUILTY if claim == state.ACCUSE else state.CLEAR
-    elif has(game.sights[seat, claim], other) or (claim == state.DEAD and has(game.seen_dead, other)):
+    elif has(game.witnessed[seat, claim], other) or (claim == state.DEAD and has(game.seen_dead, other)):
         fact = claim
     else:
         return LIE
@@ -80,14 +82,14 @@ def _label(game: Record, config: Record, action: int) -> int:
 
 
 @rule
-def _say(game: Record, config: Record, log: Log, action: int) -> None:
+def _say(game: State, config: Config, log: Log, action: int) -> None:
     seat, kind, subject = game.seat, config.kind[action], config.subject[action]
     if kind == moves.SAY_PLAN:
         if game.plan[seat] == NONE:
             game.plans_from[seat] = game.statements
         game.plan[seat] = subject
     elif kind == moves.SAY_HAVE:
-        game.boasts[seat] |= only(subject)
+        game.said_have[seat] |= only(subject)
     else:
         other = turns.target_of(config, seat, action)
         turns.note_fact(game.claims[seat], subject, other)
@@ -98,7 +100,7 @@ def _say(game: Record, config: Record, log: Log, action: int) -> None:
 
 
 @rule
-def play(game: Record, config: Record, log: Log, action: int) -> None:
+def play(game: State, config: Config, log: Log, action: int) -> None:
     seat, kind, card = game.seat, config.kind[action], config.subject[action]
     if kind >= moves.SAY_ACCUSE:
         _say(game, config, log, action)
@@ -122,12 +124,12 @@ def play(game: Record, config: Record, log: Log, action: int) -> None:
 
 
 @rule
-def judge_plans(game: Record, config: Record, log: Log, seat: int, played: int) -> None:
+def judge_plans(game: State, config: Config, log: Log, seat: int, played: int) -> None:
     """Called when the seat's action card is turned over."""
     if game.plan[seat] == NONE:
         return
     for index in range(game.plans_from[seat], game.statements):
-        said = log.statements[index]
+        said: LoggedStatement = log.statements[index]
         if said.speaker == seat and config.kind[said.action] == moves.SAY_PLAN:
             said.label = TRUTH if config.subject[said.action] == played else LIE
     if game.plan[seat] != played:

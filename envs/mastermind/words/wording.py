@@ -7,6 +7,7 @@ from hiddenroles.envs.core.events import Event
 from hiddenroles.envs.core.phrases import Phrase, listing, pick, quotation
 from hiddenroles.envs.mastermind.cards import MASTERMIND_CARDS
 from hiddenroles.envs.mastermind.config import counts_of, weapons_of
+from hiddenroles.envs.mastermind.events import KINDS
 from hiddenroles.envs.mastermind.words import lexicon
 
 _STATEMENTS: dict[str, Phrase] = {
@@ -48,32 +49,43 @@ _MOVES: dict[str, Phrase] = {
     "back mastermind": ("backs the mastermind", "黒幕の守護霊になった"),
 }
 
-# By kind; or by kind and the value of the field that `_FORKS` names. Other events are not worth a sentence.
-_FORKS = {
-    "round": "delayed", "execution": "held", "suspect": "guilty", "body": "alive", "hero": "hit", "reveal": "alive",
-    "bound": "agent", "confiscate": "card",
-}  # fmt: skip
+# By kind; or by kind and the truth of its last field. Other events are not worth a sentence.
 _EVENTS: dict[str | tuple[str, bool], Phrase] = {
     "role": ("{agent} is {role}.", "{agent}は{role}。"),
     "gain": ("{agent} gets {card}.", "{agent}は{card}を得た。"),
     "drop": ("{agent} drops {card}.", "{agent}は{card}を落とした。"),
     ("round", False): ("== Round {round} ==", "== 第{round}ラウンド =="),
-    ("round", True): ("== Round {round}: delayed, so no time to search ==", "== 第{round}ラウンド：遅れたので探索なし =="),
+    ("round", True): (
+        "== Round {round}: delayed, so no time to search ==",
+        "== 第{round}ラウンド：遅れたので探索なし ==",
+    ),
     "face_down": ("Face down: {agents}.", "カードを伏せた席：{agents}。"),
     ("execution", True): ("There will be an execution. All plans are lost.", "処刑が決まり、全員の行動が流れた。"),
     ("execution", False): ("The proposal fails.", "提案は否決された。"),
     ("bound", True): ("{agent} is bound.", "{agent}が縛られた。"),
     ("bound", False): ("A tie: nobody is bound.", "同票のため処刑なし。"),
     "strike": ("{agent} strikes {target} with {card}.", "{agent}が{card}で{target}を攻撃した。"),
-    "spared": ("{agent} takes {card} from {target}. There is no strike.", "{agent}が{target}から{card}を取り上げ、確殺を止めた。"),
+    "spared": (
+        "{agent} takes {card} from {target}. There is no strike.",
+        "{agent}が{target}から{card}を取り上げ、確殺を止めた。",
+    ),
     "reshuffle": ("All the party's hands are shuffled and dealt back.", "一行の手札が混ぜられ、配り直された。"),
     ("confiscate", True): ("{agent} confiscates {card} from {target}.", "{agent}が{target}から{card}を奪った。"),
-    ("confiscate", False): ("{agent} finds no hidden weapon on {target}.", "{agent}が探ったが、{target}は武器を隠していなかった。"),
-    ("suspect", True): ("{agent} learns that {target} is on the mastermind's side.", "{agent}は{target}が黒幕側だと知った。"),
+    ("confiscate", False): (
+        "{agent} finds no hidden weapon on {target}.",
+        "{agent}が探ったが、{target}は武器を隠していなかった。",
+    ),
+    ("suspect", True): (
+        "{agent} learns that {target} is on the mastermind's side.",
+        "{agent}は{target}が黒幕側だと知った。",
+    ),
     ("suspect", False): ("{agent} learns that {target} is an explorer.", "{agent}は{target}が探索者だと知った。"),
     ("body", True): ("{agent} finds {target} alive.", "{agent}は{target}が生きていると知った。"),
     ("body", False): ("{agent} finds {target} dead.", "{agent}は{target}が死んでいると知った。"),
-    ("hero", True): ("{agent} strips {target} of True Mastermind.", "{agent}が{target}の「真の黒幕は僕だ」を打ち消した。"),
+    ("hero", True): (
+        "{agent} strips {target} of True Mastermind.",
+        "{agent}が{target}の「真の黒幕は僕だ」を打ち消した。",
+    ),
     ("hero", False): ("{agent} confronts {target}, to no effect.", "{agent}が{target}に迫ったが、何も起きなかった。"),
     "rescue": ("{agent} goes back to untie {target}.", "{agent}が{target}の縄を解きに戻った。"),
     "closers": ("Closing the door: {agents}.", "ドアを閉めた席：{agents}。"),
@@ -82,17 +94,30 @@ _EVENTS: dict[str | tuple[str, bool], Phrase] = {
     "died": ("{agent} dies.", "{agent}は死んだ。"),
     "lurks": ("The monster spares {agent}, who plays dead.", "怪物は{agent}を襲わない。死んだフリが始まる。"),
     "obstacle": ("An obstacle blocks the way.", "障害物が道をふさいでいる。"),
-    "exposed": ("== {agent} is alive, and is the mastermind! The chase is on ==", "== {agent}は生きていた。黒幕だ！追跡開始 =="),
-    "chase": ("The mastermind is {rooms} room(s) away, with {rounds_left} round(s) left.", "黒幕まで{rooms}部屋、残り{rounds_left}ラウンド。"),
+    "exposed": (
+        "== {agent} is alive, and is the mastermind! The chase is on ==",
+        "== {agent}は生きていた。黒幕だ！追跡開始 ==",
+    ),
+    "chase": (
+        "The mastermind is {rooms} room(s) away, with {rounds_left} round(s) left.",
+        "黒幕まで{rooms}部屋、残り{rounds_left}ラウンド。",
+    ),
     "setback": ("An obstacle stands: the party loses an advance.", "障害物が残り、前進を1回失った。"),
-    "showdown": ("== Showdown: {rival} faces the mastermind, {mastermind} ==", "== 白黒つけよう：{rival} 対 黒幕{mastermind} =="),
+    "showdown": (
+        "== Showdown: {rival} faces the mastermind, {mastermind} ==",
+        "== 白黒つけよう：{rival} 対 黒幕{mastermind} ==",
+    ),
     "armed": ("{agent} is armed with {card}.", "{agent}は{card}を構えた。"),
-    "duel": ("The explorer has {explorer}, and the mastermind {mastermind}.", "探索者は{explorer}、黒幕は{mastermind}。"),
+    "duel": (
+        "The explorer has {explorer}, and the mastermind {mastermind}.",
+        "探索者は{explorer}、黒幕は{mastermind}。",
+    ),
     "coin": ("No weapons are left, so a coin decides.", "武器が尽きたのでコインで決める。"),
     ("reveal", True): ("{agent} was {role}, and lives.", "{agent}は{role}だった（生存）。"),
     ("reveal", False): ("{agent} was {role}, and is dead.", "{agent}は{role}だった（死亡）。"),
     "end": ("== {ending}. Winners: {winners} ==", "== {ending}。勝者：{winners} =="),
-}  # fmt: skip
+}
+_FORKS = {key[0]: KINDS.fields[key[0]][-1] for key in _EVENTS if isinstance(key, tuple)}
 
 
 class Wording:

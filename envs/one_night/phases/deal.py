@@ -1,16 +1,18 @@
 """Set-up."""
 
 from hiddenroles.envs.core.arithmetic import has, only
-from hiddenroles.envs.core.events import NOBODY, Log, emit
+from hiddenroles.envs.core.events import NO_WITNESSES, Log, emit
 from hiddenroles.envs.core.random_streams import DEAL, draw_below
-from hiddenroles.envs.core.structs import EVERYONE, NONE, Record
+from hiddenroles.envs.core.structs import EVERYONE, NONE
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.one_night import events, roles, state
+from hiddenroles.envs.one_night.config import Config
 from hiddenroles.envs.one_night.phases import night
+from hiddenroles.envs.one_night.state import State
 
 
 @rule
-def _deal_cards(game: Record, config: Record, log: Log) -> None:
+def _deal_cards(game: State, config: Config, log: Log) -> None:
     places = config.players + config.spares
     for place in range(places):
         other = draw_below(game, DEAL, place + 1) if config.shuffled else place
@@ -18,12 +20,12 @@ def _deal_cards(game: Record, config: Record, log: Log) -> None:
         game.dealt[other] = config.cards[place]
     for place in range(places):
         game.role[place] = game.dealt[place]
-        witnesses = EVERYONE if config.deal_shown else only(place) if place < config.players else NOBODY
+        witnesses = EVERYONE if config.deal_shown else only(place) if place < config.players else NO_WITNESSES
         emit(game, log, events.DEALT, witnesses, place, game.dealt[place])
 
 
 @rule
-def _take_seat(game: Record, config: Record, seat: int) -> None:
+def _take_seat(game: State, config: Config, seat: int) -> None:
     game.own_card[seat] = game.dealt[seat]
     game.seen_dealt[seat] = EVERYONE if config.deal_shown else only(seat)
     night.learn(game, seat, seat, has(roles.WOLVES, game.dealt[seat]))
@@ -35,7 +37,7 @@ def _take_seat(game: Record, config: Record, seat: int) -> None:
 
 
 @rule
-def set_up(game: Record, config: Record, log: Log) -> None:
+def set_up(game: State, config: Config, log: Log) -> None:
     _deal_cards(game, config, log)
     for seat in range(config.players):
         _take_seat(game, config, seat)

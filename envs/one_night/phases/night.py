@@ -4,10 +4,12 @@ from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.actions import actions_of, allow_all
 from hiddenroles.envs.core.arithmetic import has, only, seat_at
 from hiddenroles.envs.core.events import Log, emit
-from hiddenroles.envs.core.structs import NONE, Record
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.jit.compiled import inlined, rule
 from hiddenroles.envs.one_night import events, moves, roles, state
+from hiddenroles.envs.one_night.config import Config
 from hiddenroles.envs.one_night.roles import group
+from hiddenroles.envs.one_night.state import State
 
 # [hour] the dealt roles that act in it. The hour is held if the deck has one of them.
 HOUR_ROLES = (
@@ -24,12 +26,12 @@ HOUR_ROLES = (
 
 
 @inlined
-def _act(game: Record) -> int:
+def _act(game: State) -> int:
     return 1 if game.phase == state.USE_HOUR else 0
 
 
 @rule
-def _ability(game: Record) -> int:
+def _ability(game: State) -> int:
     """The role whose ability the seat to move has in this hour. A villager's is none."""
     dealt = int(game.dealt[game.seat])
     if not has(HOUR_ROLES[game.phase], dealt):
@@ -41,7 +43,7 @@ def _ability(game: Record) -> int:
 
 
 @rule
-def learn(game: Record, seat: int, other: int, is_wolf: bool) -> None:
+def learn(game: State, seat: int, other: int, is_wolf: bool) -> None:
     """Replace `seat`'s information about whether `other` holds a wolf."""
     if is_wolf:
         game.wolves_known[seat] |= only(other)
@@ -52,21 +54,21 @@ def learn(game: Record, seat: int, other: int, is_wolf: bool) -> None:
 
 
 @rule
-def _notice_missing(game: Record, log: Log, seat: int) -> None:
+def _notice_missing(game: State, log: Log, seat: int) -> None:
     game.missing[seat, _act(game)] = game.hidden
     if game.hidden:
         emit(game, log, events.MISSING, only(seat), seat, game.hidden)
 
 
 @rule
-def _see(game: Record, log: Log, seat: int, place: int) -> None:
+def _see(game: State, log: Log, seat: int, place: int) -> None:
     if game.phase < state.DRAW_HOUR:  # no card can have moved yet
         game.seen_dealt[seat] |= only(place)
     emit(game, log, events.LOOK, only(seat), seat, place, game.role[place])
 
 
 @rule
-def _see_spares(game: Record, config: Record, log: Log, seat: int) -> None:
+def _see_spares(game: State, config: Config, log: Log, seat: int) -> None:
     _notice_missing(game, log, seat)
     for spare in range(config.spares):
         if not has(game.hidden, spare):
@@ -75,7 +77,7 @@ def _see_spares(game: Record, config: Record, log: Log, seat: int) -> None:
 
 
 @rule
-def _swap(game: Record, config: Record, log: Log, place: int) -> None:
+def _swap(game: State, config: Config, log: Log, place: int) -> None:
     seat = game.seat
     received = game.role[place]
     game.role[place] = game.role[seat]
@@ -89,7 +91,7 @@ def _swap(game: Record, config: Record, log: Log, place: int) -> None:
 
 
 @rule
-def wake_wolves(game: Record, config: Record, log: Log) -> None:
+def wake_wolves(game: State, config: Config, log: Log) -> None:
     for seat in range(config.players):
         if has(roles.WAKERS, game.dealt[seat]):
             game.awake |= only(seat)
@@ -104,7 +106,7 @@ def wake_wolves(game: Record, config: Record, log: Log) -> None:
 
 
 @rule
-def begin_turn(game: Record, config: Record, log: Log) -> None:
+def begin_turn(game: State, config: Config, log: Log) -> None:
     """Show the seat to move what it sees before it chooses."""
     ability = _ability(game)
     if ability == roles.GREAT_WOLF:  # drawn by a zombie
@@ -114,7 +116,7 @@ def begin_turn(game: Record, config: Record, log: Log) -> None:
 
 
 @rule
-def legal_moves(game: Record, config: Record, legal: Array) -> None:
+def legal_moves(game: State, config: Config, legal: Array) -> None:
     ability = _ability(game)
     spare_left = game.hidden != only(config.spares) - 1
     legal[moves.PASS_ACTION] = not (spare_left and has(roles.MUST_ACT, ability))
@@ -130,7 +132,7 @@ def legal_moves(game: Record, config: Record, legal: Array) -> None:
 
 
 @rule
-def play(game: Record, config: Record, log: Log, action: int) -> None:
+def play(game: State, config: Config, log: Log, action: int) -> None:
     seat, kind = game.seat, config.kind[action]
     if kind == moves.PASS and not has(roles.MAY_DECLINE, _ability(game)):
         return  # it had nothing to decline

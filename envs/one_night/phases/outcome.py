@@ -2,13 +2,15 @@
 
 from hiddenroles.envs.core.arithmetic import has, only
 from hiddenroles.envs.core.events import Log, emit
-from hiddenroles.envs.core.structs import EVERYONE, Record
+from hiddenroles.envs.core.structs import EVERYONE
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.one_night import events, roles, state
+from hiddenroles.envs.one_night.config import Config
+from hiddenroles.envs.one_night.state import State
 
 
 @rule
-def holders(game: Record, config: Record, cards: int) -> int:
+def holders(game: State, config: Config, cards: int) -> int:
     """The seats whose card is in the group `cards`."""
     seats = 0
     for seat in range(config.players):
@@ -18,7 +20,7 @@ def holders(game: Record, config: Record, cards: int) -> int:
 
 
 @rule
-def _hid_a_wolf(game: Record, config: Record) -> bool:
+def _hid_a_wolf(game: State, config: Config) -> bool:
     for spare in range(config.spares):
         if has(game.hidden, spare) and has(roles.WOLVES, game.role[config.players + spare]):
             return True
@@ -26,7 +28,7 @@ def _hid_a_wolf(game: Record, config: Record) -> bool:
 
 
 @rule
-def _outcome(game: Record, config: Record) -> tuple[int, int]:
+def _outcome(game: State, config: Config) -> tuple[int, int]:
     """The ending and its winners: the first that applies."""
     wolves, tanners = holders(game, config, roles.WOLVES), holders(game, config, only(roles.TANNER))
     if tanners & game.executed:
@@ -45,7 +47,7 @@ def _outcome(game: Record, config: Record) -> tuple[int, int]:
 
 
 @rule
-def finish(game: Record, config: Record, log: Log) -> None:
+def finish(game: State, config: Config, log: Log) -> None:
     ending, winners = _outcome(game, config)
     game.phase = state.OVER
     game.ending = ending

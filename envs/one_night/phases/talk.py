@@ -2,16 +2,17 @@
 
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.arithmetic import fill, has, seat_at
-from hiddenroles.envs.core.events import LIE, MISTAKE, TRUTH, Log, emit, note_statement
-from hiddenroles.envs.core.structs import EVERYONE, NONE, Record
+from hiddenroles.envs.core.events import LIE, MISTAKE, TRUTH, Log, LoggedStatement, emit, note_statement
+from hiddenroles.envs.core.structs import EVERYONE, NONE
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.one_night import events, moves, roles
+from hiddenroles.envs.one_night.config import Config
 from hiddenroles.envs.one_night.phases.outcome import holders
-from hiddenroles.envs.one_night.state import MAX_ACTS
+from hiddenroles.envs.one_night.state import MAX_ACTS, State
 
 
 @rule
-def _did(game: Record, config: Record, night_kind: int, report: int) -> bool:
+def _did(game: State, config: Config, night_kind: int, report: int) -> bool:
     """Whether the speaker made that kind of night move, at the report's seat, and saw the report's role."""
     for act in range(MAX_ACTS):
         move = game.night_move[game.seat, act]
@@ -26,7 +27,7 @@ def _did(game: Record, config: Record, night_kind: int, report: int) -> bool:
 
 
 @rule
-def _is_true_report(game: Record, config: Record, action: int) -> bool:
+def _is_true_report(game: State, config: Config, action: int) -> bool:
     seat, kind, role = game.seat, config.kind[action], config.subject[action]
     if kind == moves.SAY_ROLE:
         return bool(game.dealt[seat] == role)
@@ -45,7 +46,7 @@ def _is_true_report(game: Record, config: Record, action: int) -> bool:
 
 
 @rule
-def _label(game: Record, config: Record, action: int) -> int:
+def _label(game: State, config: Config, action: int) -> int:
     """The label of a statement made now. A `say vote` is judged again when the ballots are in."""
     seat, kind = game.seat, config.kind[action]
     if kind <= moves.SAY_AWAKE:
@@ -62,7 +63,7 @@ def _label(game: Record, config: Record, action: int) -> int:
 
 
 @rule
-def legal_moves(game: Record, config: Record, legal: Array) -> None:
+def legal_moves(game: State, config: Config, legal: Array) -> None:
     first, stop = config.first[moves.SAY_ROLE], config.first[moves.VOTE]
     legal[moves.PASS_ACTION] = 1
     fill(legal, first, stop, 1)
@@ -74,7 +75,7 @@ def legal_moves(game: Record, config: Record, legal: Array) -> None:
 
 
 @rule
-def play(game: Record, config: Record, log: Log, action: int) -> None:
+def play(game: State, config: Config, log: Log, action: int) -> None:
     seat = game.seat
     game.said[game.lap, seat] = action
     if action == moves.PASS_ACTION:
@@ -87,9 +88,9 @@ def play(game: Record, config: Record, log: Log, action: int) -> None:
 
 
 @rule
-def judge_promises(game: Record, config: Record, log: Log) -> None:
+def judge_promises(game: State, config: Config, log: Log) -> None:
     for index in range(game.statements):
-        statement = log.statements[index]
+        statement: LoggedStatement = log.statements[index]
         if config.kind[statement.action] == moves.SAY_VOTE:
             promised = seat_at(statement.speaker, config.target[statement.action], config.players)
             statement.label = TRUTH if game.ballot[statement.speaker] == promised else LIE

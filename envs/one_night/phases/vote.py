@@ -4,33 +4,35 @@ from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.actions import actions_of
 from hiddenroles.envs.core.arithmetic import has, only, seat_at
 from hiddenroles.envs.core.events import Log, emit
-from hiddenroles.envs.core.structs import EVERYONE, NONE, Record
+from hiddenroles.envs.core.structs import EVERYONE, NONE
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.one_night import events, moves, roles
+from hiddenroles.envs.one_night.config import Config
+from hiddenroles.envs.one_night.state import State
 
 
 @rule
-def legal_ballots(game: Record, config: Record, legal: Array) -> None:
+def legal_ballots(game: State, config: Config, legal: Array) -> None:
     bound_to = game.promise[game.seat] if config.honest else NONE
     for action in actions_of(config, moves.VOTE):
         legal[action] = bound_to == NONE or bound_to == seat_at(game.seat, config.target[action], config.players)
 
 
 @rule
-def cast(game: Record, config: Record, log: Log, action: int) -> None:
+def cast(game: State, config: Config, log: Log, action: int) -> None:
     target = seat_at(game.seat, config.target[action], config.players)
     game.ballot[game.seat] = target
     emit(game, log, events.BALLOT, only(game.seat), game.seat, target)
 
 
 @rule
-def _execute(game: Record, log: Log, seat: int) -> None:
+def _execute(game: State, log: Log, seat: int) -> None:
     game.executed |= only(seat)
     emit(game, log, events.EXECUTED, EVERYONE, seat, game.role[seat])
 
 
 @rule
-def _votes_for(game: Record, config: Record, seat: int) -> int:
+def _votes_for(game: State, config: Config, seat: int) -> int:
     votes = 0
     for voter in range(config.players):
         if game.ballot[voter] == seat:
@@ -39,7 +41,7 @@ def _votes_for(game: Record, config: Record, seat: int) -> int:
 
 
 @rule
-def count_ballots(game: Record, config: Record, log: Log) -> None:
+def count_ballots(game: State, config: Config, log: Log) -> None:
     most = 0
     for seat in range(config.players):
         emit(game, log, events.VOTE, EVERYONE, seat, game.ballot[seat])
@@ -53,7 +55,7 @@ def count_ballots(game: Record, config: Record, log: Log) -> None:
 
 
 @rule
-def next_hunter(game: Record, config: Record) -> int:
+def next_hunter(game: State, config: Config) -> int:
     for seat in range(config.players):
         if has(game.executed & ~game.asked, seat) and game.role[seat] == roles.HUNTER:
             return seat
@@ -61,14 +63,14 @@ def next_hunter(game: Record, config: Record) -> int:
 
 
 @rule
-def legal_shots(game: Record, config: Record, legal: Array) -> None:
+def legal_shots(game: State, config: Config, legal: Array) -> None:
     legal[moves.PASS_ACTION] = 1
     for action in actions_of(config, moves.SHOOT):
         legal[action] = not has(game.executed, seat_at(game.seat, config.target[action], config.players))
 
 
 @rule
-def shoot(game: Record, config: Record, log: Log, action: int) -> None:
+def shoot(game: State, config: Config, log: Log, action: int) -> None:
     game.asked |= only(game.seat)
     if action == moves.PASS_ACTION:
         emit(game, log, events.HOLD_FIRE, EVERYONE, game.seat)

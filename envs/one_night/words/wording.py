@@ -48,6 +48,25 @@ _EVENTS: dict[str, Phrase] = {
     "reveal": ("{place} ends as the {role}.", "{place}の最後のカードは{role}。"),
     "end": ("== {ending}. Winners: {winners} ==", "== {ending}。勝者：{winners} =="),
 }
+_RULES: list[Phrase] = [
+    (
+        "One night, {talk_rounds} lap(s) of talk, then a sealed vote. All seats tied for most votes are "
+        "executed, unless every seat has one vote.",
+        "夜が1回、議論が{talk_rounds}周、その後に秘密投票。最多得票者は全員処刑。全員が1票なら処刑なし。",
+    ),
+    (
+        "Sides go by final cards. The village wins by executing a wolf or, if none is seated, nobody.",
+        "陣営は最後のカードで決まる。村は狼を処刑すれば勝ち。狼がいなければ、誰も処刑しなければ勝ち。",
+    ),
+]
+_VARIANTS: dict[tuple[str, str], Phrase] = {  # by an option and its value
+    ("vocabulary", "roles"): ("Talk is limited to role claims.", "発言は役職の宣言のみ。"),
+    ("talk", "honest"): ("Lies are illegal.", "嘘はつけない。"),
+    ("scattered_vote", "draw"): (
+        "With a wolf seated and no execution, the game is a draw.",
+        "狼がいて処刑がなければ引き分け。",
+    ),
+}
 
 
 class Wording:
@@ -109,21 +128,6 @@ class Wording:
         options = self._options
         lines = [str(self.event({"kind": "start"}))]
         lines += [f"{self.role(role)} [{role}]: {pick(lexicon.ABILITIES[role], self.language)}" for role in self._deck]
-        rules: list[tuple[bool, Phrase]] = [
-            (True, (
-                "One night, {talk_rounds} lap(s) of talk, then a sealed vote. All seats tied for most votes are "
-                "executed, unless every seat has one vote.",
-                "夜が1回、議論が{talk_rounds}周、その後に秘密投票。最多得票者は全員処刑。全員が1票なら処刑なし。",
-            )),
-            (True, (
-                "Sides go by final cards. The village wins by executing a wolf or, if none is seated, nobody.",
-                "陣営は最後のカードで決まる。村は狼を処刑すれば勝ち。狼がいなければ、誰も処刑しなければ勝ち。",
-            )),
-            (options["vocabulary"] == "roles", ("Talk is limited to role claims.", "発言は役職の宣言のみ。")),
-            (options["talk"] == "honest", ("Lies are illegal.", "嘘はつけない。")),
-            (options["scattered_vote"] == "draw", (
-                "With a wolf seated and no execution, the game is a draw.", "狼がいて処刑がなければ引き分け。",
-            )),
-            (options["fixed_deal"] is not None, ("Everyone knows the deal.", "配役は全員に公開される。")),
-        ]  # fmt: skip
-        return lines + [pick(phrase, self.language).format(**options) for holds, phrase in rules if holds]
+        rules = [*_RULES, *(phrase for (name, value), phrase in _VARIANTS.items() if options[name] == value)]
+        rules += [] if options["fixed_deal"] is None else [("Everyone knows the deal.", "配役は全員に公開される。")]
+        return lines + [pick(phrase, self.language).format(**options) for phrase in rules]

@@ -23,10 +23,20 @@ def test_step_four_has_exactly_these_cards_and_targets():
     cards = "suspect check_body mercy true_mastermind hero close_door break_obstacle confiscate reshuffle quick_search"
     env = bind(abandon(stage(f"| {cards}"), 4), 3)
     assert choices(env, "card", 1) == {
-        "pass", "play mercy", "play reshuffle", "play close_door", "play bluff", "play check_body player_4",
-        "play suspect player_0", "play suspect player_2", "play suspect player_3",
-        "play hero player_0", "play hero player_2", "play confiscate player_0", "play confiscate player_2",
-    }  # fmt: skip
+        "pass",
+        "play mercy",
+        "play reshuffle",
+        "play close_door",
+        "play bluff",
+        "play check_body player_4",
+        "play suspect player_0",
+        "play suspect player_2",
+        "play suspect player_3",
+        "play hero player_0",
+        "play hero player_2",
+        "play confiscate player_0",
+        "play confiscate player_2",
+    }
 
 
 def test_mercy_needs_a_victim_check_body_an_outsider_and_a_joker_is_not_a_hint():

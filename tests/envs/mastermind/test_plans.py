@@ -33,10 +33,18 @@ def discards(env):
 def test_the_instants_are_exactly_these():
     env = abandon(stage(f"| {EVERY_CARD}"), 4)
     assert choices(env, "instant", 1) == {
-        "pass", "play smart_search hint", "play smart_search weapon", "play quick_search", "play desperate_search",
-        "play confiscate player_0", "play confiscate player_2", "play confiscate player_3",
-        "play reshuffle", "play close_door", "play bluff",
-    }  # fmt: skip
+        "pass",
+        "play smart_search hint",
+        "play smart_search weapon",
+        "play quick_search",
+        "play desperate_search",
+        "play confiscate player_0",
+        "play confiscate player_2",
+        "play confiscate player_3",
+        "play reshuffle",
+        "play close_door",
+        "play bluff",
+    }
 
 
 def test_an_execution_needs_a_party_of_three():

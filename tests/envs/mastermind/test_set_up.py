@@ -52,10 +52,19 @@ def test_any_one_seat_may_be_the_mastermind():
 def test_with_every_card_dealt_the_counts_are_the_usual_ones():
     env = dealt(deal={"hands": [[]] * 5}, search_deck=dict.fromkeys(FAMILIES, 99))
     assert Counter(deck(env, "search")) == dict.fromkeys(WEAPONS, 1) | {
-        "suspect": 3, "check_body": 3, "mercy": 3, "true_mastermind": 1, "hero": 1,
-        "close_door": 5, "break_obstacle": 5, "confiscate": 3, "reshuffle": 3,
-        "smart_search": 3, "quick_search": 5, "desperate_search": 5,
-    }  # fmt: skip
+        "suspect": 3,
+        "check_body": 3,
+        "mercy": 3,
+        "true_mastermind": 1,
+        "hero": 1,
+        "close_door": 5,
+        "break_obstacle": 5,
+        "confiscate": 3,
+        "reshuffle": 3,
+        "smart_search": 3,
+        "quick_search": 5,
+        "desperate_search": 5,
+    }
     assert deck(env, "hint") == deck(env, "weapon") == []
     powers = ["obstacles", "tentacles", "heal", "weight_limit", "nothing", "redo"]
     assert Counter(deck(env, "mastermind")) == dict.fromkeys(powers, 2)

@@ -13,8 +13,16 @@ from support import play
 
 WAKERS = {"werewolf", "great_wolf", "tengu", "nurarihyon", "cia"}
 HOURS = [
-    {"gj_hunter"}, {"seer", "witch"}, WAKERS, {"tengu"}, {"zombie"}, {"zombie"}, {"thief"}, {"nurarihyon"}, {"vampire"},
-]  # fmt: skip
+    {"gj_hunter"},
+    {"seer", "witch"},
+    WAKERS,
+    {"tengu"},
+    {"zombie"},
+    {"zombie"},
+    {"thief"},
+    {"nurarihyon"},
+    {"vampire"},
+]
 WOLF_HOUR, USE_HOUR = 2, 5
 
 CLASSIC = ["werewolf", "werewolf", "seer", "thief", "villager"]
