@@ -16,13 +16,13 @@ class Point(Struct):
 
 class Shape(Point):
     sides: int
-    grid: Annotated[Array, np.int16, 2, 3]
+    grid: Annotated[Array, np.int16, 2, 4]
     corners: Annotated[Sequence[Point], Point, 4]
 
 
 def test_the_dtype_follows_the_annotations_with_inherited_fields_first():
     point = [("flag", "i1"), ("weight", "f8")]
-    fields = [*point, ("sides", "i8"), ("grid", "i2", (2, 3)), ("corners", np.dtype(point, align=True), 4)]
+    fields = [*point, ("sides", "i8"), ("grid", "i2", (2, 4)), ("corners", np.dtype(point, align=True), 4)]
     assert Shape.dtype.descr == np.dtype(fields, align=True).descr
 
 
