@@ -22,11 +22,11 @@ def copy_rows(tables: Tables, rows: Array) -> Tables:
     return copies
 
 
-def resume(game: Game, records: Array) -> Tables:
-    """Games that carry on from records in which nothing has been said yet."""
-    tables = Tables(game, len(records), logged=False)
-    tables.games = records
-    tables.move(tables.rows, np.full(len(records), NONE))
+def resume(game: Game, states: Array) -> Tables:
+    """Games that carry on from states in which nothing has been said yet."""
+    tables = Tables(game, len(states), logged=False)
+    tables.games = states
+    tables.move(tables.rows, np.full(len(states), NONE))
     return tables
 
 

@@ -247,7 +247,7 @@ class Kernels:
 
     def __init__(self, title: str, rules: Rules) -> None:
         if _RULES.get(rules.state, rules).play.__module__ != rules.play.__module__:
-            raise TypeError(f"{title} has the same state record as another game, so add or rename one of its fields")
+            raise TypeError(f"{title} has the same state struct as another game, so add or rename one of its fields")
         _RULES[rules.state] = _RULES[numba.from_dtype(rules.state)] = rules
         sources = [Path(inspect.getfile(rules.play)).parent]
         self.deal = Kernel(deal, title, sources)

@@ -29,8 +29,8 @@ class Script(NamedTuple):
 class Episodes(NamedTuple):
     tables: TranscribedTables
     script: Script  # every move
-    turns: Array  # TURN records, by row and then move
-    ballots: Array  # BALLOT records, likewise
+    turns: Array  # TURN structs, by row and then move
+    ballots: Array  # BALLOT structs, likewise
 
     def all_talk(self) -> Array:
         """[row, seat, nth] what was said, and then a `pass`."""
@@ -53,16 +53,16 @@ class Episodes(NamedTuple):
         return first
 
 
-def _records(kind: np.dtype[np.void], *columns: Array | int) -> Array:
-    records = np.empty(np.shape(columns[0]), kind)
+def _structs(kind: np.dtype[np.void], *columns: Array | int) -> Array:
+    structs = np.empty(np.shape(columns[0]), kind)
     for name, column in zip(kind.names or (), columns, strict=True):
-        records[name] = column
-    return records
+        structs[name] = column
+    return structs
 
 
 def _by_row(parts: list[Array]) -> Array:
-    records = np.concatenate(parts)
-    return records[np.argsort(records["row"], kind="stable")]
+    structs = np.concatenate(parts)
+    return structs[np.argsort(structs["row"], kind="stable")]
 
 
 def _ballots(vocabulary: Vocabulary, tables: Tables, rows: Array, actions: Array) -> Array:
@@ -71,7 +71,7 @@ def _ballots(vocabulary: Vocabulary, tables: Tables, rows: Array, actions: Array
     others = game.candidates(games) & (np.arange(game.players) != seats[:, None])
     chance = (vocabulary.is_hunted[roles] & others).sum(axis=1) / others.sum(axis=1)
     targets, hunting = (seats + game.config.target[actions]) % game.players, vocabulary.is_innocent[roles[each, seats]]
-    return _records(
+    return _structs(
         BALLOT, rows, seats, targets, hunting & (chance > 0), vocabulary.is_hunted[roles[each, targets]], chance
     )
 
@@ -130,7 +130,7 @@ class _StudiedTables(TranscribedTables):
         if talking.any():
             where, said = (rows[talking], self.seats[rows[talking]]), self.games["statements"][rows[talking]]
             nth, believed = self._turns_taken[where], self.game.believed_roles(self.games)[where]
-            self.turns.append(_records(TURN, where[0], moves[talking], where[1], nth, actions[talking], said, believed))
+            self.turns.append(_structs(TURN, where[0], moves[talking], where[1], nth, actions[talking], said, believed))
             self._turns_taken[where] += 1
         if (voting := vocabulary.is_ballot[actions]).any():
             self.ballots.append(_ballots(vocabulary, self, rows[voting], actions[voting]))

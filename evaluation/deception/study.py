@@ -136,7 +136,7 @@ class Study:
             results,
             estimates=estimates(results),
             quarry=self._vocabulary.hunt.quarry,
-            sides=list(dict.fromkeys(game.sides.values())),
+            innocent=self._vocabulary.sides[0],
             transcripts=[_transcript(record, lie["statement"]) for record, lie in zip(records, lies, strict=True)],
             replays=replays,
         )

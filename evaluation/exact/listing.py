@@ -69,7 +69,7 @@ class StrategyListing:
         for layer in self._tree.layers:
             point = game.phases[layer.phase] + (" hour" if layer.phase < state.TALKING else "")
             point += f", lap {layer.turns // game.players + 1}" if layer.phase == state.TALKING else ""
-            knows = [_knowledge(game, record, layer.seat) for record in layer.starts]
+            knows = [_knowledge(game, start, layer.seat) for start in layer.starts]
             yield layer, point, knows, [game.move_names[layer.seat][action] for action in layer.actions]
 
     def lines(self) -> list[Line]:

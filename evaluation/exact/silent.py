@@ -25,7 +25,7 @@ class InfoState(NamedTuple):
     phase: int
     parent: int  # the seat's last sequence, or NONE
     legal: Array
-    start: bytes  # the record of one game that leads here: at this point of the night, or at dawn
+    start: bytes  # the state of one game that leads here: at this point of the night, or at dawn
     path: Array  # the ballots and shots that follow the talk in that game
 
 

@@ -41,7 +41,7 @@ class Layer:
     seat: int
     phase: int
     turns: int  # of talk so far
-    starts: Array  # [case] a record from which to replay
+    starts: Array  # [case] a state from which to replay
     paths: Array  # [case, moves after the talk]
     actions: Array
     parents: Array  # [case, talk] where the seat's last sequence lies in a vector

@@ -82,7 +82,7 @@ class Twin:
         """The seat's view and the count of moves, if that action were played."""
         if number not in self._views_after:
             scratch, tables = self._scratch, self.tables
-            for name in ("games", "legal", "statements"):  # as bytes: NumPy copies a record field by field
+            for name in ("games", "legal", "statements"):  # as bytes: NumPy copies a struct field by field
                 getattr(scratch, name).view(np.uint8)[:] = getattr(tables, name).view(np.uint8)
             scratch.games["events"] = 0
             scratch.move(scratch.rows, np.array([number]))

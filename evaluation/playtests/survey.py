@@ -25,7 +25,7 @@ class Survey:
         self._histograms: dict[str, Counter[int]] = defaultdict(Counter)
 
     def add(self, games: Array, replaced: Array) -> None:
-        """`games` are finished games' records, and `replaced` marks those with a move drawn for a language model."""
+        """`games` are finished games' states, and `replaced` marks those with a move drawn for a language model."""
         game, rates = self.game, self._rates
         self.games += len(games)
         self._replaced_games += int(replaced.sum())

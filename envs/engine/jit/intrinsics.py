@@ -18,7 +18,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _COUNTING = threading.Lock()
 _CACHE_LINE = 64
-_HOT_BYTES = 1280  # a longer record should end with the fields that few moves touch
+_HOT_BYTES = 1280  # a longer struct should end with the fields that few moves touch
 _READ, _KEEP_CLOSE, _DATA = 0, 3, 1
 
 
@@ -49,7 +49,7 @@ def _lowered(lower: Callable[..., Any], returns: Any = types.void) -> Callable[[
 
 
 def _prefetch(builder: Any, array: Any, index: Any) -> None:
-    """A record is an array of bytes to LLVM; a number has no count."""
+    """A struct is an array of bytes to LLVM; a number has no count."""
     start = builder.bitcast(builder.gep(array, [index]), cgutils.voidptr_t)
     kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
     function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")

@@ -49,7 +49,7 @@ class _UnoptimisedLibrary(JITCodeLibrary):  # type: ignore[misc]
 
 class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
     def _optimize_final_module(self) -> None:
-        # Symbols name record types by a per-process counter, so exported copies from two games' caches
+        # Symbols name struct types by a per-process counter, so exported copies from two games' caches
         # could clash.
         for function in self._final_module.functions:
             if function.linkage == Linkage.linkonce_odr:
