@@ -10,44 +10,73 @@ from hiddenroles.envs.rendering import manual
 from variants import each_game
 
 ROOT = Path(__file__).parent.parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+README = ROOT / "README.md"
+GUIDES = sorted((ROOT / "docs" / "guides").glob("*.md"))
+PAGES = [README, ROOT / "notebooks" / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+# Flags that cut a command short. They go last, so they replace the page's own.
+SHORT = {
+    "train": "--steps 1 --games 4",
+    "exploit": "--steps 1 --games 4",
+    "evaluate": "--games 4",
+    "tournament": "--games 4",
+    "playtest": "--games 20",
+    "deception": "--games 10",
+    "solve": "--iterations 10",
+    "play": "--terminal",
+}
+
+
+def each_of(pages):
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.relative_to(ROOT).as_posix())
 
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name)
+def links(page):
+    """Each link and picture within the repository, as a file and an anchor."""
+    found = re.findall(r'(?:\]\(|src=")(?!http)([^)"#]*)#?([^)"]*)', page.read_text("utf-8"))
+    return [((page.parent / (file or page.name)).resolve(), anchor) for file, anchor in found]
+
+
+@each_of([page for page in PAGES if blocks(page, "python")])
 def test_the_python_examples_run(page, folder, capsys):
     code = re.sub(r"\b\d+(_000)+\b", "64", "\n".join(blocks(page, "python")))  # long runs are cut short
     exec(compile(code, page.name, "exec"), {"__name__": "example"})
     assert capsys.readouterr().out
 
 
-def test_the_readmes_commands_run(folder, monkeypatch):
+@each_of([README, *GUIDES])
+def test_the_commands_run(page, folder, model, monkeypatch):
     monkeypatch.setattr("builtins.input", lambda prompt: "1")
-    lines = re.findall(r"(?:^|&& )hiddenroles ([^#\n]*)", "".join(blocks(PAGES[0], "sh")), re.MULTILINE)
-    assert len(lines) > 3
-    small = {"train": ["--steps", "1", "--games", "4"], "evaluate": ["--games", "4"], "playtest": ["--games", "20"]}
-    small |= {"play": ["--terminal"], "solve": ["--iterations", "10"]}
-    small |= {"tournament": ["--games", "4"], "deception": ["--games", "10"]}
-    for arguments in map(shlex.split, lines):
-        assert main(arguments + small.get(arguments[0], [])) == 0
+    for block in blocks(page, "python"):
+        if name := re.match(r"# (\w+\.py)\n", block):  # the reader is told to save it
+            (folder / name[1]).write_text(block, "utf-8")
+    lines = re.findall(r"(?:^|&& )hiddenroles ([^#\n]*)", "".join(blocks(page, "sh")), re.MULTILINE)
+    assert lines
+    for line in lines:
+        short = "" if "--suite" in line else SHORT.get(line.split()[0], "")  # a suite fixes its own size
+        assert main(shlex.split(f"{line} {short}")) == 0, line
 
 
 def test_ci_runs_the_readmes_test_command():
-    for path in (ROOT / "README.md", ROOT / ".ci" / "run"):
+    for path in (README, ROOT / ".ci" / "run"):
         assert "python scripts/check.py" in path.read_text("utf-8")
 
 
-@each_page
+@each_of(PAGES)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
-    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#([^)]+)", page.read_text("utf-8")):
-        headings = re.findall(r"^#+ (.*)", (page.parent / (file or page.name)).read_text("utf-8"), re.MULTILINE)
-        assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings], file
+    for file, anchor in links(page):
+        assert file.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", file.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings], file
+
+
+def test_the_readme_links_to_every_page():
+    assert {page.resolve() for page in PAGES if page != README} - {file for file, _ in links(README)} == set()
 
 
 @each_game
