@@ -8,6 +8,8 @@ from typing import Any
 
 import click
 
+from hiddenroles.common.threads import MAX_THREADS, limited_threads, thread_limit
+
 AGENT_HELP = (
     "An AGENT is random, scripted, scripted-STYLE, trained, a run folder, a weights file, module:object or llm:MODEL."
 )
@@ -47,6 +49,23 @@ ray_option = click.option(
     callback=lambda context, parameter, address: False if address is None else address,
     metavar="[ADDRESS]",
     help="Fan out on Ray: on this machine's cores, or on the cluster at ADDRESS.",
+)
+
+
+def _limit_threads(context: click.Context, parameter: click.Parameter, limit: int | None) -> None:
+    if limit is None:
+        thread_limit()  # refuses a bad HIDDENROLES_THREADS before any work is done
+    else:
+        context.find_root().with_resource(limited_threads(limit))  # the root is closed even if a later flag is bad
+
+
+threads_option = click.option(
+    "--threads",
+    type=click.IntRange(1, MAX_THREADS),
+    callback=_limit_threads,
+    expose_value=False,
+    metavar="N",
+    help="Keep at most N cores busy. Results do not depend on it.  [default: all]",
 )
 
 

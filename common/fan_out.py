@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 
 from hiddenroles.common.errors import InputError, quote
 from hiddenroles.common.extras import MissingExtraError, require_ray
+from hiddenroles.common.threads import limited_threads, thread_limit
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -48,7 +49,7 @@ def _start_local() -> None:
             patches.enter_context(patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False))
         except (ImportError, AttributeError):
             raise InputError(f"Ray {ray.__version__} cannot be kept local; install the [ray] extra's version") from None
-        ray.init(LOCAL, include_dashboard=False, logging_level=logging.ERROR)
+        ray.init(LOCAL, num_cpus=thread_limit(), include_dashboard=False, logging_level=logging.ERROR)
 
 
 def _connect(address: str) -> None:
@@ -89,7 +90,8 @@ def _attempt(work: Callable[[Item], Result], item: Item, release: str) -> tuple[
     if (here := version("hiddenroles")) != release:
         return None, InputError(f"a Ray worker has hiddenroles {here}, and this process has {release}")
     try:
-        return work(item), None
+        with limited_threads(1):  # Ray gives each piece one core
+            return work(item), None
     except (InputError, MissingExtraError, OSError) as mistake:
         return None, mistake
 

@@ -19,6 +19,7 @@ from hiddenroles.cli import arguments
 @arguments.record_option
 @arguments.seed_option
 @arguments.json_option
+@arguments.threads_option
 def deception(name: str, options: dict[str, Any], out: Path | None, json_file: Path | None, **flags: Any) -> None:
     """Report on what AGENT's statements are and do, with AGENT (default: scripted) in every seat."""
     from hiddenroles.cli.output import run_work, save_json

@@ -18,6 +18,7 @@ from hiddenroles.cli import arguments
 @arguments.ray_option
 @arguments.record_option
 @arguments.json_option
+@arguments.threads_option
 def evaluate(
     name: str, options: dict[str, Any], agent: str, against: str, seats: str, json_file: Path | None, **plan: Any
 ) -> None:

@@ -16,6 +16,7 @@ from hiddenroles.cli import arguments
 @arguments.ray_option
 @arguments.record_option
 @arguments.json_option
+@arguments.threads_option
 def playtest(name: str, options: dict[str, Any], out: Path | None, json_file: Path | None, **flags: Any) -> None:
     """Report on a game's balance, with AGENT (default: scripted) in every seat."""
     from hiddenroles.cli.output import run_work, save_json

@@ -13,6 +13,7 @@ from hiddenroles.cli import arguments
 @click.option("--target", default=0.001, show_default=True, help="Stop at this NashConv.")
 @arguments.seed_option
 @arguments.json_option
+@arguments.threads_option
 def solve(name: str, options: dict[str, Any], out: Path | None, json_file: Path | None, **search: Any) -> None:
     """Find an equilibrium of a small One Night game, and save it as an agent."""
     from hiddenroles.cli.output import run_work, save_json

@@ -22,6 +22,7 @@ from hiddenroles.cli import arguments
 @arguments.ray_option
 @arguments.record_option
 @arguments.json_option
+@arguments.threads_option
 def tournament(name: str, out: Path | None, json_file: Path | None, **flags: Any) -> None:
     """Rate agents by seating each at the others' tables, on the same deals.
 

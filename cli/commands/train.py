@@ -35,6 +35,7 @@ def _run_sweep(sweep: "Sweep") -> dict[str, Any]:
 @arguments.sweep_option("A run for each value of a game option, or of seed, recipe, against, steps or entropy.")
 @arguments.ray_option
 @arguments.json_option
+@arguments.threads_option
 def train(name: str, options: dict[str, Any], ray: bool | str, json_file: Path | None, **flags: Any) -> None:
     """Train a bot with MaskablePPO, save it and evaluate it."""
     from hiddenroles.cli.output import save_json
