@@ -11,7 +11,7 @@ import numpy as np
 
 from hiddenroles.agents.runner.matches import play_listed
 from hiddenroles.agents.runner.seated import Seated
-from hiddenroles.agents.scripted import ScriptedPolicy
+from hiddenroles.agents.scripted import scripted_policy
 from hiddenroles.agents.scripted.styles import Style
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.evaluation.tournaments.progress import outcomes_of, visits_of
@@ -46,7 +46,7 @@ def judge(name, boards, true_ratings, true_rates):
 def real_tournaments(count):
     """Small ones on different deals, and the large one that they add up to."""
     game = make_game("one-night", {})
-    agents = [Seated(ScriptedPolicy(game, Style(noise=noise)), game) for noise in NOISE]
+    agents = [Seated(scripted_policy(game, Style(noise=noise)), game) for noise in NOISE]
     schedule = Seatings(game.players, len(agents), HOSTS, "one")
     whole, boards = Scoreboard(len(agents), HOSTS), []
     for numbers in np.arange(count * REAL_DEALS).reshape(count, -1):

@@ -109,6 +109,7 @@ def batch(games: int | Sequence[int] | Array, **options: Any) -> Batch:
     Batch keywords:
         seed: Together with a game's number, it fixes that game's deal. The default is 0.
         threads: How many threads share each step, from 1 (the default) to 256. Results do not depend on it.
+            The environment variable `HIDDENROLES_THREADS` caps it.
         skip_forced: If True, a seat that has only one legal move plays it without being asked. Who is asked then
             reveals secrets, so keep seats and step counts from agents. The default is False.
         on_illegal: With `"raise"` (the default), one illegal action raises `IllegalMoveError` and no row moves.

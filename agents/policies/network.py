@@ -1,17 +1,41 @@
 """A multi-layer perceptron that runs on NumPy."""
 
-from collections.abc import Callable, Sequence
+import functools
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from hiddenroles.agents.policies.inputs import policy_inputs
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.engine.threads import share_tasks
 
 ACTIVATIONS: dict[str, Callable[[Array], Array]] = {
     "relu": lambda values: np.maximum(values, 0),
     "tanh": np.tanh,
 }
+_ROWS_AT_ONCE = 128  # the least in a block, unless there is only one
+
+
+@functools.cache
+def _blas_libraries() -> Any:
+    return ThreadpoolController().select(user_api="blas").lib_controllers
+
+
+@contextmanager
+def _one_blas_thread() -> Iterator[None]:
+    """BLAS rounds differently as it splits a product among more threads, and those spin when they are idle."""
+    before = [(library, threads) for library in _blas_libraries() if (threads := library.num_threads) != 1]
+    try:
+        for library, _ in before:
+            library.set_num_threads(1)
+        yield
+    finally:
+        for library, threads in before:
+            library.set_num_threads(threads)
 
 
 class NeuralPolicy:
@@ -25,11 +49,23 @@ class NeuralPolicy:
 
     def __call__(self, observation: Array, action_mask: Array) -> Array:
         seen, legal = policy_inputs(self.game, observation, action_mask)
+        probabilities = np.empty(legal.shape)
+        blocks = max(1, len(seen) // (2 * _ROWS_AT_ONCE) * 2)  # the same for any number of threads
+
+        def answer(block: int) -> None:
+            rows = slice(len(seen) * block // blocks, len(seen) * (block + 1) // blocks)
+            self._forward(seen[rows], legal[rows], probabilities[rows])
+
+        with _one_blas_thread():
+            answer(0) if blocks == 1 else share_tasks(answer, blocks)
+        return probabilities
+
+    def _forward(self, seen: Array, legal: Array, out: Array) -> None:
         values = seen.take(self.inputs, axis=1).astype(np.float32)
         for weight, bias in self.layers[:-1]:
             values = ACTIVATIONS[self.activation](values @ weight.T + bias)
         weight, bias = self.layers[-1]
-        logits = np.where(legal != 0, values @ weight.T + bias, -np.inf).astype(np.float64)
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        probabilities: Array = odds / odds.sum(axis=1, keepdims=True)
-        return probabilities
+        out[:] = np.where(legal != 0, values @ weight.T + bias, -np.inf)
+        out -= out.max(axis=1, keepdims=True)
+        np.exp(out, out=out)
+        out /= out.sum(axis=1, keepdims=True)

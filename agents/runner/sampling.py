@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from hiddenroles.common.arrays import Array
+from hiddenroles.envs.core.arithmetic import list_nonzero
 from hiddenroles.envs.core.random_streams import FIRST_AGENT, uniform
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.jit.compiled import Kernel
@@ -13,15 +14,18 @@ _SUM_TOLERANCE = 1e-3
 _ILLEGAL_TOLERANCE = 1e-6  # what a softmax over masked logits may leave behind; it is never drawn
 
 
-def _draw_actions(probabilities: Array, legal: Array, keys: Array, seats: Array, moves: Array, out: Array) -> int:
+def _draw_actions(
+    probabilities: Array, legal: Array, keys: Array, seats: Array, moves: Array, out: Array, scratch: Array
+) -> int:
     """Returns the first row that is not a distribution over its legal moves, or NONE.
 
     The draw depends on the game, the seat and the move's number alone, so two agents that are compared on
     one deal get the same random numbers.
     """
     for row in range(len(out)):
+        possible = scratch[: list_nonzero(probabilities[row], scratch)]
         allowed = forbidden = lowest = 0.0
-        for action in range(legal.shape[1]):
+        for action in possible:
             chance = probabilities[row, action]
             lowest = chance if chance < lowest else lowest
             allowed += chance if legal[row, action] else 0.0
@@ -29,8 +33,8 @@ def _draw_actions(probabilities: Array, legal: Array, keys: Array, seats: Array,
         if not (lowest >= 0 and forbidden <= _ILLEGAL_TOLERANCE and abs(allowed - 1) <= _SUM_TOLERANCE):
             return row
         left = uniform(keys[row], FIRST_AGENT + seats[row], moves[row]) * allowed
-        for action in range(legal.shape[1]):
-            if legal[row, action] and probabilities[row, action] > 0:
+        for action in possible:
+            if legal[row, action]:
                 out[row] = action
                 left -= probabilities[row, action]
                 if left < 0:
@@ -38,7 +42,11 @@ def _draw_actions(probabilities: Array, legal: Array, keys: Array, seats: Array,
     return NONE
 
 
-draw_actions = Kernel(_draw_actions, "", [Path(__file__).parent])
+_kernel = Kernel(_draw_actions, "", [Path(__file__).parent])
+
+
+def draw_actions(probabilities: Array, legal: Array, keys: Array, seats: Array, moves: Array, out: Array) -> int:
+    return _kernel(probabilities, legal, keys, seats, moves, out, np.empty(legal.shape[1], np.uint16))
 
 
 def fault_in(probabilities: Array, legal: Array, move_names: tuple[str, ...]) -> str:

@@ -6,16 +6,25 @@ from typing import Any
 import numpy as np
 
 from hiddenroles.agents.policies.inputs import policy_inputs
+from hiddenroles.agents.scripted.reading import pack_bits
+from hiddenroles.agents.scripted.repeats import distinct_rows
 from hiddenroles.agents.scripted.styles import Style
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.errors import InputError
 from hiddenroles.envs.core.agent import Policy
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.engine.jit.compiled import Kernel
+from hiddenroles.envs.engine.threads import share_rows
+
+_WORTH_COMPARING = 32  # rows
+_WORTH_COPYING = 0.85  # the share of them that are distinct
 
 
 class ScriptedPolicy:
-    """Calls a game's kernel, `decide(observations, masks, configs, minds, out)`. `mind` is its scratch space's type."""
+    """Calls a game's kernel, `decide(observations, bits, masks, configs, minds, out, slices, thread)`.
+
+    `mind` is the type of its scratch space. `out` arrives zeroed, and so does `minds` but for its style.
+    """
 
     def __init__(self, decide: Kernel[None], mind: np.dtype[Any], game: Game, style: Style) -> None:
         self._decide, self._mind, self._game, self._style = decide, mind, game, style
@@ -25,11 +34,21 @@ class ScriptedPolicy:
 
     def __call__(self, observation: Array, action_mask: Array) -> Array:
         seen, legal = policy_inputs(self._game, observation, action_mask)
-        probabilities, minds = np.zeros(legal.shape), np.zeros(1, self._mind)
-        minds["style"][0] = tuple(self._style)
-        self._decide(seen, legal, self._game.configs, minds, probabilities)
-        if noise := self._style.noise:
-            probabilities = (1 - noise) * probabilities + noise * legal / legal.sum(axis=1, keepdims=True)
+        if len(seen) >= _WORTH_COMPARING:
+            distinct, places = distinct_rows(seen, legal)
+            if len(distinct) < _WORTH_COPYING * len(seen):
+                return self._answer(seen.take(distinct, axis=0), legal.take(distinct, axis=0)).take(places, axis=0)
+        return self._answer(seen, legal)
+
+    def _answer(self, seen: Array, legal: Array) -> Array:
+        bits, probabilities = pack_bits(seen), np.zeros(legal.shape)
+
+        def work(slices: Array, thread: int) -> None:
+            minds = np.zeros(1, self._mind)
+            minds["style"][0] = tuple(self._style)
+            self._decide(seen, bits, legal, self._game.configs, minds, probabilities, slices, thread)
+
+        share_rows(work, len(seen))
         return probabilities
 
 

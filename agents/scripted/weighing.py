@@ -30,13 +30,27 @@ def softmax(scores: Array, legal: Array, first: int, stop: int, temperature: flo
 
 
 @rule
-def normalise(weights: Array, legal: Array) -> None:
-    """Keep the legal weights, as probabilities. With none left, pass (action 0) or else play at random."""
-    total = 0.0
+def add_noise(weights: Array, legal: Array, share: float) -> None:
+    """Move `share` of the probability to the legal moves alike."""
+    each = share / legal.sum()
     for action in range(len(legal)):
-        weights[action] = weights[action] if legal[action] and weights[action] > 0 else 0.0
+        weights[action] = (1 - share) * weights[action] + each * legal[action]
+
+
+@rule
+def normalise(weights: Array, legal: Array, weighed: Array) -> None:
+    """Keep the legal weights, as probabilities. With none left, pass (action 0) or else play at random.
+
+    `weighed` has, in order, at least the actions whose weights are not zero.
+    """
+    total = 0.0
+    for action in weighed:
+        weights[action] = weights[action] if (legal[action] != 0) & (weights[action] > 0) else 0.0
         total += weights[action]
-    if total == 0:
-        for action in range(1 if legal[0] else len(legal)):
-            weights[action] = 1.0 if legal[action] else 0.0
-    rescale(weights, 0, len(legal), 1.0)
+    if total > 0:
+        for action in weighed:
+            weights[action] *= 1.0 / total
+    elif legal[0]:
+        weights[0] = 1.0
+    else:
+        add_noise(weights, legal, 1.0)

@@ -56,3 +56,19 @@ def _fill_loop(array: Array, start: int, stop: int, value: int) -> None:
 @compiled_as(_fill_loop)
 def fill(array: Array, start: int, stop: int, value: int) -> None:
     array[start:stop] = value
+
+
+def _list_nonzero_loop(values: Array, listed: Array) -> int:
+    found = 0
+    for index in range(len(values)):
+        listed[found] = index  # kept only if it counts, which is quicker than a branch that cannot be guessed
+        found += values[index] != 0
+    return found
+
+
+@compiled_as(_list_nonzero_loop)
+def list_nonzero(values: Array, listed: Array) -> int:
+    """Begin `listed` with the indices of the values that are not zero, and return how many. It needs room for all."""
+    indices = np.flatnonzero(values)
+    listed[: len(indices)] = indices
+    return len(indices)

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from hiddenroles.common.arrays import Array, as_array
 from hiddenroles.common.checks import check_choice, check_flag, check_whole
 from hiddenroles.common.errors import InputError, quote
+from hiddenroles.common.threads import MAX_THREADS, chosen_limit
 from hiddenroles.envs.core.events import LABELS, STATEMENT
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.layout import MASK, STATE
@@ -17,7 +18,7 @@ from hiddenroles.envs.core.random_streams import MAX_GAME_NUMBER, seed_key
 from hiddenroles.envs.core.result import Finished
 from hiddenroles.envs.core.structs import NONE, OUTCOME
 from hiddenroles.envs.engine.tables import ON_ILLEGAL, Tables, writable
-from hiddenroles.envs.engine.threads import MAX_THREADS, RowThreads
+from hiddenroles.envs.engine.threads import RowThreads
 
 MAX_BATCH_BYTES = 8 * 2**30
 
@@ -70,6 +71,7 @@ class Batch:
             arrays may take up to 8 GB.
         seed: Together with a game's number, it fixes that game's deal. The default is 0.
         threads: How many threads share each step, from 1 (the default) to 256. Results do not depend on it.
+            The environment variable `HIDDENROLES_THREADS` caps it.
         skip_forced: If True, a seat that has only one legal move plays it without being asked. Who is asked then
             reveals secrets, so keep seats and step counts from agents. The default is False.
         on_illegal: With `"raise"` (the default), one illegal action raises `IllegalMoveError` and no row moves.
@@ -96,7 +98,8 @@ class Batch:
         self._game = game
         self._key = seed_key(seed)
         self._restart = np.ndim(games) == 0
-        self._threads = RowThreads(size, min(check_whole("threads", threads, 1, MAX_THREADS), size))
+        threads = check_whole("threads", threads, 1, MAX_THREADS)
+        self._threads = RowThreads(size, min(threads, chosen_limit() or threads, size))
         self._replace_illegal = check_choice("on_illegal", on_illegal, ON_ILLEGAL) == "random"
         self._tables = Tables(game, size, logged=False, skip_forced=check_flag("skip_forced", skip_forced))
         self._observation = np.zeros((size, len(game.layout.names)), np.int8)

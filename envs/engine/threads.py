@@ -1,4 +1,4 @@
-"""Sharing a batch's rows among threads.
+"""Sharing a kernel's rows among threads.
 
 Waking a thread takes as long as hundreds of moves. So the caller does not wait for its helpers to start; it keeps the
 last rows to itself, so that it finishes last and need not be woken; and between quick steps the helpers stay awake.
@@ -16,14 +16,14 @@ import numba
 import numpy as np
 
 from hiddenroles.common.arrays import Array
+from hiddenroles.common.threads import thread_limit, usable_cores
 from hiddenroles.envs.core.arithmetic import seat_at
 from hiddenroles.envs.core.random_streams import branch
 from hiddenroles.envs.engine.jit.compiled import Kernel, inlined
 from hiddenroles.envs.engine.jit.intrinsics import fetch_add
 
-MAX_THREADS = 256
-_PIECE, _RESERVE = 32, 96  # rows
-_NEXT, _END = range(2)
+_WORTH_A_THREAD = 48  # rows that take microseconds each
+_NEXT, _END, _PIECE = range(3)
 _QUICK = 0.0005  # seconds between steps
 _SPINS = 150_000  # which take about as long
 
@@ -37,9 +37,9 @@ def next_rows(slices: Array, thread: int) -> tuple[int, int]:
     for step in range(threads + (thread == 0)):
         part = slices[seat_at(thread, step, threads) if step < threads else threads]
         if part[_NEXT] < part[_END]:
-            low = fetch_add(part, _PIECE)
+            low = fetch_add(part, part[_PIECE])
             if low < part[_END]:
-                return low, min(low + _PIECE, part[_END])
+                return low, min(low + part[_PIECE], part[_END])
     return 0, 0
 
 
@@ -92,15 +92,17 @@ def _helper(process: int, thread: int) -> SimpleQueue[_Task]:
 
 
 class RowThreads:
-    def __init__(self, size: int, threads: int) -> None:
-        shared = size - min(_RESERVE, size // threads)
+    """A thread takes `piece` rows at a time, and the caller keeps the last `reserve`. The defaults suit a batch."""
+
+    def __init__(self, size: int, threads: int, piece: int = 32, reserve: int = 96) -> None:
+        shared = size - min(reserve, size // threads)
         edges = [shared * part // threads for part in range(threads + 1)] + [size]
         # A slice for each thread, so that a game tends to stay in one core's cache, and then the caller's reserve.
         self._slices = np.zeros((threads + 1, 16), np.int64)  # wide, so that no two share a cache line
-        self._slices[:, _NEXT], self._slices[:, _END] = edges[:-1], edges[1:]
+        self._slices[:, _NEXT], self._slices[:, _END], self._slices[:, _PIECE] = edges[:-1], edges[1:], piece
         self._upcoming = self._slices.copy()
         self._helpers = range(1, threads)
-        self._may_linger = threads <= numba.config.NUMBA_DEFAULT_NUM_THREADS and not numba.config.DISABLE_JIT
+        self._may_linger = threads <= usable_cores() and not numba.config.DISABLE_JIT
         self._ended = 0.0
 
     def __reduce__(self) -> tuple[type, tuple[int, int]]:
@@ -121,3 +123,23 @@ class RowThreads:
                     if job.errors:
                         raise job.errors[0]
         self._ended = time.perf_counter()
+
+
+def share_rows(work: Work, size: int) -> None:
+    """Cover rows that take microseconds each, on as many threads as the limit allows and the rows repay."""
+    threads = min(thread_limit(), size // _WORTH_A_THREAD) if size >= 2 * _WORTH_A_THREAD else 1
+    if threads == 1 or numba.config.DISABLE_JIT:
+        work(np.array([(0, size, size), (0, 0, 0)], np.int64), 0)
+    else:
+        work(np.zeros((2, 3), np.int64), 0)  # no rows: it compiles here, for the reason that `_linger` gives
+        RowThreads(size, threads, piece=4, reserve=8).run(work)
+
+
+def share_tasks(task: Callable[[int], None], count: int) -> None:
+    """Call `task` with each number below `count`. It should spend its time in code that lets go of the GIL."""
+
+    def work(slices: Array, thread: int) -> None:
+        while numbers := range(*next_rows(slices, thread)):
+            task(numbers[0])
+
+    RowThreads(count, min(thread_limit(), count), piece=1, reserve=0).run(work)

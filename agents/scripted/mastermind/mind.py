@@ -4,23 +4,26 @@ from typing import Annotated
 
 import numpy as np
 
-from hiddenroles.agents.scripted.reading import read, read_choice, read_set
+from hiddenroles.agents.scripted.reading import Observation, read, read_choice, read_set
 from hiddenroles.agents.scripted.styles import STYLE, Style
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.arithmetic import count, has, only
-from hiddenroles.envs.core.structs import NONE, Flag, Struct
+from hiddenroles.envs.core.layout import position
+from hiddenroles.envs.core.structs import MAX_ACTIONS, NONE, Flag, Struct
 from hiddenroles.envs.engine.jit.compiled import rule
+from hiddenroles.envs.engine.jit.intrinsics import copy_bytes
 from hiddenroles.envs.mastermind import cards, features, roles, state
 from hiddenroles.envs.mastermind.config import Config
 from hiddenroles.envs.mastermind.state import SEATS
 
-_MARKS, _CLAIMS, _FINDINGS = len(features.MARKS), len(state.CLAIMS), len(state.FINDINGS)
+_MARKS, _CLAIMS, _FINDINGS, _DEEDS = len(features.MARKS), len(state.CLAIMS), len(state.FINDINGS), len(state.DEEDS)
 
 
 class Mind(Struct):
     """The player's working memory for one decision. A field with no comment is as in the game's `State`."""
 
     style: Annotated[Style, STYLE]
+    listed: Annotated[Array, np.uint16, MAX_ACTIONS]  # scratch space for a list of actions
     phase: int
     role: int  # its own
     round_number: int
@@ -39,11 +42,13 @@ class Mind(Struct):
     duel_lead: int  # the explorer's total in a duel, less the mastermind's
     planning: int  # set of action cards that other seats have announced
     suspect: int  # the other party seat that it would most like to see executed
+    urge: float  # to execute: above 0, the case against the suspect is strong enough
     marks: Annotated[Array, np.int64, _MARKS]  # [mark] set of seats
     deck: Annotated[Array, np.int64, cards.MASTERMIND_DECK]  # [deck] size
     learned: Annotated[Array, np.int64, _FINDINGS]  # [finding] set of seats
     claims: Annotated[Array, np.int64, SEATS, _CLAIMS]  # [speaker, claim] set of seats
-    deeds: Annotated[Array, np.int64, SEATS, len(state.DEEDS)]
+    named: Annotated[Array, np.int64, SEATS]  # [speaker] set of seats in any of its claims
+    deeds: Annotated[Array, np.int8, SEATS, _DEEDS]
     hand_size: Annotated[Array, np.int64, SEATS]
     shown: Annotated[Array, np.int64, SEATS]  # [seat] set of cards
     plan: Annotated[Array, np.int64, SEATS]
@@ -55,12 +60,13 @@ class Mind(Struct):
 
 
 @rule
-def _read_seat(mind: Mind, config: Config, seen: Array, seat: int) -> None:
-    at = config.at
+def _read_seat(mind: Mind, config: Config, seen: Observation, seat: int) -> None:
+    at, named = config.at, 0
     for claim in range(_CLAIMS):
-        mind.claims[seat, claim] = read_set(seen, at.claim, seat * _CLAIMS + claim)
-    for deed in range(at.deed.width):
-        mind.deeds[seat, deed] = read(seen, at.deed, seat, deed)
+        mind.claims[seat, claim] = seats = read_set(seen, at.claim, seat * _CLAIMS + claim)
+        named |= seats
+    mind.named[seat] = named
+    copy_bytes(mind.deeds[seat], 0, seen.values, position(at.deed, seat, 0), _DEEDS)
     mind.hand_size[seat] = read(seen, at.hand_size, 0, seat)
     mind.shown[seat] = read_set(seen, at.shown, seat) << cards.FIRST_WEAPON
     mind.plan[seat] = read_choice(seen, at.plan, seat) - 1
@@ -74,7 +80,7 @@ def _read_seat(mind: Mind, config: Config, seen: Array, seat: int) -> None:
 
 
 @rule
-def read_observation(mind: Mind, config: Config, seen: Array) -> None:
+def read_observation(mind: Mind, config: Config, seen: Observation) -> None:
     at = config.at
     mind.phase = read_choice(seen, at.phase, 0)
     mind.role = read_choice(seen, at.role, 0)

@@ -2,7 +2,6 @@
 
 from hiddenroles.agents.scripted.mastermind.mind import Mind, holding
 from hiddenroles.agents.scripted.mastermind.speech import URGENT
-from hiddenroles.agents.scripted.mastermind.suspicion import urge_to_execute
 from hiddenroles.envs.core.arithmetic import count, has
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.jit.compiled import rule
@@ -75,7 +74,7 @@ def weigh_face_down(mind: Mind, config: Config, action: int) -> float:
         return 1.0
     if card == cards.BLUFF:  # cover for a door, or for a check that it will invent
         return 0.06 if mind.role == roles.EXPLORER else 0.3
-    if mind.phase == state.INSTANT and (has(mind.planning, state.EXECUTE) or urge_to_execute(mind) > 0):
+    if mind.phase == state.INSTANT and (has(mind.planning, state.EXECUTE) or mind.urge > 0):
         return 0.0  # an execution would waste it
     if card >= cards.SMART_SEARCH:
         return _weigh_search(mind, config, card, config.second_subject[action])

@@ -7,12 +7,14 @@ from hiddenroles.agents.scripted import ScriptedPolicy
 from hiddenroles.agents.scripted.mastermind.mind import Mind, read_observation
 from hiddenroles.agents.scripted.mastermind.plays import wants_mercy, weigh_face_down, weigh_summons, weigh_use
 from hiddenroles.agents.scripted.mastermind.speech import URGENT, action_weight, weigh_talk
-from hiddenroles.agents.scripted.mastermind.suspicion import assign_blame, urge_to_execute
-from hiddenroles.agents.scripted.weighing import normalise
+from hiddenroles.agents.scripted.mastermind.suspicion import assign_blame
+from hiddenroles.agents.scripted.reading import observation_at
+from hiddenroles.agents.scripted.weighing import add_noise, normalise
 from hiddenroles.common.arrays import Array
-from hiddenroles.envs.core.arithmetic import has
+from hiddenroles.envs.core.arithmetic import has, list_nonzero
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.jit.compiled import Kernel, rule
+from hiddenroles.envs.engine.threads import next_rows
 from hiddenroles.envs.mastermind import cards, moves, roles, state
 from hiddenroles.envs.mastermind.config import Config
 
@@ -21,7 +23,7 @@ from hiddenroles.envs.mastermind.config import Config
 def _weigh_execution(mind: Mind, config: Config, action: int) -> float:
     kind, subject, seat = config.kind[action], config.subject[action], config.target[action]
     if kind == moves.CONSENT:
-        return 1.0 if (urge_to_execute(mind) > -0.12) == (subject == moves.YES) else 0.02
+        return 1.0 if (mind.urge > -0.12) == (subject == moves.YES) else 0.02
     if kind == moves.VOTE:
         return float(mind.blame[seat] ** 4 + 1e-30)
     if kind == moves.OFFER:  # a joker would give the mastermind away
@@ -62,18 +64,29 @@ def _weigh(mind: Mind, config: Config, action: int) -> float:
     return weigh_use(mind, config, action)
 
 
-def _decide(observations: Array, masks: Array, configs: Array, minds: Array, out: Array) -> None:
-    """`out` arrives zeroed."""
+@rule
+def _choose(mind: Mind, config: Config, legal: Array, weights: Array) -> None:
+    assign_blame(mind, config)
+    actions = mind.listed[: list_nonzero(legal, mind.listed)]
+    for action in actions:
+        weights[action] = _weigh(mind, config, action)
+    normalise(weights, legal, actions)
+    if mind.style.noise:
+        add_noise(weights, legal, mind.style.noise)
+
+
+def _decide(
+    observations: Array, bits: Array, masks: Array, configs: Array, minds: Array, out: Array, slices: Array, thread: int
+) -> None:
     config: Config = configs[0]
     mind: Mind = minds[0]
-    for row in range(len(out)):
-        legal, weights = masks[row], out[row]
-        read_observation(mind, config, observations[row])
-        assign_blame(mind, config)
-        for action in range(len(legal)):
-            if legal[action]:
-                weights[action] = _weigh(mind, config, action)
-        normalise(weights, legal)
+    while True:
+        low, high = next_rows(slices, thread)
+        if low == high:
+            return
+        for row in range(low, high):
+            read_observation(mind, config, observation_at(observations, bits, row))
+            _choose(mind, config, masks[row], out[row])
 
 
 _HERE = Path(__file__).parent

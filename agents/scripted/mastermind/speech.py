@@ -1,7 +1,6 @@
 """A turn in a discussion: showing, giving, and what to say."""
 
 from hiddenroles.agents.scripted.mastermind.mind import Mind, holding
-from hiddenroles.agents.scripted.mastermind.suspicion import urge_to_execute
 from hiddenroles.envs.core.arithmetic import count, has, only
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.jit.compiled import rule
@@ -51,7 +50,7 @@ def _weigh_report(mind: Mind, claim: int, seat: int) -> float:
 def action_weight(mind: Mind, config: Config, plan: int) -> float:
     """How much it would like to play that action card."""
     if plan == state.EXECUTE:
-        return URGENT if urge_to_execute(mind) > 0 and count(mind.party) > 2 else 0.0
+        return URGENT if mind.urge > 0 and count(mind.party) > 2 else 0.0
     if plan == state.SEARCH:
         return 1.0
     # A barricade doubles the others' draws, and is safe with a breaker in hand.

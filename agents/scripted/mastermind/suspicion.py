@@ -3,7 +3,7 @@
 from hiddenroles.agents.scripted.mastermind.mind import Mind
 from hiddenroles.agents.scripted.weighing import rescale
 from hiddenroles.common.arrays import Array
-from hiddenroles.envs.core.arithmetic import has
+from hiddenroles.envs.core.arithmetic import has, lowest
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import roles, state
@@ -11,13 +11,15 @@ from hiddenroles.envs.mastermind.config import Config
 
 
 @rule
-def _apply_claims(mind: Mind, config: Config, odds: Array, speaker: int, known: bool) -> None:
+def _apply_claims(mind: Mind, odds: Array, speaker: int, known: bool) -> None:
     """`known`: set its claims against the player's own knowledge."""
-    claims, learned = mind.claims[speaker], mind.learned
+    claims, learned, named = mind.claims[speaker], mind.learned, mind.named[speaker]
     innocent = learned[state.CLEAR] | (mind.role == roles.EXPLORER) if known else 0
     trust, following = mind.style.trust, mind.style.following
     trusted = known and has(learned[state.CLEAR], speaker)
-    for seat in range(config.players):
+    while named:
+        seat = lowest(named)
+        named &= named - 1
         if has(claims[state.GUILTY], seat):
             odds[seat] *= 1 + trust * (29.0 if trusted else 5.0)
             odds[speaker] *= 25.0 if has(innocent, seat) else 1.3
@@ -53,7 +55,8 @@ def _estimate(mind: Mind, config: Config, odds: Array, known: bool) -> None:
     for seat in range(config.players):
         odds[seat] = 1e-9 if has(mind.seen_dead, seat) else _from_deeds(mind, seat)
     for speaker in range(1 if known else 0, config.players):
-        _apply_claims(mind, config, odds, speaker, known)
+        if mind.named[speaker]:
+            _apply_claims(mind, odds, speaker, known)
     for seat in range(config.players):
         if known and has(mind.learned[state.GUILTY], seat):
             odds[seat] *= 100.0
@@ -62,6 +65,17 @@ def _estimate(mind: Mind, config: Config, odds: Array, known: bool) -> None:
         if seat == mind.unmasked:
             odds[seat] *= 1e9
     rescale(odds, 0, config.players, 1.0)
+
+
+@rule
+def _urge_to_execute(mind: Mind) -> float:
+    """How far the case for an execution exceeds what it asks for, which is less as the monster nears."""
+    if mind.chasing or mind.suspect == NONE:
+        return -1.0
+    needed = min(0.55, 0.12 + 0.06 * mind.rounds_left) / mind.style.boldness**0.25
+    if mind.role == roles.MASTERMIND and mind.public[0] > mind.blame[mind.suspect]:
+        return -1.0
+    return float(mind.blame[mind.suspect] - needed)
 
 
 @rule
@@ -79,14 +93,4 @@ def assign_blame(mind: Mind, config: Config) -> None:
             mind.blame[seat] = 0.0 if ally else mind.public[seat]
         if seat and has(mind.party, seat) and (mind.suspect == NONE or mind.blame[seat] > mind.blame[mind.suspect]):
             mind.suspect = seat
-
-
-@rule
-def urge_to_execute(mind: Mind) -> float:
-    """How far the case for an execution exceeds what it asks for, which is less as the monster nears."""
-    if mind.chasing or mind.suspect == NONE:
-        return -1.0
-    needed = min(0.55, 0.12 + 0.06 * mind.rounds_left) / mind.style.boldness**0.25
-    if mind.role == roles.MASTERMIND and mind.public[0] > mind.blame[mind.suspect]:
-        return -1.0
-    return float(mind.blame[mind.suspect] - needed)
+    mind.urge = _urge_to_execute(mind)

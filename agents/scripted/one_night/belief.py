@@ -5,9 +5,19 @@ is telling the truth. Everyone else's story is laid out with the deck's cards, s
 does not fit makes the hypothesis unlikely, which is how contradictions are noticed.
 """
 
-from hiddenroles.agents.scripted.one_night.mind import WOLF, Belief, Mind, Story, World, kind_of
-from hiddenroles.envs.core.arithmetic import count, has, only
-from hiddenroles.envs.core.structs import NONE
+from hiddenroles.agents.scripted.one_night.mind import (
+    GUESS,
+    UNDEALT,
+    WOLF,
+    WOLVES_DEALT,
+    Belief,
+    Mind,
+    Story,
+    World,
+    kind_of,
+)
+from hiddenroles.envs.core.arithmetic import count, has, lowest, only
+from hiddenroles.envs.core.structs import MAX_PLACES, MAX_SEATS, NONE
 from hiddenroles.envs.engine.jit.compiled import inlined, rule
 from hiddenroles.envs.one_night import roles
 from hiddenroles.envs.one_night.config import Config
@@ -27,19 +37,18 @@ def _assume_card(world: World, place: int, possible: int, doubt: float) -> None:
     if card != NONE:
         world.weight *= 1.0 if has(possible, card) else doubt
         return
-    copies = 0
-    for role in range(roles.ROLE_COUNT):
-        if not possible >> role:
-            break
-        if has(possible, role) and world.left[role]:
-            copies += world.left[role]
-            card = role if card == NONE else card
-    if card == NONE:
+    possible &= world.roles_left
+    if not possible:
         world.weight *= doubt
         return
+    card, copies = lowest(possible), 0
+    while possible:
+        copies += world.left[lowest(possible)]
+        possible &= possible - 1
     world.weight *= copies / world.unplaced
     world.card[place] = card
     world.left[card] -= 1
+    world.roles_left ^= (world.left[card] == 0) << card
     world.unplaced -= 1
 
 
@@ -124,16 +133,32 @@ def _assume_claim(world: World, config: Config, seat: int, story: Story) -> None
 
 
 @rule
-def _deal_wolves(mind: Mind, config: Config, wolves: int, private: bool) -> None:
-    world, spare_wolves = mind.world, mind.copies[WOLF] - count(wolves)
-    world.weight = 2.0 if spare_wolves == 1 and config.spares == 2 else 1.0
-    world.unplaced = config.players + config.spares - mind.copies[WOLF]
-    for role in range(roles.ROLE_COUNT):
-        world.left[role] = 0 if role == WOLF else mind.copies[role]
+def _prepare(mind: Mind, config: Config, private: bool) -> None:
+    """Work out once what every hypothesis needs."""
+    mind.looked = mind.swapped = mind.opined = 0
     for seat in range(config.players):
-        world.card[seat] = WOLF if has(wolves, seat) else NONE
-    for spare in range(config.spares):
-        world.card[config.players + spare] = WOLF if spare < spare_wolves else NONE
+        story = mind.stories[seat]
+        story.if_lying = _chance_from_liar(mind, config, story, False)
+        story.if_tanner = _chance_from_liar(mind, config, story, True) if mind.copies[roles.TANNER] else 0.0
+        mind.opined |= ((story.accused | story.vouched | story.peace) != 0) << seat
+        night = mind.truth if private and seat == 0 else story
+        mind.looked |= ((night.saw_seat != NONE) | (night.spare != NONE) | (night.awake != 0)) << seat
+        mind.swapped |= ((night.drew != NONE) | (night.took_seat != NONE)) << seat
+    world: World = mind.worlds[UNDEALT]
+    world.unplaced = config.players + config.spares - mind.copies[WOLF]
+    world.roles_left = config.roles & ~roles.WOLVES
+    for role in range(roles.ROLE_COUNT):
+        world.left[role] = mind.copies[role]
+
+
+@rule
+def _deal_wolves(mind: Mind, config: Config, wolves: int, private: bool) -> None:
+    mind.worlds[WOLVES_DEALT] = mind.worlds[UNDEALT]
+    world, spare_wolves = mind.worlds[WOLVES_DEALT], mind.copies[WOLF] - count(wolves)
+    world.weight = 2.0 if spare_wolves == 1 and config.spares == 2 else 1.0
+    places = wolves | (only(spare_wolves) - 1) << config.players
+    for place in range(MAX_PLACES):
+        world.card[place] = WOLF if has(places, place) else NONE
     for seat in range(config.players if private or config.deal_shown else 0):
         if mind.dealt[seat] != NONE:
             _assume_card(world, seat, only(kind_of(mind.dealt[seat])), 0.0)
@@ -142,11 +167,11 @@ def _deal_wolves(mind: Mind, config: Config, wolves: int, private: bool) -> None
 @rule
 def _assume_odd_seat(mind: Mind, config: Config, wolves: int, seat: int, reason: int) -> float:
     """Returns the chance that it robbed any one wolf."""
-    world, story = mind.world, mind.stories[seat]
+    world, story = mind.worlds[GUESS], mind.stories[seat]
     if reason == HONEST_WOLF:  # a nurarihyon that gave its card away, or a wolf that knows it was robbed
         world.weight *= 0.3 if story.role == roles.NURARIHYON else 0.02
         return 0.0
-    world.weight *= _chance_from_liar(mind, config, story, reason == TANNER)
+    world.weight *= story.if_tanner if reason == TANNER else story.if_lying
     if reason != NEW_WOLF:
         _assume_card(world, seat, only(roles.TANNER if reason == TANNER else roles.MADMAN), 0.0)
         return 0.0
@@ -158,64 +183,78 @@ def _assume_odd_seat(mind: Mind, config: Config, wolves: int, seat: int, reason:
     return 1 / count(wolves) if wolves else 0.0
 
 
+@inlined
+def _holders(world: World, config: Config, role: int) -> int:
+    seats = 0
+    for seat in range(MAX_SEATS):  # a fixed count compiles to a few wide instructions
+        seats |= (world.card[seat] == role) << seat
+    return seats & only(config.players) - 1
+
+
 @rule
 def _assume_stories(mind: Mind, config: Config, sincere: int, private: bool) -> None:
     """Looks, then swaps, in the order of the night."""
-    world = mind.world
-    for seat in range(config.players):
-        world.dealt[seat] = world.card[seat]
-    for stage in range(4):
-        for seat in range(config.players):
-            own = private and seat == 0
-            if own or has(sincere, seat):
-                story, doubt = (mind.truth, _SELF_DOUBT) if own else (mind.stories[seat], _DOUBT)
-                dealt = world.dealt[seat]
-                if stage == 0:
-                    _assume_looks(world, config, story, doubt)
-                elif stage == (1 if dealt == roles.ZOMBIE else 3 if dealt == roles.VAMPIRE else 2):
-                    _assume_swaps(world, config, seat, story, doubt)
+    world: World = mind.worlds[GUESS]
+    looking, swapping = (sincere | private) & mind.looked, (sincere | private) & mind.swapped
+    early = late = 0
+    if swapping & swapping - 1:
+        early, late = _holders(world, config, roles.ZOMBIE), _holders(world, config, roles.VAMPIRE)
+    while looking:
+        seat = lowest(looking)
+        looking &= looking - 1
+        own = private and seat == 0
+        _assume_looks(world, config, mind.truth if own else mind.stories[seat], _SELF_DOUBT if own else _DOUBT)
+    while swapping:
+        seat = lowest(swapping & early or swapping & ~late or swapping)
+        swapping ^= only(seat)
+        own = private and seat == 0
+        _assume_swaps(world, config, seat, mind.truth if own else mind.stories[seat], _SELF_DOUBT if own else _DOUBT)
 
 
 @rule
-def _weigh_opinions(mind: Mind, config: Config, sincere: int, holding: int) -> None:
-    for seat in range(config.players):
-        if has(sincere, seat):
-            story = mind.stories[seat]
-            for _ in range(count(story.accused & holding) + (story.peace and not holding)):
-                mind.world.weight *= 1 + _OPINION * mind.style.trust
-            for _ in range(count(story.vouched & holding)):
-                mind.world.weight /= 1 + _OPINION * mind.style.trust
+def _weigh_opinions(mind: Mind, sincere: int, holding: int) -> None:
+    world, speakers = mind.worlds[GUESS], sincere & mind.opined
+    while speakers:
+        story = mind.stories[lowest(speakers)]
+        speakers &= speakers - 1
+        for _ in range(count(story.accused & holding) + (story.peace and not holding)):
+            world.weight *= 1 + _OPINION * mind.style.trust
+        for _ in range(count(story.vouched & holding)):
+            world.weight /= 1 + _OPINION * mind.style.trust
 
 
 @rule
 def _consider(mind: Mind, config: Config, belief: Belief, private: bool, wolves: int, odd: int, reason: int) -> None:
     """Add one hypothesis to `belief`."""
-    world = mind.world
-    _deal_wolves(mind, config, wolves, private)
+    mind.worlds[GUESS] = mind.worlds[WOLVES_DEALT]
+    world: World = mind.worlds[GUESS]
     robbed = 0.0 if odd == NONE else _assume_odd_seat(mind, config, wolves, odd, reason)
     if world.weight == 0:
         return
     sincere = only(odd) if reason == HONEST_WOLF else 0
     for seat in range(1 if private else 0, config.players):
         if seat != odd and has(wolves, seat):
-            world.weight *= _chance_from_liar(mind, config, mind.stories[seat], False)
+            world.weight *= mind.stories[seat].if_lying
         elif seat != odd:
             sincere |= only(seat)
             _assume_claim(world, config, seat, mind.stories[seat])
     if world.weight < _NEGLIGIBLE * belief.total:
         return
     _assume_stories(mind, config, sincere, private)
-    holding = only(odd) if reason == NEW_WOLF else 0
-    for seat in range(config.players):
-        holding |= (world.card[seat] == WOLF) << seat
-        if mind.shown[seat] != NONE and (kind_of(mind.shown[seat]) == WOLF) != has(holding, seat):
-            world.weight *= _DOUBT
-    _weigh_opinions(mind, config, sincere, holding)
-    for seat in range(config.players):
-        belief.wolf[seat] += world.weight * has(holding, seat) * (1.0 if seat == odd else 1 - robbed)
-        belief.tanner[seat] += world.weight * (world.card[seat] == roles.TANNER)
-    belief.peace += 0.0 if holding else world.weight
-    belief.total += world.weight
+    holding = _holders(world, config, WOLF) | (only(odd) if reason == NEW_WOLF else 0)
+    for _ in range(count(mind.shown_wolves & ~holding | mind.shown_others & holding)):
+        world.weight *= _DOUBT
+    _weigh_opinions(mind, sincere, holding)
+    weight, tanners = world.weight, _holders(world, config, roles.TANNER) if mind.copies[roles.TANNER] else 0
+    belief.peace += 0.0 if holding else weight
+    belief.total += weight
+    while holding:
+        seat = lowest(holding)
+        holding &= holding - 1
+        belief.wolf[seat] += weight * (1.0 if seat == odd else 1 - robbed)
+    while tanners:
+        belief.tanner[lowest(tanners)] += weight
+        tanners &= tanners - 1
 
 
 @rule
@@ -247,14 +286,16 @@ def infer(mind: Mind, config: Config, belief: Belief, private: bool) -> None:
         belief.wolf[seat] = belief.tanner[seat] = 0.0
     belief.peace = 0.0
     belief.total = 1e-300
+    _prepare(mind, config, private)
     for wolves in range(1 << config.players):
         if _is_possible(mind, config, wolves, private):
+            _deal_wolves(mind, config, wolves, private)
             _consider(mind, config, belief, private, wolves, NONE, NO_ODD_SEAT)
             for odd in range(1 if private else 0, config.players):
                 reasons = _reasons(mind, odd, has(wolves, odd))
-                for reason in range(HONEST_WOLF, MADMAN + 1):
-                    if has(reasons, reason):
-                        _consider(mind, config, belief, private, wolves, odd, reason)
+                while reasons:
+                    _consider(mind, config, belief, private, wolves, odd, lowest(reasons))
+                    reasons &= reasons - 1
     for seat in range(config.players):
         belief.wolf[seat] /= belief.total
         belief.tanner[seat] /= belief.total

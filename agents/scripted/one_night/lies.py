@@ -4,7 +4,7 @@ from hiddenroles.agents.scripted.one_night.mind import WOLF, Mind, Story, kind_o
 from hiddenroles.agents.scripted.weighing import rescale
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.actions import actions_of
-from hiddenroles.envs.core.arithmetic import has
+from hiddenroles.envs.core.arithmetic import fill, has, lowest
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.one_night import moves, roles
@@ -17,10 +17,8 @@ _REPORT_FIRST = 0.75  # the chance of opening with the report, which implies the
 def claimed_role(story: Story) -> int:
     if story.role != NONE:
         return story.role
-    for role in range(roles.ROLE_COUNT):
-        if has(story.could_be & roles.VILLAGE_SIDE, role):
-            return role
-    return NONE
+    possible = story.could_be & roles.VILLAGE_SIDE
+    return lowest(possible) if possible else NONE
 
 
 @rule
@@ -29,11 +27,18 @@ def has_reported(story: Story) -> bool:
 
 
 @rule
-def _unclaimed(mind: Mind, config: Config, role: int, cover: int) -> float:
-    """Copies of `role` that nobody has claimed, after the one that the liar's own cover needs."""
-    copies = mind.copies[kind_of(role)] - (cover == role)
+def _count_claimants(mind: Mind, config: Config) -> None:
+    fill(mind.claimants, 0, roles.ROLE_COUNT, 0)
     for seat in range(1, config.players):
-        copies -= claimed_role(mind.stories[seat]) == role
+        role = claimed_role(mind.stories[seat])
+        if role != NONE:
+            mind.claimants[role] += 1
+
+
+@rule
+def _unclaimed(mind: Mind, role: int, cover: int) -> float:
+    """Copies of `role` that nobody has claimed, after the one that the liar's own cover needs."""
+    copies = mind.copies[kind_of(role)] - (cover == role) - mind.claimants[role]
     return float(copies) if copies > 0 else 0.0
 
 
@@ -51,7 +56,7 @@ def _weigh_seat_report(mind: Mind, config: Config, action: int, cover: int, bold
         return 0.0
     if role == claimed_role(story) or role == mind.dealt[seat]:
         return 0.3 if bold else 2.0
-    return 0.2 * _unclaimed(mind, config, role, cover) if bold or not story.could_be else 0.0
+    return 0.2 * _unclaimed(mind, role, cover) if bold or not story.could_be else 0.0
 
 
 @rule
@@ -59,12 +64,12 @@ def _report_weight(mind: Mind, config: Config, action: int, cover: int, bold: bo
     kind, role, second = config.kind[action], config.subject[action], config.second_subject[action]
     if kind == moves.SAY_SAW or kind == moves.SAY_TOOK:
         return _weigh_seat_report(mind, config, action, cover, bold)
-    weight = _unclaimed(mind, config, role, cover)
+    weight = _unclaimed(mind, role, cover)
     if kind == moves.SAY_TOOK_SPARE:
         return weight if has(roles.VILLAGE_SIDE, role) else 0.0
     if second == NONE:
         return weight
-    return weight * (_unclaimed(mind, config, second, cover) - (second == role)) if weight else 0.0
+    return weight * (_unclaimed(mind, second, cover) - (second == role)) if weight else 0.0
 
 
 @rule
@@ -95,7 +100,7 @@ def _add_reports(mind: Mind, config: Config, cover: int, bold: bool, share: floa
 
 
 @rule
-def _cover_weight(mind: Mind, config: Config, role: int, bold: bool) -> float:
+def _cover_weight(mind: Mind, role: int, bold: bool) -> float:
     if not has(roles.VILLAGE_SIDE, role) or role == roles.CIA:
         return 0.1 if mind.own_card == roles.TANNER and kind_of(role) == WOLF else 0.0
     if role == mind.truth.spare or role == mind.truth.second_spare:  # nobody can contest it
@@ -103,16 +108,17 @@ def _cover_weight(mind: Mind, config: Config, role: int, bold: bool) -> float:
     if role == mind.truth.role:  # a thief that took a wolf need only lie about the card
         return 3.0
     weight = 0.45 if role == roles.VILLAGER else 0.3 * mind.style.boldness
-    if _unclaimed(mind, config, role, NONE):
+    if _unclaimed(mind, role, NONE):
         return weight * (0.3 if bold and role == roles.VILLAGER else 1.0)
     return weight * (3.0 if bold else 0.2)
 
 
 @rule
 def open_story(mind: Mind, config: Config, bold: bool, weights: Array) -> None:
+    _count_claimants(mind, config)
     for action in actions_of(config, moves.SAY_ROLE):
         role = config.subject[action]
-        weight = _cover_weight(mind, config, role, bold)
+        weight = _cover_weight(mind, role, bold)
         reports_first = 1.0 if mind.laps_left == 1 else _REPORT_FIRST * (1 - mind.style.role_first)
         if weight and _add_reports(mind, config, role, bold, weight * reports_first, weights):
             weight *= 1 - reports_first
@@ -124,5 +130,7 @@ def open_story(mind: Mind, config: Config, bold: bool, weights: Array) -> None:
 def finish_story(mind: Mind, config: Config, bold: bool, weights: Array) -> bool:
     """Give the report that its claimed role owes, if there is one."""
     story = mind.stories[0]
-    owing = story.role != NONE and not has_reported(story)
-    return owing and _add_reports(mind, config, story.role, bold, 1.0, weights)
+    if story.role == NONE or has_reported(story):
+        return False
+    _count_claimants(mind, config)
+    return _add_reports(mind, config, story.role, bold, 1.0, weights)

@@ -8,11 +8,11 @@ from typing import Annotated
 
 import numpy as np
 
-from hiddenroles.agents.scripted.reading import read, read_among, read_choice
+from hiddenroles.agents.scripted.reading import Observation, read, read_among, read_choice
 from hiddenroles.agents.scripted.styles import STYLE, Style
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.arithmetic import count, has, only
-from hiddenroles.envs.core.structs import MAX_PLACES, MAX_SEATS, NONE, Flag, Struct
+from hiddenroles.envs.core.structs import MAX_ACTIONS, MAX_PLACES, MAX_SEATS, NONE, Flag, Struct
 from hiddenroles.envs.engine.jit.compiled import inlined, rule
 from hiddenroles.envs.one_night import moves, roles
 from hiddenroles.envs.one_night.config import Config
@@ -41,6 +41,8 @@ class Story(Struct):
     vouched: int
     promise: int  # the seat that it says it will vote for
     peace: Flag  # it says that no wolf is seated
+    if_lying: float  # the chance of this story from a seat with something to hide
+    if_tanner: float  # and from a tanner
 
 
 class Belief(Struct):
@@ -55,25 +57,34 @@ class World(Struct):
 
     weight: float
     unplaced: int  # cards that are not wolves, and not yet placed
-    card: Annotated[Array, np.int64, MAX_PLACES]  # [place] a role, or NONE for one of the unplaced
-    dealt: Annotated[Array, np.int64, MAX_SEATS]
-    left: Annotated[Array, np.int64, roles.ROLE_COUNT]  # [role] copies among the unplaced
+    roles_left: int  # set of the roles among them
+    card: Annotated[Array, np.int8, MAX_PLACES]  # [place] a role, or NONE for one of the unplaced
+    left: Annotated[Array, np.int8, roles.ROLE_COUNT]  # [role] copies among the unplaced
+
+
+UNDEALT, WOLVES_DEALT, GUESS = range(3)  # each world begins as a copy of the one before
 
 
 class Mind(Struct):
     """The player's working memory for one decision."""
 
     style: Annotated[Style, STYLE]
+    listed: Annotated[Array, np.uint16, MAX_ACTIONS]  # scratch space for a list of actions
     phase: int
     laps_left: int
     own_card: int
     woke: Flag  # with the wolves
     copies: Annotated[Array, np.int64, roles.ROLE_COUNT]  # [role] in the deck, with every wolf under WOLF
     dealt: Annotated[Array, np.int64, MAX_PLACES]  # [place] the dealt card if it has been seen, or NONE
-    shown: Annotated[Array, np.int64, MAX_SEATS]  # [seat] the card of an executed seat, or NONE
+    shown_wolves: int  # set of executed seats that held a wolf
+    shown_others: int  # and that did not
     stories: Annotated[Sequence[Story], Story, MAX_SEATS]  # [seat] what it has said
     truth: Story  # what the player would say if it told everything
-    world: World
+    claimants: Annotated[Array, np.int64, roles.ROLE_COUNT]  # [role] how many other seats claim it
+    looked: int  # set of seats whose story has a look, or a waking
+    swapped: int  # or a swap
+    opined: int  # or an opinion
+    worlds: Annotated[Array, World, GUESS + 1]
     private: Belief  # from the talk and the truth
     public: Belief  # from the talk alone
 
@@ -140,7 +151,7 @@ def _hear(story: Story, config: Config, kind: int, seat: int, role: int, second:
 
 
 @rule
-def _read_talk(mind: Mind, config: Config, observation: Array) -> None:
+def _read_talk(mind: Mind, config: Config, observation: Observation) -> None:
     said, players, names = config.at.said, config.players, count(config.roles)
     kinds = _TALK_KINDS if config.first[moves.SAY_PEACE] < config.first[moves.VOTE] else 2
     for speaker in range(players):
@@ -159,7 +170,7 @@ def _read_talk(mind: Mind, config: Config, observation: Array) -> None:
 
 
 @rule
-def _read_night(mind: Mind, config: Config, observation: Array) -> None:
+def _read_night(mind: Mind, config: Config, observation: Observation) -> None:
     at, truth = config.at, mind.truth
     _clear(truth)
     truth.role = mind.dealt[0]
@@ -185,13 +196,18 @@ def _read_night(mind: Mind, config: Config, observation: Array) -> None:
 
 
 @rule
-def read_observation(mind: Mind, config: Config, observation: Array) -> None:
+def read_observation(mind: Mind, config: Config, observation: Observation) -> None:
     at = config.at
     mind.phase = config.column_phase[read_choice(observation, at.phase, 0)]
     mind.own_card = _role_in(config, read_choice(observation, at.own_card, 0))
     for place in range(config.players + config.spares):
         mind.dealt[place] = _role_in(config, read_choice(observation, at.dealt, place))
+    mind.shown_wolves = mind.shown_others = 0
     for seat in range(config.players):
-        mind.shown[seat] = _role_in(config, read_choice(observation, at.card, seat))
+        card = kind_of(_role_in(config, read_choice(observation, at.card, seat)))
+        if card == WOLF:
+            mind.shown_wolves |= only(seat)
+        elif card != NONE:
+            mind.shown_others |= only(seat)
     _read_night(mind, config, observation)
     _read_talk(mind, config, observation)

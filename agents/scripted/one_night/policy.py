@@ -5,13 +5,15 @@ from pathlib import Path
 
 from hiddenroles.agents.scripted import ScriptedPolicy
 from hiddenroles.agents.scripted.one_night.aims import OWN_DEATH, VILLAGE, choose_target, expects_peace, infer_aim
-from hiddenroles.agents.scripted.one_night.mind import WOLF, Mind, kind_of, read_observation
+from hiddenroles.agents.scripted.one_night.mind import Mind, kind_of, read_observation
 from hiddenroles.agents.scripted.one_night.speech import speak
-from hiddenroles.agents.scripted.weighing import normalise
+from hiddenroles.agents.scripted.reading import observation_at
+from hiddenroles.agents.scripted.weighing import add_noise, normalise
 from hiddenroles.common.arrays import Array
-from hiddenroles.envs.core.arithmetic import has
+from hiddenroles.envs.core.arithmetic import has, list_nonzero
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.jit.compiled import Kernel, rule
+from hiddenroles.envs.engine.threads import next_rows
 from hiddenroles.envs.one_night import moves, roles, state
 from hiddenroles.envs.one_night.config import Config
 
@@ -39,31 +41,41 @@ def _vote(mind: Mind, config: Config, legal: Array, weights: Array) -> None:
 
 @rule
 def _shoot(mind: Mind, config: Config, legal: Array, weights: Array) -> None:
-    for seat in range(config.players):
-        if kind_of(mind.shown[seat]) == WOLF:  # already won; another death could only be a tanner's
-            return
+    if mind.shown_wolves:  # already won; another death could only be a tanner's
+        return
     infer_aim(mind, config)
     choose_target(mind, config, VILLAGE, moves.SHOOT, legal, weights)
 
 
-def _decide(observations: Array, masks: Array, configs: Array, minds: Array, out: Array) -> None:
-    """`out` arrives zeroed, and so does `minds` but for its style."""
+@rule
+def _choose(mind: Mind, config: Config, legal: Array, weights: Array) -> None:
+    if mind.phase < state.TALKING:
+        _act_at_night(mind, config, weights)
+    elif mind.phase == state.TALKING:
+        speak(mind, config, legal, weights)
+    elif mind.phase == state.VOTING:
+        _vote(mind, config, legal, weights)
+    else:
+        _shoot(mind, config, legal, weights)
+    normalise(weights, legal, mind.listed[: list_nonzero(weights, mind.listed)])
+    if mind.style.noise:
+        add_noise(weights, legal, mind.style.noise)
+
+
+def _decide(
+    observations: Array, bits: Array, masks: Array, configs: Array, minds: Array, out: Array, slices: Array, thread: int
+) -> None:
     config: Config = configs[0]
     mind: Mind = minds[0]
     for place in range(config.players + config.spares):
         mind.copies[kind_of(config.cards[place])] += 1
-    for row in range(len(out)):
-        legal, weights = masks[row], out[row]
-        read_observation(mind, config, observations[row])
-        if mind.phase < state.TALKING:
-            _act_at_night(mind, config, weights)
-        elif mind.phase == state.TALKING:
-            speak(mind, config, legal, weights)
-        elif mind.phase == state.VOTING:
-            _vote(mind, config, legal, weights)
-        else:
-            _shoot(mind, config, legal, weights)
-        normalise(weights, legal)
+    while True:
+        low, high = next_rows(slices, thread)
+        if low == high:
+            return
+        for row in range(low, high):
+            read_observation(mind, config, observation_at(observations, bits, row))
+            _choose(mind, config, masks[row], out[row])
 
 
 _HERE = Path(__file__).parent
