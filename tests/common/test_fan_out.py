@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from hiddenroles.common.fan_out import fan_out, ray_running
+from hiddenroles.common.threads import thread_limit
 from hiddenroles.evaluation import evaluate, playtest, tournament
 from hiddenroles.training import train, train_many
 
@@ -47,6 +48,10 @@ def test_results_come_in_order_from_other_processes(cluster):
     assert [number for number, _ in results] == list(range(20))
     assert os.getpid() not in {process for _, process in results}
     assert cluster.startswith("127.0.0.1:")
+
+
+def test_each_worker_keeps_to_one_thread(cluster):
+    assert set(fan_out(lambda _: thread_limit(), range(4), True)) == {1}
 
 
 def test_an_evaluation_is_the_same_on_ray_even_if_a_worker_is_killed(cluster, tmp_path):

@@ -50,6 +50,12 @@ def test_rays_start_up_meets_the_patch(init):
         init.assert_called_once()
 
 
+def test_a_local_ray_gets_no_more_cores_than_the_thread_limit(init, monkeypatch):
+    monkeypatch.setenv("HIDDENROLES_THREADS", "3")
+    with ray_running(True):
+        assert init.call_args.kwargs["num_cpus"] == 3
+
+
 def test_only_the_patched_method_starts_the_api_server():
     callers = {
         (function.name, ast.unparse(call.func))
