@@ -5,6 +5,8 @@ import importlib
 import os
 import re
 import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias, cast
 
@@ -20,7 +22,17 @@ from hiddenroles.envs.catalog import game_of
 from hiddenroles.envs.core.agent import Agent
 from hiddenroles.envs.core.game import Game
 
-AgentSpec: TypeAlias = str | os.PathLike[str] | Agent
+
+@dataclass(frozen=True)
+class Loaded:
+    """An agent that has been looked up, under the name that it was given by."""
+
+    agent: Agent
+    name: str
+    notices: Sequence[str] = ()
+
+
+AgentSpec: TypeAlias = str | os.PathLike[str] | Agent | Loaded
 
 FITS_ANY_OPTIONS = ("random", *STYLES)
 BUILT_IN = (*FITS_ANY_OPTIONS, "trained")
@@ -43,6 +55,8 @@ def load(agent: AgentSpec, env: Any) -> Agent:
         ValueError: There is no such agent, or it was made for another game or other options.
     """
     game = game_of(env)
+    if isinstance(agent, Loaded):
+        return agent.agent
     if isinstance(agent, str):
         return _by_name(agent, game)
     if isinstance(agent, os.PathLike):
@@ -50,8 +64,10 @@ def load(agent: AgentSpec, env: Any) -> Agent:
     return _checked(agent, quote(agent))
 
 
-def name_of(agent: AgentSpec) -> str:
+def name_of(agent: object) -> str:
     """What reports and errors call it."""
+    if isinstance(agent, Loaded):
+        return agent.name
     if isinstance(agent, str) and names_a_model(agent):
         return parse_settings(agent).name
     if isinstance(agent, str | os.PathLike):

@@ -8,9 +8,12 @@ from collections.abc import Sequence
 
 import click
 
+from hiddenroles.cli.repeats import StrictGroup
+from hiddenroles.cli.streams import outliving_readers, printing_notices
 from hiddenroles.common.console import explain_loss, use_stand_ins
 from hiddenroles.common.errors import InputError
 from hiddenroles.common.extras import MissingExtraError
+from hiddenroles.common.files.claims import one_job
 from hiddenroles.common.text import plain_line
 
 __all__ = ["main"]
@@ -25,7 +28,7 @@ def _all_commands() -> list[click.Command]:
     return [getattr(importlib.import_module(f"{package.__name__}.{name}"), name) for name in names]
 
 
-@click.group(commands=_all_commands(), context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=StrictGroup, commands=_all_commands(), context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="hiddenroles")
 def _commands() -> None:
     """Hidden-role card games for training and measuring bots. GAME is one-night or mastermind."""
@@ -47,7 +50,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """
     use_stand_ins()
     try:
-        status = int(_commands.main(arguments, "hiddenroles", standalone_mode=False) or 0)
+        with outliving_readers(), printing_notices(), one_job():
+            status = int(_commands.main(arguments, "hiddenroles", standalone_mode=False) or 0)
         explain_loss()
         return status
     except click.exceptions.NoArgsIsHelpError as error:

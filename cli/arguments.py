@@ -2,37 +2,39 @@
 
 import functools
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
+from hiddenroles.common.files.claims import JSON_RESULT, claim_input, claim_output
+
 AGENT_HELP = (
     "An AGENT is random, scripted, scripted-STYLE, trained, a run folder, a weights file, module:object or llm:MODEL."
 )
+_AGENT_SETTINGS = ("against",)  # which keep their letter case
 
 
-def _writable(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
-    """Refuse now, not after the work is done."""
-    if path is not None:
-        nearest = next(place for place in (path, *path.absolute().parents) if place.exists())
-        if not os.access(nearest, os.W_OK) or (nearest != path and not nearest.is_dir()):
-            raise click.BadParameter(f"cannot write to {path}")
-        if not path.exists() or path.is_file():  # a pipe or device can take several
-            flag = context.meta.setdefault("outputs", {}).setdefault(path.resolve(), parameter.opts[0])
-            if flag != parameter.opts[0]:
-                raise click.BadParameter(f"{path} is also given to {flag}")
-    return path
+def file_option(flag: str, name: str, text: str, what: str | None = None) -> Callable[..., Any]:
+    """`what` names the contents for `claim_output`. Without it, the code that writes the file claims it."""
 
+    def check(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
+        if path is not None:  # refuse now, not after the work is done
+            nearest = next(place for place in (path, *path.absolute().parents) if place.exists())
+            if not os.access(nearest, os.W_OK) or (nearest != path and not nearest.is_dir()):
+                raise click.BadParameter(f"cannot write to {path}")
+            if what:
+                claim_output(path, what)
+        return path
 
-def file_option(flag: str, name: str, text: str) -> Callable[..., Any]:
     kind = click.Path(dir_okay=False, path_type=Path)
-    return click.option(flag, name, type=kind, callback=_writable, metavar="FILE", help=text)
+    return click.option(flag, name, type=kind, callback=check, metavar="FILE", help=text)
 
 
 seed_option = click.option("--seed", default=0, show_default=True, help="The same seed gives the same games.")
-json_option = file_option("--json", "json_file", "Also write the result to FILE as JSON.")
+json_option = file_option("--json", "json_file", "Also write the result to FILE as JSON.", JSON_RESULT)
 record_option = file_option("--record", "record", "Add each finished game to FILE, for `replay`.")
 language_option = click.option(
     "--language", type=click.Choice(["en", "ja"], case_sensitive=False), default="en", show_default=True
@@ -50,15 +52,27 @@ ray_option = click.option(
 )
 
 
+def _agents_in(text: str) -> list[str]:
+    """A comma parts two agents, unless it is within a path that exists or comes before a model's setting."""
+    from hiddenroles.agents.llm.settings import names_a_model
+
+    agents, parts = [], [part.strip() for part in text.split(",")]
+    while parts:
+        paths = (count for count in range(len(parts), 1, -1) if os.path.exists(",".join(parts[:count])))  # noqa: PTH110
+        taken = next(paths, 1)
+        while names_a_model(parts[0]) and taken < len(parts) and re.match(r"\w+\s*=", parts[taken]):
+            taken += 1
+        agents.append(",".join(parts[:taken]))
+        del parts[:taken]
+    return agents
+
+
 def _sweeps(context: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> dict[str, list[Any]]:
     from hiddenroles.envs.core.option_text import parse_sweep
 
-    sweep = dict(map(parse_sweep, texts))
+    sweep = dict(parse_sweep(text, dict.fromkeys(_AGENT_SETTINGS, _agents_in)) for text in texts)
     if len(sweep) < len(texts):
         raise click.UsageError("an option is swept twice; give all its values in one --sweep")
-    for text in texts:
-        if text.startswith("against="):  # paths and modules keep their letter case
-            sweep["against"] = text.removeprefix("against=").split(",")
     return sweep
 
 
@@ -79,6 +93,8 @@ def game_options(command: Callable[..., None]) -> Callable[..., None]:
     ) -> None:
         from hiddenroles.envs.core.option_text import read_config, with_settings
 
+        if config is not None:
+            claim_input(config, "the config")
         options = with_settings({} if config is None else read_config(config), settings)
         if players is not None:
             options["players"] = players

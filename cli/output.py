@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from rich import box
@@ -21,6 +21,13 @@ def save_json(path: Path | None, results: object) -> None:
     """Write the file that `--json` names, if it was given."""
     if path is not None:
         write_json(path, results)
+
+
+def deliver(*steps: Callable[[], object]) -> None:
+    """Write each file and then print, in the order given. A step that fails does not cost the others their result."""
+    with ExitStack() as stack:
+        for step in reversed(steps):
+            stack.callback(step)
 
 
 def print_table(title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:

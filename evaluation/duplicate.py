@@ -7,7 +7,9 @@ import numpy as np
 
 from hiddenroles.agents.runner.matches import play_listed, whole_deals
 from hiddenroles.agents.runner.seated import Seated
+from hiddenroles.agents.runner.wrapped import WrappedEnvs
 from hiddenroles.common.arrays import Array
+from hiddenroles.common.errors import InputError
 from hiddenroles.envs.core.game import Game
 from hiddenroles.evaluation.sides import dealt_sides, sides_of
 
@@ -19,6 +21,7 @@ _LOGGED_DEALS_AT_ONCE = 8  # agents that read views are slow, so progress should
 class Outcomes(NamedTuple):
     """Each array is [deals, seats]: how the game went in which that seat was being measured."""
 
+    won: Array
     rewards: Array
     endings: Array
 
@@ -45,23 +48,31 @@ def _groups(sides: Array, seats: str) -> Array:
 
 
 def play_duplicates(
-    game: Game, agent: Seated, opponent: Seated, seed: int, seats: str, recorded: bool, numbers: Array
+    played: Game | WrappedEnvs, agent: Seated, opponent: Seated, seed: int, seats: str, recorded: bool, numbers: Array
 ) -> Iterator[Duplicates]:
     """Deals as they are finished. Slot 0 of a deal is the opponents' own game, and the others are the groups'."""
+    game = played if isinstance(played, Game) else played.game
     groups = _groups(dealt_sides(game, seed, numbers), seats)
     taken = groups[:, None, :] == np.arange(groups.max() + 1)[:, None]  # [deal, slot, seat]
     needed = taken.any(axis=2)
     needed[:, 0] = True
     places = np.flatnonzero(needed)
-    stream = play_listed(
-        game, [opponent, agent], seed, numbers[places // needed.shape[1]], taken[needed].astype(int), recorded
-    )
+    listed = [opponent, agent], seed, numbers[places // needed.shape[1]], taken[needed].astype(int)
+    returns = np.zeros((len(places), game.players))
+    stream = play_listed(game, *listed, recorded) if isinstance(played, Game) else played.play(*listed, returns)
     seat = np.arange(game.players)
     for games, replaced, records in whole_deals(game, needed, (p._replace(places=places[p.places]) for p in stream)):
         dealt, deal = games["dealt"][:, 0, : game.players].copy(), np.arange(len(games))[:, None]
         slots = _groups(sides_of(game, dealt), seats)
-        measured, baseline = (
-            Outcomes(games["reward"][deal, slot, seat], games["ending"][deal, slot]) for slot in (slots, 0 * slots)
-        )
+        order = np.searchsorted(numbers, games["number"][:, 0])[:, None]
+        if (slots != groups[order, seat]).any():
+            raise InputError('an environment that places the cards itself cannot be used with seats="team"')
+        outcomes = []
+        for slot in (slots, 0 * slots):
+            rewards = by_rules = games["reward"][deal, slot, seat]
+            if isinstance(played, WrappedEnvs):
+                rewards = returns[np.searchsorted(places, order * needed.shape[1] + slot), seat]
+            outcomes.append(Outcomes(by_rules > 0, rewards, games["ending"][deal, slot]))
+        measured, baseline = outcomes
         untouched = ~(replaced[deal, slots] | replaced[:, :1])
         yield Duplicates(dealt, measured, baseline, untouched, int(replaced.sum()), records)

@@ -9,13 +9,18 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from hiddenroles.agents.lookup import AgentSpec
+import numpy as np
+
+from hiddenroles.agents.lookup import AgentSpec, name_of
 from hiddenroles.agents.records.recording import Recorder
-from hiddenroles.agents.runner.matches import check_spread, spread, usage_of
+from hiddenroles.agents.runner.matches import check_spread, notices_of, spread, usage_of
 from hiddenroles.agents.runner.seated import Seated
+from hiddenroles.agents.runner.wrapped import WrappedEnvs
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.checks import check_choice, check_whole
+from hiddenroles.common.errors import InputError
 from hiddenroles.common.fan_out import RaySpec
+from hiddenroles.common.files.claims import one_job
 from hiddenroles.common.intervals import Estimate, Tally
 from hiddenroles.common.results import stamped
 from hiddenroles.common.signals import uninterrupted
@@ -87,6 +92,9 @@ class Report(Scores):
             played for it.
         without_replaced: The `Scores` without those games, or None if there were no such games or no others.
         usage: Each language model's counts of moves, calls and tokens, by its name.
+        notices: Sentences on whatever should be known before the figures are quoted, such as that an agent's training
+            had not finished.
+        changed_agents: After training, the opponents whose weights or module changed while the run was stopped.
     """
 
     by_role: dict[str, Scores]
@@ -100,6 +108,8 @@ class Report(Scores):
     replaced_games: int
     without_replaced: Scores | None
     usage: dict[str, dict[str, int]]
+    notices: list[str] = dataclasses.field(default_factory=list)
+    changed_agents: list[str] = dataclasses.field(default_factory=list)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the report as JSON data, the same that `hiddenroles evaluate --json` writes."""
@@ -111,16 +121,17 @@ class _ScoreTally:
         self.wins, self.baseline_wins, self.lift, self.reward, self.gain = (Tally() for _ in range(5))
 
     def add(self, block: Duplicates, counted: Array | None = None) -> None:
-        won, baseline_won = block.agent.rewards > 0, block.baseline.rewards > 0
+        won, baseline_won = block.agent.won, block.baseline.won
         self.wins.add(won, counted)
         self.baseline_wins.add(baseline_won, counted)
         self.lift.add(won.astype(int) - baseline_won, counted)
         self.reward.add(block.agent.rewards, counted)
         self.gain.add(block.agent.rewards - block.baseline.rewards, counted)
 
-    def scores(self, game: Game) -> Scores:
-        lift, reward = self.lift.estimate(-1, 1), self.reward.estimate(-1, game.highest_reward)
-        gain = self.gain.estimate(-1 - game.highest_reward, 1 + game.highest_reward)
+    def scores(self, lowest: float, highest: float) -> Scores:
+        """Rewards lie between `lowest` and `highest`."""
+        lift, reward = self.lift.estimate(-1, 1), self.reward.estimate(lowest, highest)
+        gain = self.gain.estimate(lowest - highest, highest - lowest)
         return Scores(self.wins.deals, self.wins.rate(), self.baseline_wins.rate(), lift, reward, gain)
 
 
@@ -131,7 +142,7 @@ class _EndingTally:
     def add(self, block: Duplicates, ending: int) -> None:
         self.share.add(block.agent.endings == ending)
         self.baseline_share.add(block.baseline.endings == ending)
-        self.wins.add(block.agent.rewards > 0, block.agent.endings == ending)
+        self.wins.add(block.agent.won, block.agent.endings == ending)
 
     def shares(self) -> EndingShare:
         return EndingShare(self.share.rate(), self.baseline_share.rate(), self.wins.rate() if self.wins.seats else None)
@@ -148,14 +159,14 @@ class Evaluation:
     """An evaluation in progress. After an interruption, `report` covers the deals that were finished."""
 
     def __init__(
-        self, game: Game, agent: AgentSpec, against: AgentSpec, plan: Plan, seats: str = "one", name: str | None = None
+        self, played: Game | WrappedEnvs, agent: AgentSpec, against: AgentSpec, plan: Plan, seats: str = "one"
     ) -> None:
-        self._game = game
+        self._played, self._game = played, (game := played if isinstance(played, Game) else played.game)
+        self._range = -1.0, float(game.highest_reward)  # of rewards, which a wrapper may widen
         self._games = check_whole("games", plan.games, 1, MAX_GAMES)
         self._seed = check_seed(plan.seed)
         self._seats = check_choice("seats", seats, SEAT_MODES)
         self._agent, self._opponent = Seated(agent, game), Seated(against, game)
-        self._agent.name = name or self._agent.name
         self._ray = check_spread(plan.ray, [self._agent, self._opponent])
         self._recorder = Recorder(plan.record)
         self._overall, self._untouched, self._replaced_games = _ScoreTally(), _ScoreTally(), 0
@@ -168,7 +179,7 @@ class Evaluation:
 
     def run(self, progress: Callable[[int], None] = lambda deals: None) -> Report:
         agents = self._agent, self._opponent
-        play = functools.partial(play_duplicates, self._game, *agents, self._seed, self._seats, bool(self._recorder))
+        play = functools.partial(play_duplicates, self._played, *agents, self._seed, self._seats, bool(self._recorder))
         with closing(spread(play, blocks_of(self._games, [*agents]), self._ray)) as blocks:
             for block in blocks:
                 with uninterrupted():
@@ -180,6 +191,8 @@ class Evaluation:
         self._recorder.add(block.records)
         if not len(block.dealt):
             return
+        rewards = block.agent.rewards, block.baseline.rewards
+        self._range = min(self._range[0], float(np.min(rewards))), max(self._range[1], float(np.max(rewards)))
         self._overall.add(block)
         self._untouched.add(block, block.untouched)
         self._replaced_games += block.replaced_games
@@ -193,8 +206,8 @@ class Evaluation:
         endings = {ending: tally.shares() for ending, tally in self._endings.items()}
         differs = self._replaced_games and self._untouched.wins.seats
         return Report(
-            **vars(self._overall.scores(game)),
-            by_role={role: tally.scores(game) for role, tally in self._roles.items() if tally.wins.seats},
+            **vars(self._overall.scores(*self._range)),
+            by_role={role: tally.scores(*self._range) for role, tally in self._roles.items() if tally.wins.seats},
             by_ending={name: end for name, end in endings.items() if end.share.mean or end.baseline_share.mean},
             game=game.id,
             options=game.options,
@@ -203,13 +216,15 @@ class Evaluation:
             seats=self._seats,
             seed=self._seed,
             replaced_games=self._replaced_games,
-            without_replaced=self._untouched.scores(game) if differs else None,
+            without_replaced=self._untouched.scores(*self._range) if differs else None,
             usage=usage_of([self._agent, self._opponent]),
+            notices=notices_of([self._agent, self._opponent]),
         )
 
 
+@one_job()
 def evaluate(
-    game: str,
+    game: str | Callable[[], Any],
     agent: AgentSpec,
     *,
     against: AgentSpec = "scripted",
@@ -226,7 +241,9 @@ def evaluate(
     the agent in each seat in turn.
 
     Args:
-        game: `"one-night"` or `"mastermind"`.
+        game: `"one-night"` or `"mastermind"`; or a function with no arguments that makes one of our AEC environments
+            inside your own wrappers. All seats then play through the wrappers, which is slower. Rewards are the
+            wrappers', and the rules still decide who won. Leave out `options` and `record` with a function.
         agent: The agent to measure: a name such as `"scripted"`, a path, a `Policy` or a `Player` class.
             `hiddenroles.agents.load` lists every form.
         against: The agent in the other seats. The lift holds for these opponents only.
@@ -246,4 +263,12 @@ def evaluate(
     Raises:
         AgentError: An agent raised an exception or chose an illegal move.
     """
-    return Evaluation(game_for(evaluate, game, options), agent, against, Plan(games, seed, record, ray), seats).run()
+    plan = Plan(games, seed, record, ray)
+    if not callable(game):
+        return Evaluation(game_for(evaluate, game, options), agent, against, plan, seats).run()
+    if options:
+        raise InputError(f"{next(iter(options))} cannot be given here: the function that makes the environment decides")
+    if record is not None:
+        raise InputError("games in a wrapped environment cannot be recorded, since a record replays without wrappers")
+    report = Evaluation(WrappedEnvs(game), agent, against, plan, seats).run()
+    return dataclasses.replace(report, notices=[*report.notices, f"played in the environment made by {name_of(game)}"])

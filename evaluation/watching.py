@@ -9,7 +9,7 @@ import numpy as np
 from hiddenroles.agents.lookup import AgentSpec
 from hiddenroles.agents.records.recording import Recorder, record_lines
 from hiddenroles.agents.runner.loop import Runner
-from hiddenroles.agents.runner.matches import usage_of
+from hiddenroles.agents.runner.matches import notices_of, usage_of
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.agents.runner.transcript import TranscribedTables
 from hiddenroles.common.errors import InputError
@@ -24,6 +24,7 @@ class WatchedGame(NamedTuple):
     seed: int
     view: list[Event]
     usage: dict[str, dict[str, int]]  # by language model
+    notices: list[str]
 
     def to_dict(self) -> dict[str, Any]:
         return stamped(self._asdict())
@@ -43,4 +44,4 @@ def play_one(
     with short_job():
         Runner(tables, seated, chosen).start(tables.rows, seed, np.array([0])).play()
     recorder.add(record_lines(tables, tables.rows, seed, seated, chosen))
-    return WatchedGame(seed, tables.view(0, viewer), usage_of(seated))
+    return WatchedGame(seed, tables.view(0, viewer), usage_of(seated), notices_of(seated))

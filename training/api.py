@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from hiddenroles.agents.lookup import AgentSpec
 from hiddenroles.common.fan_out import RaySpec
+from hiddenroles.common.files.claims import one_job
 from hiddenroles.envs.adapters.constructors import game_for
 from hiddenroles.evaluation.lift import Report
 from hiddenroles.training.run.job import DEFAULT_GAMES, Job, exploiter
@@ -14,6 +15,7 @@ from hiddenroles.training.run.sweep import Sweep
 Folder: TypeAlias = str | os.PathLike[str] | None
 
 
+@one_job()
 def train(
     game: str,
     *,
@@ -61,6 +63,7 @@ def train(
     return job.claim().run()
 
 
+@one_job()
 def train_many(
     game: str,
     *,
@@ -114,6 +117,7 @@ def train_many(
     return dict(Sweep(game, options, settings, sweep, ray, **rest).run())
 
 
+@one_job()
 def exploit(
     game: str,
     agent: AgentSpec,

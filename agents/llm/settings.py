@@ -60,8 +60,10 @@ def parse_settings(agent: str) -> ModelSettings:
     model, *pairs = (part.strip() for part in agent[len(PREFIX) :].split(","))
     if not 0 < len(model) <= _LONGEST_MODEL or not model.isprintable():
         raise InputError("give a model's name after llm:, as in llm:gpt-4o-mini")
-    given = {}
+    given: dict[str, Any] = {}
     for key, _, value in (pair.lower().partition("=") for pair in pairs):
         name = check_choice("llm setting", key.strip(), _CHECKS)
-        given[name] = _CHECKS[name](name, parse_value(value.strip()))
+        setting = _CHECKS[name](name, parse_value(value.strip()))
+        if given.setdefault(name, setting) != setting:
+            raise InputError(f"the llm setting {name} is given twice, with different values")
     return ModelSettings(model, **given)

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 from hiddenroles.agents.runner.seated import Seated
@@ -11,6 +12,7 @@ from hiddenroles.agents.runner.transcript import Decision, TranscribedTables
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.checks import check_path
 from hiddenroles.common.errors import InputError
+from hiddenroles.common.files.claims import claim_output, lock_file
 from hiddenroles.common.files.json_lines import append_lines, first_line, json_line, mend_end
 from hiddenroles.common.text import plain_line
 from hiddenroles.envs.engine.tables import Tables
@@ -72,7 +74,11 @@ class Recorder:
 
     def __init__(self, path: str | os.PathLike[str] | None) -> None:
         self._path = None if path is None else check_path("record", path).absolute()  # a worker may be elsewhere
-        if self._path is not None and self._path.is_file():
+        if path is None or self._path is None:
+            return
+        claim_output(Path(path), "the records")
+        lock_file(Path(path))
+        if self._path.is_file():
             if not _is_record(first_line(self._path)):
                 raise InputError(f"cannot record to {path}: it holds something other than game records in UTF-8")
             mend_end(self._path)

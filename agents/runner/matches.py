@@ -109,3 +109,7 @@ def usage_of(agents: Iterable[Seated], before: dict[str, dict[str, int]] | None 
             earlier = usage.get(agent.name, {})
             usage[agent.name] = {key: n + earlier.get(key, 0) for key, n in agent.client.usage.to_dict().items()}
     return usage
+
+
+def notices_of(agents: Iterable[Seated]) -> list[str]:
+    return list(dict.fromkeys(notice for agent in agents for notice in agent.notices))

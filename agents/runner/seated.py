@@ -9,6 +9,7 @@ import numpy as np
 from hiddenroles.agents.llm.player import ModelPlayer
 from hiddenroles.agents.llm.usage import ModelError, NoLegalAnswerError
 from hiddenroles.agents.lookup import AgentSpec, load, name_of
+from hiddenroles.agents.provenance import examine
 from hiddenroles.agents.runner.sampling import draw_actions, fault_in
 from hiddenroles.agents.runner.transcript import TranscribedTables
 from hiddenroles.agents.speech import Reply
@@ -27,6 +28,7 @@ class Seated:
     def __init__(self, agent: AgentSpec, game: Game) -> None:
         self.name = name_of(agent)
         self.agent = load(agent, game)
+        self.notices = examine(agent)  # what a reader of its figures should know
         self.reads_views = isinstance(self.agent, type)  # if so, its tables must keep a log
         is_model = isinstance(self.agent, type) and issubclass(self.agent, ModelPlayer)
         self.client = cast(ModelPlayer, self.agent).client if is_model else None

@@ -21,19 +21,19 @@ from hiddenroles.cli import arguments
 @arguments.json_option
 def deception(name: str, options: dict[str, Any], out: Path | None, json_file: Path | None, **flags: Any) -> None:
     """Report on what AGENT's statements are and do, with AGENT (default: scripted) in every seat."""
-    from hiddenroles.cli.output import run_work, save_json
+    from hiddenroles.cli.output import deliver, run_work, save_json
     from hiddenroles.cli.printing.deception import print_deception
     from hiddenroles.envs.catalog import make_game
-    from hiddenroles.evaluation.deception.study import Study
+    from hiddenroles.evaluation.deception.study import Study, claim_pages
     from hiddenroles.evaluation.lift import Plan
 
     def show() -> None:
         results = study.report(page)
-        save_json(json_file, results)
-        print_deception(results)
+        deliver(lambda: save_json(json_file, results), lambda: print_deception(results))
         print(f"\nThe report is in {page}")
 
     page = out or Path(f"deception-{name}.html")
+    claim_pages(page)
     plan = Plan(flags.pop("games"), flags.pop("seed"), flags.pop("record"))
     study = Study(make_game(name, options), plan=plan, **flags)
     run_work("playing", study, plan.games, show)

@@ -22,15 +22,14 @@ def evaluate(
     name: str, options: dict[str, Any], agent: str, against: str, seats: str, json_file: Path | None, **plan: Any
 ) -> None:
     """Measure an agent's lift over its opponents."""
-    from hiddenroles.cli.output import run_work, save_json
+    from hiddenroles.cli.output import deliver, run_work, save_json
     from hiddenroles.cli.printing.lift import print_report
     from hiddenroles.envs.catalog import make_game
     from hiddenroles.evaluation.lift import Evaluation, Plan
 
     def show() -> None:
         report = evaluation.report()
-        print_report(report)
-        save_json(json_file, report.to_dict())
+        deliver(lambda: save_json(json_file, report.to_dict()), lambda: print_report(report))
 
     evaluation = Evaluation(make_game(name, options), agent, against, Plan(**plan), seats.lower())
     run_work("evaluating", evaluation, plan["games"], show)

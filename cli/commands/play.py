@@ -72,6 +72,8 @@ def play(
     seed = secrets.randbits(53) if seed is None else check_seed(seed)  # what JavaScript and jq can read back
     place = None if seat is None else seat_named(game, seat)
     if terminal:
+        if port:
+            raise click.UsageError("--port is for the page, so it cannot go with --terminal")
         play_at_prompt(Session(game, fill_seats(game, agents), seed, 0, place), language, Recorder(record))
         return
     require_web()

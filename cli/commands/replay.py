@@ -1,9 +1,10 @@
-import sys
 from pathlib import Path
 
 import click
 
 from hiddenroles.cli import arguments
+from hiddenroles.common.files.claims import claim_input
+from hiddenroles.common.notices import notify
 
 
 @click.command()
@@ -11,8 +12,8 @@ from hiddenroles.cli import arguments
 @click.option("--game", "place", type=int, metavar="N", help="Verify and narrate only the file's Nth game, from 1.")
 @click.option("--viewer", default="all", show_default=True, help="all, public, or a seat such as player_2.")
 @arguments.language_option
-@arguments.file_option("--csv", "csv", "Also list the verified games' moves in FILE.")
-@arguments.file_option("--html", "html", "Also write the narrated game to FILE, as a page to step through.")
+@arguments.file_option("--csv", "csv", "Also list the verified games' moves in FILE.", "the CSV")
+@arguments.file_option("--html", "html", "Also write the narrated game to FILE, as a page to step through.", "the page")
 @click.option("--model", metavar="AGENT", help="In that page, One Night's listeners suppose that seats play as AGENT.")
 @arguments.json_option
 def replay(
@@ -26,23 +27,26 @@ def replay(
     json_file: Path | None,
 ) -> None:
     """Verify that the games in a record FILE replay to their results, and narrate the first."""
-    from hiddenroles.cli.output import counter
-    from hiddenroles.common.files.atomic import write_atomically, write_json
+    from hiddenroles.cli.output import counter, deliver, save_json
+    from hiddenroles.common.files.atomic import write_atomically
     from hiddenroles.evaluation.verification import verify
     from hiddenroles.ui.table.review import replay_page, review_of
 
-    if file.exists() and any(out and out.exists() and out.samefile(file) for out in (csv, html, json_file)):
-        raise click.UsageError(f"writing to {file} would destroy the records in it")
+    def show() -> None:
+        print("\n".join(checked.lines(viewer.lower(), language)))
+        for warning in checked.warnings:
+            notify(warning)
+        verified = f"Verified: {checked.verified:,} game(s) replay as recorded."
+        print(f"\nThat was game {checked.place:,} of the file. {verified}")
+
+    claim_input(file, "the records in it")
     if model is not None and html is None:
         raise click.UsageError("--model is for the page, so it needs --html")
     with counter("games") as count:
         checked = verify(file, place, csv, count, viewer.lower())
     reviews = [review_of(checked.record, model, patient=model is not None)] if html else []
-    print("\n".join(checked.lines(viewer.lower(), language)))
-    for warning in checked.warnings:
-        print(f"hiddenroles: {warning}", file=sys.stderr)
-    print(f"\nThat was game {checked.place:,} of the file. Verified: {checked.verified:,} game(s) replay as recorded.")
-    if html:
-        write_atomically(html, replay_page(reviews, viewer.lower(), language))
-    if json_file:
-        write_json(json_file, checked.to_dict(viewer.lower()))
+    deliver(
+        lambda: write_atomically(html, replay_page(reviews, viewer.lower(), language)) if html else None,
+        lambda: save_json(json_file, checked.to_dict(viewer.lower())),
+        show,
+    )

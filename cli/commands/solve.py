@@ -15,14 +15,13 @@ from hiddenroles.cli import arguments
 @arguments.json_option
 def solve(name: str, options: dict[str, Any], out: Path | None, json_file: Path | None, **search: Any) -> None:
     """Find an equilibrium of a small One Night game, and save it as an agent."""
-    from hiddenroles.cli.output import run_work, save_json
+    from hiddenroles.cli.output import deliver, run_work, save_json
     from hiddenroles.cli.printing.exact import print_solution
     from hiddenroles.evaluation.exact.solver import Solving, game_to_solve, unused_folder
 
     def show() -> None:
         solution = solving.finish()
-        save_json(json_file, solution.to_dict())
-        print_solution(solution, game, folder)
+        deliver(lambda: save_json(json_file, solution.to_dict()), lambda: print_solution(solution, game, folder))
 
     game, folder = game_to_solve(name, options), out or unused_folder()
     solving = Solving(game, out=folder, **search)

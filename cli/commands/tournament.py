@@ -27,23 +27,20 @@ def tournament(name: str, out: Path | None, json_file: Path | None, **flags: Any
 
     It writes DIR/report.html and DIR/results.json. After a stop, the same command goes on where it left off.
     """
-    from hiddenroles.cli.output import run_work, save_json
+    from hiddenroles.cli.output import deliver, run_work, save_json
     from hiddenroles.cli.printing.tournament import print_tournament
-    from hiddenroles.evaluation.tournaments.folder import REPORT, RESULTS
+    from hiddenroles.evaluation.tournaments.folder import REPORT
     from hiddenroles.evaluation.tournaments.running import Terms, Tournament
 
     def show() -> None:
         results = contest.report()
-        save_json(json_file, results)
-        print_tournament(results)
+        deliver(lambda: save_json(json_file, results), lambda: print_tournament(results))
         print(f"\nThe report is in {folder / REPORT}")
 
     folder = out or Path(f"tournament-{name}")
     flags |= {flag: flags[flag].lower() for flag in ("suite", "seats") if flags[flag]}
     asked = Terms(**{term: flags.pop(term) for term in Terms._fields})
     contest = Tournament(name, asked=asked, out=folder, **flags)
-    if json_file and json_file.name != RESULTS and contest.folder.owns(json_file):
-        raise click.UsageError(f"cannot write JSON to {json_file}: the tournament needs that file")
     if contest.finished_games:
         print(f"Going on from the {contest.finished_games:,} games in {folder}.", flush=True)
     try:

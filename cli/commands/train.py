@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from hiddenroles.training.run.sweep import Sweep
 
 
-def _run_sweep(sweep: "Sweep") -> dict[str, Any]:
-    from hiddenroles.cli.output import progress_bars
+def _run_sweep(sweep: "Sweep", json_file: Path | None) -> None:
+    from hiddenroles.cli.output import deliver, progress_bars, save_json
     from hiddenroles.cli.printing.lift import print_runs
     from hiddenroles.common.results import stamped
 
@@ -22,8 +22,8 @@ def _run_sweep(sweep: "Sweep") -> dict[str, Any]:
     except KeyboardInterrupt:
         explain_interruption(sweep.path)
         raise
-    print_runs(reports)
-    return stamped({"runs": {run: report.to_dict() for run, report in reports.items()}})
+    results = stamped({"runs": {run: report.to_dict() for run, report in reports.items()}})
+    deliver(lambda: save_json(json_file, results), lambda: print_runs(reports))
 
 
 @click.command(epilog=arguments.AGENT_HELP)
@@ -37,7 +37,7 @@ def _run_sweep(sweep: "Sweep") -> dict[str, Any]:
 @arguments.json_option
 def train(name: str, options: dict[str, Any], ray: bool | str, json_file: Path | None, **flags: Any) -> None:
     """Train a bot with MaskablePPO, save it and evaluate it."""
-    from hiddenroles.cli.output import save_json
+    from hiddenroles.cli.output import deliver, save_json
     from hiddenroles.cli.printing.lift import print_report
     from hiddenroles.training.run.job import Job
     from hiddenroles.training.run.sweep import Sweep
@@ -45,11 +45,9 @@ def train(name: str, options: dict[str, Any], ray: bool | str, json_file: Path |
 
     settings = {setting: flags.pop(setting) for setting in SETTINGS}
     if sweep := flags.pop("sweep"):
-        results = _run_sweep(Sweep(name, options, settings, sweep, ray, **flags))
+        _run_sweep(Sweep(name, options, settings, sweep, ray, **flags), json_file)
     elif ray:
         raise click.UsageError("--ray spreads several runs; name them with --sweep, as in --sweep seed=0,1,2")
     else:
         report = run_job(Job(name, options, settings=settings, **flags).claim())
-        print_report(report)
-        results = report.to_dict()
-    save_json(json_file, results)
+        deliver(lambda: save_json(json_file, report.to_dict()), lambda: print_report(report))

@@ -12,7 +12,7 @@ from hiddenroles.cli import arguments
 @arguments.seed_option
 @click.option("--viewer", default="all", show_default=True, help="all, public, or a seat such as player_2.")
 @arguments.language_option
-@arguments.file_option("--picture", "picture", "Also save the final table to FILE as a PNG.")
+@arguments.file_option("--picture", "picture", "Also save the final table to FILE as a PNG.", "the picture")
 @arguments.record_option
 @arguments.json_option
 def watch(
@@ -31,17 +31,18 @@ def watch(
     The AGENTs sit from player_0 up, and the last fills the remaining seats (default: scripted).
     """
     from hiddenroles.agents.speech import story
+    from hiddenroles.cli.output import deliver, save_json
     from hiddenroles.cli.printing.usage import print_usage
-    from hiddenroles.common.files.atomic import write_atomically, write_json
+    from hiddenroles.common.files.atomic import write_atomically
     from hiddenroles.envs.catalog import make_game
     from hiddenroles.envs.rendering.renderer import png
     from hiddenroles.evaluation.watching import play_one
 
     game = make_game(name, options)
     shown = play_one(game, agents or ["scripted"], seed, viewer.lower(), record)
-    print("\n".join(story(game, shown.view, language)))
-    print_usage(shown.usage)
-    if picture:
-        write_atomically(picture, png(game, shown.view, language))
-    if json_file:
-        write_json(json_file, shown.to_dict())
+    deliver(
+        lambda: write_atomically(picture, png(game, shown.view, language)) if picture else None,
+        lambda: save_json(json_file, shown.to_dict()),
+        lambda: print("\n".join(story(game, shown.view, language))),
+        lambda: print_usage(shown.usage),
+    )

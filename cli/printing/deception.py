@@ -1,7 +1,7 @@
 """A study of deception on a terminal."""
 
 from hiddenroles.cli.output import print_table
-from hiddenroles.cli.printing.usage import print_usage
+from hiddenroles.cli.printing.usage import print_notices, print_usage
 from hiddenroles.common.results import Results
 from hiddenroles.evaluation.deception.verdicts import estimates
 from hiddenroles.ui.reports.captions import ANSWERS, QUESTIONS, estimate_text, self_play_text
@@ -28,3 +28,4 @@ def print_deception(results: Results) -> None:
     hits, chance = (estimate_text(results["detection"][name], ".1%") for name in ("hit_rate", "chance"))
     print(f"\nInnocent votes that hit: {hits}; by chance: {chance}")
     print_usage(results["usage"])
+    print_notices(results["notices"])

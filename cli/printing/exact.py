@@ -5,6 +5,7 @@ from pathlib import Path
 
 from hiddenroles.agents.policies.shipped import option_flags
 from hiddenroles.cli.output import print_table
+from hiddenroles.cli.printing.usage import print_notices
 from hiddenroles.common.text import plain_line
 from hiddenroles.envs.core.game import Game
 from hiddenroles.evaluation.exact import Exploitability, Solution
@@ -19,6 +20,7 @@ def print_exploitability(found: Exploitability) -> None:
     title = f"{plain_line(found.agent)} in every seat, exactly, over {found.ways_to_play:,} ways to play"
     print_table(title, ("seat", "reward", "with a best response", "gain"), rows)
     print(f"\nmean gain  {found.gain:.6f}\nNashConv   {found.nash_conv:.6f}")
+    print_notices(found.notices)
 
 
 def print_solution(solution: Solution, game: Game, folder: Path) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from hiddenroles.cli.output import print_table
-from hiddenroles.cli.printing.usage import print_usage
+from hiddenroles.cli.printing.usage import print_notices, print_usage
 from hiddenroles.common.text import plain_line
 from hiddenroles.evaluation.lift import Report, Scores
 
@@ -30,6 +30,7 @@ def print_report(report: Report) -> None:
         rest = report.without_replaced
         scores = f"win rate {rest.win_rate}, lift {rest.lift:+.3f}" if rest else "nothing is left to score"
         print(f"{report.replaced_games:,} game(s) had a replaced move. Without them: {scores}")
+    print_notices(report.notices)
 
 
 def print_runs(reports: Mapping[str, Report]) -> None:
@@ -38,6 +39,7 @@ def print_runs(reports: Mapping[str, Report]) -> None:
         for run, report in reports.items()
     ]
     print_table("Runs, with 95% intervals", ("run", "against", "win rate", "lift"), rows)
+    print_notices(f"in {run}, {notice}" for run, report in reports.items() for notice in report.notices)
 
 
 def print_gain(report: Report, steps: int) -> None:
@@ -50,3 +52,4 @@ def print_gain(report: Report, steps: int) -> None:
         print(f"One seat can add at least this to its mean reward against {agent}; longer training may find more.")
     else:
         print(f"This run found no sure way to beat {agent}; longer training may find one.")
+    print_notices(report.notices)

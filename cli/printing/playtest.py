@@ -1,7 +1,7 @@
 """A playtest on a terminal."""
 
 from hiddenroles.cli.output import print_table
-from hiddenroles.cli.printing.usage import print_usage
+from hiddenroles.cli.printing.usage import print_notices, print_usage
 from hiddenroles.common.results import Results
 from hiddenroles.ui.reports.captions import estimate_text, self_play_text, without_replaced
 
@@ -19,3 +19,4 @@ def print_playtest(results: Results) -> None:
             title, (column, *sides), [(name, *(estimate_text(rates[s]) for s in sides)) for name, rates in rows]
         )
     print_usage(results["usage"])
+    print_notices(results["notices"])

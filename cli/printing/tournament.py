@@ -1,7 +1,7 @@
 """A tournament's results on the terminal."""
 
 from hiddenroles.cli.output import print_table
-from hiddenroles.cli.printing.usage import print_usage
+from hiddenroles.cli.printing.usage import print_notices, print_usage
 from hiddenroles.common.results import Results
 from hiddenroles.evaluation.tournaments.scoreboard import ASPECTS
 from hiddenroles.ui.reports.captions import estimate_text, pair_verdict, saving_lines, tournament_heading
@@ -42,3 +42,4 @@ def print_tournament(results: Results) -> None:
     for line in saving_lines(results):
         print(line)
     print_usage(results["usage"])
+    print_notices(results["notices"])

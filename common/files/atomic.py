@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
+LOCK = ".hiddenroles.lock"
 _PARTIAL = re.compile(r"\.(.+)\.[0-9a-f]{8}\.partial", re.DOTALL)
 _NAME_KEPT = 50  # characters of a file's name in that of its partial copy, which must fit in 255 bytes
 _ABANDONED = 60  # seconds untouched
@@ -35,8 +36,8 @@ def writing(path: Path) -> Iterator[None]:
 
 
 def is_empty(folder: Path) -> bool:
-    """What a killed write left behind does not count."""
-    return all(_PARTIAL.fullmatch(path.name) for path in folder.iterdir())
+    """Locks, and what a killed write left behind, do not count."""
+    return all(path.name.endswith(LOCK) or _PARTIAL.fullmatch(path.name) for path in folder.iterdir())
 
 
 def _remove_abandoned_copies(path: Path) -> None:

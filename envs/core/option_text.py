@@ -4,12 +4,13 @@ import contextlib
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from hiddenroles.common.errors import InputError, brief, quote
 from hiddenroles.common.files.json_text import parse_json
+from hiddenroles.common.notices import notify
 from hiddenroles.common.text import encoding_of
 
 MAX_CONFIG_BYTES = 64 * 1024
@@ -88,19 +89,27 @@ def with_value(options: Mapping[str, Any], key: str, value: Any) -> dict[str, An
 
 def with_settings(options: dict[str, Any], settings: Iterable[str]) -> dict[str, Any]:
     """`options` with each `key=value` applied."""
+    earlier: dict[str, Any] = {}
     for setting in settings:
         _check_length(setting)
         key, equals, value = setting.partition("=")
         if not equals or not key.strip():
             raise InputError(f"an option is set as key=value, not {quote(setting)}")
-        options = with_value(options, _plain(key).strip(), parse_value(value))
+        key, parsed = _plain(key).strip(), parse_value(value)
+        if earlier.get(key, parsed) != parsed:
+            notify(f"{key} is set twice; the later value, {quote(parsed)}, is used")
+        options, earlier[key] = with_value(options, key, parsed), parsed
     return options
 
 
-def parse_sweep(text: str) -> tuple[str, list[Any]]:
-    """`key=a,b,c` as the key and its values. Commas inside brackets belong to a value."""
+def parse_sweep(text: str, readers: Mapping[str, Callable[[str], list[str]]] = {}) -> tuple[str, list[Any]]:
+    """`key=a,b,c` as the key and its values. Commas inside brackets belong to a value.
+
+    `readers` split the values of the keys that are not options, such as paths, which must stay as they were typed.
+    """
     _check_length(text)
     key, equals, rest = text.partition("=")
+    reader = readers.get(_plain(key).strip())
     values, depth = [""], 0
     for character in rest:
         depth += (character in "[{") - (character in "]}")
@@ -108,6 +117,7 @@ def parse_sweep(text: str) -> tuple[str, list[Any]]:
             values.append("")
         else:
             values[-1] += character
+    values = reader(rest) if reader else values
     if not equals or not key.strip() or not all(value.strip() for value in values):
         raise InputError(f"a sweep is written key=a,b,c, not {quote(text)}")
-    return _plain(key).strip(), [parse_value(value) for value in values]
+    return _plain(key).strip(), values if reader else [parse_value(value) for value in values]

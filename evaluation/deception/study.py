@@ -11,13 +11,14 @@ from hiddenroles.agents.beliefs.evidence import DEFAULT_NOISE
 from hiddenroles.agents.lookup import AgentSpec, name_of
 from hiddenroles.agents.records.recording import Recorder, record_lines
 from hiddenroles.agents.records.replaying import GameRecord, parse_record
-from hiddenroles.agents.runner.matches import usage_of
+from hiddenroles.agents.runner.matches import notices_of, usage_of
 from hiddenroles.agents.runner.probing import Probe
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.agents.speech import story
 from hiddenroles.common.checks import check_number, check_whole, optional_path
 from hiddenroles.common.errors import AgentError, InputError
 from hiddenroles.common.files.atomic import write_atomically
+from hiddenroles.common.files.claims import claim_output, one_job
 from hiddenroles.common.files.spreadsheet import csv_rows
 from hiddenroles.common.progress import run_and_keep
 from hiddenroles.common.results import Results, stamped
@@ -50,6 +51,16 @@ def _transcript(record: GameRecord, statement: int) -> list[tuple[str, bool]]:
     return [(sentence, event is marked) for event in view for sentence in story(record.game, [event], "en")]
 
 
+def _replays_beside(page: Path) -> Path:
+    return page.parent / f"{page.stem}-replays.html"
+
+
+def claim_pages(page: Path | None) -> None:
+    if page is not None:
+        claim_output(page, "the report")
+        claim_output(_replays_beside(page), "the report's replays")
+
+
 class Study:
     """A study in progress. Stopped early, it still has the games that it finished."""
 
@@ -62,7 +73,9 @@ class Study:
         self._games, self._seed = check_whole("games", plan.games, 2, MAX_GAMES), check_seed(plan.seed)
         self._vocabulary, self._agent, self._replay_share = Vocabulary(game), Seated(agent, game), replay_share
         self._model = model if model is not None else "scripted" if self._agent.reads_views else agent
-        Probe(self._model, game)  # a model that will not do is refused before any work
+        # A model that will not do is refused before any work.
+        self._notices = notices_of([self._agent, Probe(self._model, game)])
+        claim_output(optional_path("csv", csv), "the CSV")
         self._csv, self._recorder = None if csv is None else Path(csv), Recorder(plan.record)
         self._scores = StudyTally(self._vocabulary)
         self._listeners: Listeners | None = None
@@ -112,6 +125,7 @@ class Study:
             "beliefs": beliefs,
             "usage": usage_of([self._agent]),
             "replaced_games": self._scores.replaced_games,
+            "notices": self._notices,
             "verdicts": verdicts(summary),
             **summary,
         }
@@ -128,7 +142,7 @@ class Study:
         game, lies, replays = self._vocabulary.game, results["telling_games"], None
         records = [parse_record(lie["record"], "the report", 1) for lie in lies]
         if lies and (path.is_file() or not path.exists()):  # nothing lies beside a pipe
-            replays = f"{path.stem}-replays.html"
+            replays = _replays_beside(path).name
             write_atomically(path.with_name(replays), replay_page(review_of(one, self._model) for one in records))
         page = report_page(
             "deception",
@@ -143,6 +157,7 @@ class Study:
         write_atomically(path, page)
 
 
+@one_job()
 def measure_deception(
     game: str,
     agent: AgentSpec = "scripted",
@@ -184,5 +199,6 @@ def measure_deception(
         AgentError: An agent raised an exception or chose an illegal move.
     """
     page, csv, plan = optional_path("out", out), optional_path("csv", csv), Plan(games, seed, record)
+    claim_pages(page)
     study = Study(game_for(measure_deception, game, options), agent, plan, model, replay_share, csv)
     return run_and_keep(study, lambda: study.report(page))

@@ -1,7 +1,7 @@
 """Exact best responses."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -44,6 +44,7 @@ class Exploitability:
         ways_to_play: The number of different complete games, over all deals and moves.
         decisions: The number of information states: the situations in which a seat acts, as far as it can tell them
             apart.
+        notices: Sentences on whatever should be known before the figures are quoted, as in a `Report`.
     """
 
     game: str
@@ -54,6 +55,7 @@ class Exploitability:
     by_seat: dict[str, SeatGain]
     ways_to_play: int
     decisions: int
+    notices: list[str] = field(default_factory=list)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the result as JSON data, the same that `hiddenroles exploit --exact --json` writes."""
@@ -85,7 +87,7 @@ def exploit_exactly(
 ) -> Exploitability:
     probe = Probe(agent, game)  # a bad agent is refused before the walk
     tree = Tree(game)
-    return measure(tree, tree.tabulate(probe, progress), name_of(agent))
+    return replace(measure(tree, tree.tabulate(probe, progress), name_of(agent)), notices=probe.notices)
 
 
 def exploitability(game: str, agent: AgentSpec, **options: Any) -> Exploitability:

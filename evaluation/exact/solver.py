@@ -17,6 +17,7 @@ from hiddenroles.common.arrays import Array
 from hiddenroles.common.checks import check_number, check_whole, optional_path
 from hiddenroles.common.errors import InputError
 from hiddenroles.common.files.atomic import is_empty, write_atomically, write_json
+from hiddenroles.common.files.claims import JSON_RESULT, claim_output, lock_folder, one_job
 from hiddenroles.common.files.spreadsheet import csv_rows
 from hiddenroles.common.progress import run_and_keep
 from hiddenroles.common.signals import uninterrupted
@@ -39,6 +40,8 @@ DEFAULT_ITERATIONS, MAX_ITERATIONS = 20_000, 10_000_000
 DEFAULT_TARGET = 0.001
 _PATIENCE = 4000  # iterations, after which a run is probably circling and starts afresh
 _CHECK_EVERY = 25
+_SOLUTION, _REPORT, _STRATEGY = "solution.json", "report.html", "strategy.csv"
+_FILES = (WEIGHTS_NAME, _SOLUTION, _REPORT, _STRATEGY)
 _SMALL_GAME = {"players": 3, "talk_rounds": 1, "vocabulary": "roles"}
 
 
@@ -101,12 +104,15 @@ class Solving:
     def __init__(self, game: Game, iterations: int, target: float, seed: int, out: Path | None) -> None:
         self._limit, self._seed = check_whole("iterations", iterations, 1, MAX_ITERATIONS), check_seed(seed)
         target = check_number("target", target, 0, 1)
-        if out is not None and out.exists() and (not out.is_dir() or not is_empty(out)):
-            raise InputError(f"{out} is in use; give a new or empty folder")
+        if out is not None:
+            for name in _FILES:
+                claim_output(out / name, JSON_RESULT if name == _SOLUTION else "the solution")
+            if not out.is_file():
+                lock_folder(out)
+            if out.exists() and (not out.is_dir() or not is_empty(out)):
+                raise InputError(f"{out} is in use; give a new or empty folder")
         self._target, self._out = target, out
         self._tree = Tree(game)
-        if out is not None:
-            out.mkdir(parents=True, exist_ok=True)  # so that a folder that cannot be made fails before the search
         self.done = 0
         self._curve: list[dict[str, float]] = []
         self._best_nash_conv, self._best = np.inf, np.empty(0)
@@ -144,13 +150,14 @@ class Solving:
         if out is not None:
             results = solution.to_dict()
             save_table(policy, out / WEIGHTS_NAME)
-            write_json(out / "solution.json", results)
-            write_atomically(out / "report.html", report_page("solution", tree.game.title, results))
-            with csv_rows(out / "strategy.csv", COLUMNS) as write:
+            write_json(out / _SOLUTION, results)
+            write_atomically(out / _REPORT, report_page("solution", tree.game.title, results))
+            with csv_rows(out / _STRATEGY, COLUMNS) as write:
                 write(listing.rows())
         return solution
 
 
+@one_job()
 def solve(
     game: str,
     *,

@@ -20,6 +20,7 @@ from hiddenroles.common.checks import check_sweep, check_whole, optional_path
 from hiddenroles.common.errors import InputError, quote
 from hiddenroles.common.fan_out import RaySpec
 from hiddenroles.common.files.atomic import write_atomically
+from hiddenroles.common.files.claims import claim_output, one_job
 from hiddenroles.common.intervals import Tally
 from hiddenroles.common.progress import run_and_keep
 from hiddenroles.common.results import as_json, stamped
@@ -140,6 +141,7 @@ class Playtest:
             "by_players": {str(size): variant.survey.summary()["by_side"] for size, variant in self._sizes.items()},
             "sweeps": {key: self._sweep_results(key) for key in self._sweeps},
             "usage": usage_of([self._main.seated]),
+            "notices": self._main.seated.notices,
         }
 
     def report(self, out: Path | None) -> dict[str, Any]:
@@ -150,6 +152,7 @@ class Playtest:
         return results
 
 
+@one_job()
 def playtest(
     game: str,
     agent: AgentSpec = "scripted",
@@ -189,5 +192,6 @@ def playtest(
     """
     game_for(playtest, game, options)
     page = optional_path("out", out)
+    claim_output(page, "the report")
     test = Playtest(game, options, agent, {} if sweep is None else sweep, Plan(games, seed, record, ray))
     return run_and_keep(test, lambda: test.report(page))

@@ -1,16 +1,12 @@
 """Who takes part: a name of its own for each agent, and a way to tell whether it has changed."""
 
-import hashlib
 import os
-import sys
 from collections.abc import Mapping, Sequence
 from importlib.metadata import version
-from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from hiddenroles.agents.lookup import BUILT_IN, AgentSpec, name_of
-from hiddenroles.agents.policies.network import NeuralPolicy
-from hiddenroles.agents.policies.tabular import TabularPolicy
+from hiddenroles.agents.lookup import AgentSpec, name_of
+from hiddenroles.agents.provenance import fingerprint
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.common.errors import InputError, quote
 from hiddenroles.common.text import plain_line
@@ -36,23 +32,6 @@ def _named(what: str, agents: Agents) -> list[tuple[str, AgentSpec]]:
     return [(name_of(agent), agent) for agent in agents]
 
 
-def _fingerprint(given: AgentSpec, seated: Seated) -> str | None:
-    """None if there is no telling. For `module:object` it covers that module's file, and not what the module loads."""
-    if isinstance(network := seated.agent, NeuralPolicy):
-        content = b"".join(array.tobytes() for layer in network.layers for array in layer)
-    elif isinstance(table := seated.agent, TabularPolicy):
-        content = b"".join(array.tobytes() for array in table.tensors.values())
-    elif not isinstance(given, str):
-        return None
-    elif seated.client or given.lower() in BUILT_IN:
-        content = name_of(given).encode()
-    elif source := getattr(sys.modules.get(given.partition(":")[0]), "__file__", None):
-        content = given.encode() + (Path(source).read_bytes() if Path(source).is_file() else b"")
-    else:
-        return None
-    return hashlib.sha256(version("hiddenroles").encode() + content).hexdigest()[:16]
-
-
 def enter(game: Game, agents: Agents, against: Agents) -> Entrants:
     """Those in `against` take part too, and are the only hosts. Without any, every agent hosts a table."""
     entries, hosts = _named("agents", agents), []
@@ -69,5 +48,5 @@ def enter(game: Game, agents: Agents, against: Agents) -> Entrants:
         names = (plain, *(f"{plain} #{number}" for number in range(2, MAX_AGENTS + 2)))
         seated.name = next(name for name in names if name not in entrants.fingerprints)
         entrants.agents.append(seated)
-        entrants.fingerprints[seated.name] = _fingerprint(given, seated)
+        entrants.fingerprints[seated.name] = fingerprint(given, seated.agent, salt=version("hiddenroles"))
     return entrants

@@ -8,7 +8,6 @@ import base64
 import os
 import zlib
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,6 +17,7 @@ from hiddenroles.common.arrays import Array
 from hiddenroles.common.checks import check_flag, check_path, check_whole
 from hiddenroles.common.errors import InputError, check_version, quote
 from hiddenroles.common.files.atomic import replacing
+from hiddenroles.common.files.claims import JSON_RESULT, claim_output, lock_folder
 from hiddenroles.common.files.json_lines import append_lines, json_line, mend_end, read_lines
 from hiddenroles.evaluation.tournaments.progress import OUTCOME
 
@@ -82,13 +82,13 @@ class Folder:
         nearest = next(place for place in (self.path, *self.path.absolute().parents) if place.exists())
         if not nearest.is_dir() or not os.access(nearest, os.W_OK):
             raise InputError(f"cannot write to the folder {path}")
+        for name in _FILES:
+            claim_output(self.path / name, JSON_RESULT if name == RESULTS else "the tournament")
+        lock_folder(self.path)
         self._fresh = overwrite or not self._journal.exists() or next(self._lines(), None) is None
         taken = [name for name in _FILES if name != JOURNAL and (self.path / name).exists()]
         if self._fresh and taken and not overwrite:
             raise self._refusal(f"already holds {taken[0]}")
-
-    def owns(self, path: Path) -> bool:
-        return path.resolve() in [(self.path / name).resolve() for name in _FILES]
 
     def _refusal(self, reason: str) -> InputError:
         return InputError(f"{self.path} {reason}; choose another --out, or start again with --overwrite")

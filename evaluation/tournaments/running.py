@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hiddenroles.agents.records.recording import Recorder
-from hiddenroles.agents.runner.matches import check_spread, play_listed, spread, usage_of
+from hiddenroles.agents.runner.matches import check_spread, notices_of, play_listed, spread, usage_of
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.common.arrays import Array
-from hiddenroles.common.checks import check_choice, check_path, check_whole
+from hiddenroles.common.checks import check_choice, check_whole
 from hiddenroles.common.errors import InputError
 from hiddenroles.common.fan_out import RaySpec
 from hiddenroles.common.files.atomic import write_atomically, write_json
+from hiddenroles.common.files.claims import one_job
 from hiddenroles.common.progress import run_and_keep
 from hiddenroles.common.results import stamped
 from hiddenroles.common.signals import uninterrupted
@@ -112,8 +113,6 @@ class Tournament:
             "tables": [self._names[host] for host in hosts],
         }
         self.folder = Folder(out, self._set_up, fingerprints, **reuse)
-        if record is not None and self.folder.owns(check_path("record", record)):
-            raise InputError(f"cannot record to {record}: the tournament writes that file itself")
         self._finished = Progress(terms.deals, self._seatings.slots)
         self._board, self._untouched = (Scoreboard(len(self._agents), hosts) for _ in range(2))
         self._has_models = any(agent.client for agent in self._agents)
@@ -174,6 +173,7 @@ class Tournament:
             "planned_games": self.planned,
             "games_played": self.done * slots,
             "changed_agents": self.folder.changed_agents,
+            "notices": notices_of(self._agents),
             **scored,
             "pairs": pairs(self._board, names, order, slots, self._set_up["seats"] == "team"),
             "usage": self._usage(),
@@ -247,7 +247,7 @@ def tournament(
         AgentError: An agent raised an exception or chose an illegal move.
     """
     game_for(tournament, game, options)
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, one_job():
         terms, folder = Terms(options, against, games, seed, seats, suite), scratch if out is None else out
         contest = Tournament(game, agents, terms, folder, record, ray, resume=resume, overwrite=overwrite)
         results = run_and_keep(contest, lambda: contest.report(pages=out is not None))

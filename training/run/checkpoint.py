@@ -20,6 +20,7 @@ from hiddenroles.envs.core.game import Game
 from hiddenroles.training.settings import SETTINGS, Settings, check_settings
 
 _PARTS = ("settings", "counters", "curve", "seconds")
+_OPPONENTS = ("fingerprints", "changed_agents")
 _MOST = 2**50  # of any count
 _LARGEST = 1e12  # of any figure
 
@@ -36,15 +37,28 @@ class Checkpoint:
     curve: list[dict[str, Any]] = field(default_factory=list)
     seconds: float = 0.0
     tensors: dict[str, Array] = field(default_factory=dict)
+    fingerprints: dict[str, str | None] = field(default_factory=dict)  # of the opponents; an older file has none
+    changed_agents: list[str] = field(default_factory=list)
 
     def write(self, path: Path, game: Game) -> None:
         parts = {part: getattr(self, part) for part in _PARTS}
-        write_tensors(path, self.tensors, game, parts | {"metadata_checksum": _checksum([*parts.values()])})
+        more = {"metadata_checksum": _checksum([*parts.values()])} | {part: getattr(self, part) for part in _OPPONENTS}
+        write_tensors(path, self.tensors, game, parts | more)
+
+    def note_opponents(self, fingerprints: Mapping[str, str | None]) -> None:
+        """Add to `changed_agents` those that are not what the run has trained against so far."""
+        for name, now in fingerprints.items():
+            if self.counters and self.fingerprints.get(name) not in (None, now) and name not in self.changed_agents:
+                self.changed_agents.append(name)
+        self.fingerprints = dict(fingerprints)
 
     def check(self, game: Game) -> None:
         """Call it inside `reading`. The trainer checks the tensors' names and shapes."""
         if not (isinstance(self.settings, dict) and isinstance(self.curve, list)):
             raise InputError("it is damaged: its settings or its curve are of the wrong type")
+        names = self.changed_agents
+        if not (isinstance(self.fingerprints, dict) and isinstance(names, list) and set(names) <= {*self.fingerprints}):
+            raise InputError("it is damaged: what it says of its opponents is of the wrong type")
         check_number("seconds", self.seconds, 0, _LARGEST)
         for name, count in self.counters.items():
             check_whole(f"the counter {quote(name)}", count, 0, _MOST)
@@ -86,7 +100,8 @@ def read_checkpoint(path: Path, name: str, options: Mapping[str, Any]) -> tuple[
         expected = _checksum(parts)
         if about.get("metadata_checksum", expected) != expected:
             raise InputError("it is damaged: the checksum of its metadata does not match")
-        checkpoint = Checkpoint(**dict(zip(_PARTS, parts, strict=True)), tensors=tensors)
+        opponents = {part: about[part] for part in _OPPONENTS if part in about}
+        checkpoint = Checkpoint(**dict(zip(_PARTS, parts, strict=True)), tensors=tensors, **opponents)
         checkpoint.check(game)
         return game, checkpoint
 

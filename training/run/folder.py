@@ -5,12 +5,13 @@ import shutil
 from pathlib import Path
 
 from hiddenroles.agents.policies.weights import WEIGHTS_NAME
+from hiddenroles.agents.provenance import CHECKPOINT, RUN
 from hiddenroles.common.checks import check_path
 from hiddenroles.common.errors import InputError
 from hiddenroles.common.files.atomic import is_empty
+from hiddenroles.common.files.claims import JSON_RESULT, claim_output, lock_folder
 
-RUN, CURVE, EVALUATION, TENSORBOARD = "run.json", "curve.png", "evaluation.json", "tensorboard"
-CHECKPOINT = "checkpoint.safetensors"
+CURVE, EVALUATION, TENSORBOARD = "curve.png", "evaluation.json", "tensorboard"
 _ASIDE = "unfinished"
 _CONTENTS = (EVALUATION, WEIGHTS_NAME, CURVE, TENSORBOARD, RUN, CHECKPOINT)  # a move cut short leaves the last
 
@@ -46,9 +47,15 @@ class RunFolder:
     def checkpoint(self) -> Path:
         return self.work / CHECKPOINT
 
+    def lock(self) -> "RunFolder":
+        """Keep other jobs out, and the job's own inputs and other outputs too."""
+        for name in _CONTENTS:
+            for path in (self.shown / name, self.shown / _ASIDE / name):
+                claim_output(path, JSON_RESULT if name == EVALUATION else "the run")
+        lock_folder(self.shown)
+        return self
+
     def check_free(self, overwrite: bool) -> None:
-        if self.path.exists() and not self.path.is_dir():
-            raise InputError(f"{self.shown} is a file, not a folder")
         if self.path.exists() and not overwrite and not is_empty(self.path):
             raise InputError(f"{self.shown} is not empty; choose another folder, or pass --resume or --overwrite")
 

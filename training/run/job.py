@@ -8,14 +8,16 @@ from collections.abc import Callable, Mapping
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
-from hiddenroles.agents.lookup import AgentSpec, name_of
+from hiddenroles.agents.lookup import AgentSpec, Loaded, load, name_of
 from hiddenroles.agents.policies.weights import WEIGHTS_NAME, save_weights
+from hiddenroles.agents.provenance import RUN, fingerprint, module_fingerprint
 from hiddenroles.agents.records.recording import Recorder
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.common.checks import check_flag, check_path, check_whole
 from hiddenroles.common.errors import InputError
 from hiddenroles.common.extras import require_training
 from hiddenroles.common.files.atomic import write_atomically, write_json
+from hiddenroles.common.notices import notify
 from hiddenroles.common.results import as_json
 from hiddenroles.common.signals import uninterrupted
 from hiddenroles.envs.catalog import make_game
@@ -23,7 +25,7 @@ from hiddenroles.evaluation.lift import MAX_GAMES, Evaluation, Plan, Report
 from hiddenroles.training.lies import lie_rates
 from hiddenroles.training.recipes import RECIPES
 from hiddenroles.training.run.checkpoint import Checkpoint, read_checkpoint, reading, resumed_settings
-from hiddenroles.training.run.folder import CURVE, EVALUATION, RUN, TENSORBOARD, RunFolder, new_folder
+from hiddenroles.training.run.folder import CURVE, EVALUATION, TENSORBOARD, RunFolder, new_folder
 from hiddenroles.training.settings import check_settings
 
 if TYPE_CHECKING:
@@ -57,7 +59,7 @@ class Job:
         resume, overwrite = check_flag("resume", resume), check_flag("overwrite", overwrite)
         self._games, self._device, self._resuming = check_whole("games", games, 1, MAX_GAMES), device, resume
         if out is not None:
-            self.folder = RunFolder(out)
+            self.folder = RunFolder(out).lock()
         if resume:
             if out is None or overwrite:
                 raise InputError("--resume needs the run's folder as --out, and cannot go with --overwrite")
@@ -70,8 +72,12 @@ class Job:
             self.settings = check_settings(name, settings)
             if out is not None:
                 self.folder.check_free(overwrite)
-        if (opponent := Seated(self.settings.against, self.game)).client:  # so that one cap covers the whole run
-            self.settings = dataclasses.replace(self.settings, against=opponent.agent)
+        given, opponent = self.settings.against, Seated(self.settings.against, self.game)
+        self._fingerprints = {name_of(given): fingerprint(given, opponent.agent) or module_fingerprint(given)}
+        # Loaded once, so that it stays the same if its file changes, and one cap on calls covers the whole run.
+        self.settings = dataclasses.replace(
+            self.settings, against=Loaded(opponent.agent, opponent.name, opponent.notices)
+        )
         Recorder(record)  # a file that will not do is refused before training
         self._record = None if record is None else check_path("record", record).absolute()  # a worker may be elsewhere
         require_training()
@@ -82,7 +88,7 @@ class Job:
 
     def claim(self, suffix: str = "") -> "Job":
         if not hasattr(self, "folder"):
-            self.folder = RunFolder(new_folder(self.game.name + suffix))
+            self.folder = RunFolder(new_folder(self.game.name + suffix)).lock()
         if not self._resuming:
             Checkpoint(self.settings.to_json()).write(self.folder.claim(), self.game)
         return self
@@ -93,6 +99,9 @@ class Job:
         if not self.folder.checkpoint.exists():
             raise InputError(f"the run in {self.folder.path} cannot be seen from here; Ray's nodes must share it")
         self._saved = read_checkpoint(self.folder.checkpoint, self.game.name, self.game.options)[1]
+        self._saved.note_opponents(self._fingerprints)
+        changed = self._saved.changed_agents
+        notices = [notify(f"the opponent {name} changed while the run was stopped") for name in changed]
         try:
             with isolated():
                 self._train(progress)
@@ -102,8 +111,10 @@ class Job:
             raise
         self.folder.publish()
         plan = Plan(self._games, self.settings.seed, self._record)
-        evaluation = Evaluation(self.game, self.folder.path, self.settings.against, plan, name=str(self.folder.shown))
+        trained = Loaded(load(self.folder.path, self.game), str(self.folder.shown))  # an output, and so no input
+        evaluation = Evaluation(self.game, trained, self.settings.against, plan)
         report = evaluation.run(lambda deals: progress("evaluating", deals, self._games))
+        report = dataclasses.replace(report, notices=report.notices + notices, changed_agents=changed)
         write_json(self.folder.path / EVALUATION, report.to_dict())
         return report
 
@@ -168,6 +179,7 @@ class Job:
                 **saved.settings,
                 "steps_done": trainer.steps_done,
                 "finished": trainer.finished,
+                "changed_agents": saved.changed_agents,
                 "seconds": round(saved.seconds, 1),
                 "versions": {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES},
                 "curve": saved.curve,

@@ -1,0 +1,87 @@
+"""Where an agent came from: which files it needs, whether its training had ended, and whether it has changed."""
+
+import functools
+import hashlib
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from hiddenroles.agents.llm.settings import names_a_model
+from hiddenroles.agents.lookup import BUILT_IN, AgentSpec, Loaded, name_of
+from hiddenroles.agents.policies.network import NeuralPolicy
+from hiddenroles.agents.policies.tabular import TabularPolicy
+from hiddenroles.agents.policies.weights import MAX_METADATA, WEIGHTS_NAME
+from hiddenroles.common.files.claims import claim_input
+from hiddenroles.common.files.json_text import parse_json
+from hiddenroles.common.notices import notify
+from hiddenroles.envs.core.agent import Agent
+
+RUN, CHECKPOINT = "run.json", "checkpoint.safetensors"  # in a run folder
+
+
+def _is_named(given: AgentSpec) -> bool:
+    return isinstance(given, str) and (given.lower() in BUILT_IN or names_a_model(given))
+
+
+def _weights_file(given: AgentSpec) -> Path | None:
+    if not isinstance(given, str | os.PathLike) or _is_named(given):
+        return None
+    with suppress(OSError):  # a name that is too long for a path
+        if (path := Path(given)).exists():
+            return path / WEIGHTS_NAME if path.is_dir() else path
+    return None
+
+
+def _source_file(module: str) -> Path | None:
+    source = getattr(sys.modules.get(module), "__file__", None)
+    return Path(source) if source else None
+
+
+def examine(given: AgentSpec) -> list[str]:
+    """Keep the job's outputs off the files of an agent that has just been loaded, and return any notices about it."""
+    if isinstance(given, Loaded):
+        return list(given.notices)
+    what = f"the agent {name_of(given)}"
+    if not (weights := _weights_file(given)):
+        if isinstance(given, str) and not _is_named(given) and (source := _source_file(given.partition(":")[0])):
+            claim_input(source, what)
+        return []
+    claim_input(weights, what)
+    if weights.name != WEIGHTS_NAME:
+        return []
+    for name in (RUN, CHECKPOINT):
+        claim_input(weights.with_name(name), what)
+    with suppress(OSError, ValueError, KeyError, TypeError), weights.with_name(RUN).open("rb") as file:
+        if (run := parse_json(file.read(MAX_METADATA)))["finished"] is False:
+            progress = f"{run['steps_done']:,} of {run['steps']:,} steps"
+            return [notify(f"{what} is from an unfinished run, which has trained for {progress}")]
+    return []
+
+
+def _content(given: AgentSpec, agent: Agent) -> bytes | None:
+    if isinstance(agent, NeuralPolicy):
+        return b"".join(array.tobytes() for layer in agent.layers for array in layer)
+    if isinstance(agent, TabularPolicy):
+        return b"".join(array.tobytes() for array in agent.tensors.values())
+    if _is_named(given):
+        return name_of(given).encode()
+    if isinstance(given, str) and (source := _source_file(given.partition(":")[0])):
+        return given.encode() + (source.read_bytes() if source.is_file() else b"")
+    return None
+
+
+def fingerprint(given: AgentSpec, agent: Agent, salt: str = "") -> str | None:
+    """None if there is no telling. For `module:object` it covers that module's file, and not what the module loads."""
+    content = _content(given, agent)
+    return None if content is None else hashlib.sha256(salt.encode() + content).hexdigest()[:16]
+
+
+def module_fingerprint(agent: object) -> str | None:
+    """Of the file that defines a Python object. It can show that the object has changed, but not that it has not."""
+    module = getattr(agent.func if isinstance(agent, functools.partial) else agent, "__module__", None)
+    # The caller's own script changes with the very edit that resumes a run.
+    if not isinstance(module, str) or module == "__main__" or module.startswith("hiddenroles."):
+        return None
+    source = _source_file(module)
+    return hashlib.sha256(source.read_bytes()).hexdigest()[:16] if source and source.is_file() else None
