@@ -25,7 +25,6 @@ CUTS = {
         "link(function, lambda first: function, inline)",
         'numba.extending.overload(function, {"_nrt": False, "forceinline": inline}, strict=False)(lambda *_: function)',
     ),
-    "rules apart": ("kernels.py", "apart=True", "apart=False"),
     "plain loops": ("jit/linking.py", "keep_loops_plain(module, function)", "pass"),
     "unsigned indices": ("jit/passes.py", "if in_engine(self.state.func_id.modname)", "if False"),
     "prefetch": ("jit/intrinsics.py", "@_lowered(_prefetch)", "@inlined"),

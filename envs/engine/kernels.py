@@ -47,7 +47,7 @@ def _chosen_by_state(name: str) -> Callable[..., None]:
     def interpreted(game: GameState, *arguments: Any) -> None:
         getattr(_RULES[game.dtype], name)(game, *arguments)
 
-    link(interpreted, lambda state: getattr(_RULES[state], name), inline=False, apart=True)
+    link(interpreted, lambda state: getattr(_RULES[state], name), inline=False)
     return interpreted
 
 

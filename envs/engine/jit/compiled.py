@@ -79,7 +79,7 @@ class Kernel(Generic[Returned]):
         self._plain: Callable[..., Returned] = functools.partial(run_plain, function)
         copy = types.FunctionType(function.__code__, function.__globals__, function.__name__)
         copy.__qualname__ = f"{function.__name__}_{_digest((*_SHARED_SOURCES, *folders))}"
-        # Without Numba's runtime there are no reference counts, so passing an array is free, and nothing can allocate.
+        # Reference counts take a quarter to a half of the speed. Without Numba's runtime, nothing can allocate.
         options = {"nogil": True, "no_cfunc_wrapper": True, "error_model": "numpy", "_nrt": False}
         self.dispatcher: Any = numba.njit(**options, pipeline_class=KernelCompiler)(copy)
         self._cache = self.dispatcher._cache = KernelCache(f"{function.__module__}.{copy.__qualname__}", subject)

@@ -2,8 +2,8 @@
 
 A nested `njit` function is optimised and turned into machine code at every level of the call tree, and
 again for every mix of integer types that it is called with. Here each function is translated once, with
-the types that its annotations give, and only the finished kernel is optimised. That more than halves
-the time to compile.
+the types that its annotations give, and only the finished kernel is optimised. Without this,
+compiling takes two thirds longer, and Mastermind loses a quarter of its speed.
 """
 
 import functools
@@ -25,16 +25,14 @@ _SCALARS = {int: types.int64, bool: types.boolean, float: types.float64}
 
 
 class _UnoptimisedLibrary(JITCodeLibrary):  # type: ignore[misc]
-    def __init__(self, codegen: Any, function: Callable[..., Any], apart: bool) -> None:
+    def __init__(self, codegen: Any, function: Callable[..., Any]) -> None:
         super().__init__(codegen, function.__name__)
-        self._in_engine, self._apart = in_engine(function.__module__), apart
+        self._in_engine = in_engine(function.__module__)
 
     def add_ir_module(self, module: Any) -> None:
-        for function in module.functions:
-            if self._in_engine:
+        if self._in_engine:
+            for function in module.functions:
                 keep_loops_plain(module, function)
-            if self._apart and not function.is_declaration:
-                function.attributes.add("noinline")
         super().add_ir_module(module)
 
     def _optimize_functions(self, module: Any) -> None:
@@ -65,28 +63,21 @@ class KernelCompiler(EngineCompiler):
 
 
 @functools.cache
-def _translate(function: Callable[..., Any], arguments: tuple[Any, ...], inline: bool, apart: bool) -> Any:
+def _translate(function: Callable[..., Any], arguments: tuple[Any, ...], inline: bool) -> Any:
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.no_rewrites = True
     flags.nrt = False
     flags.error_model = "numpy"
     flags.forceinline = inline
-    flags.noalias = apart
     target = cpu_target.target_context
-    library = _UnoptimisedLibrary(target.codegen(), function, apart)
+    library = _UnoptimisedLibrary(target.codegen(), function)
     returns = _SCALARS.get(function.__annotations__["return"])
     typing, how = cpu_target.typing_context, {"library": library, "pipeline_class": EngineCompiler}
     return compiler.compile_extra(typing, target, function, arguments, returns, flags, {}, **how)
 
 
-def link(
-    name: Callable[..., Any], choose: Callable[[Any], Callable[..., Any]], inline: bool, apart: bool = False
-) -> None:
-    """Compile calls to `name` as calls to `choose(type of the first argument)`. Defaults must be integers.
-
-    `apart` is for a large function whose arguments share no memory. Told so, the compiler need not load everything
-    again after each byte written; and it stays out of its caller, whose registers it would crowd.
-    """
+def link(name: Callable[..., Any], choose: Callable[[Any], Callable[..., Any]], inline: bool) -> None:
+    """Compile calls to `name` as calls to `choose(type of the first argument)`. Defaults must be integers."""
 
     def translate(given: tuple[Any, ...]) -> tuple[Any, list[int]]:
         function = choose(given[0] if given else None)
@@ -94,7 +85,7 @@ def link(
         defaults = [parameter.default for parameter in parameters[len(given) :]]
         typed = zip(parameters, (*given, *[types.int64] * len(defaults)), strict=True)
         arguments = tuple(_SCALARS.get(parameter.annotation, found) for parameter, found in typed)
-        return _translate(function, arguments, inline, apart), defaults
+        return _translate(function, arguments, inline), defaults
 
     class Template(AbstractTemplate):  # type: ignore[misc]
         key = staticmethod(name)
