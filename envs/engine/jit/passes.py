@@ -39,7 +39,7 @@ def _unsigned(index: Any) -> Any:
 
 @register_pass(mutates_CFG=False, analysis_only=False)
 class _UnsignedIndices(FunctionPass):  # type: ignore[misc]
-    """Drops the test that lets a negative index count from the end, which halves the speed. A bounds check catches one."""
+    """Drops the test that lets a negative index count from the end, which halves the speed."""
 
     _name = "hiddenroles_unsigned_indices"
 

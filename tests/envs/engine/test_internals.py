@@ -1,4 +1,4 @@
-"""Each use of Numba's internals still has its effect. A failure here means that Numba has changed: see envs/engine/jit."""
+"""Each use of Numba's internals still has its effect. A failure here means that Numba has changed."""
 
 import numba
 import numpy as np
