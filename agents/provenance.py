@@ -18,6 +18,7 @@ from hiddenroles.common.notices import notify
 from hiddenroles.envs.core.agent import Agent
 
 RUN, CHECKPOINT = "run.json", "checkpoint.safetensors"  # in a run folder
+ASIDE = "unfinished"  # the subfolder for a run that is to replace it
 
 
 def _is_named(given: AgentSpec) -> bool:
@@ -50,13 +51,16 @@ def examine(given: AgentSpec) -> list[str]:
     claim_input(weights, what)
     if weights.name != WEIGHTS_NAME:
         return []
+    notices = []
     for name in (RUN, CHECKPOINT):
         claim_input(weights.with_name(name), what)
+    if (weights.parent / ASIDE / CHECKPOINT).exists():
+        notices.append(f"{what} is the earlier run in its folder; the one that is to replace it is unfinished")
     with suppress(OSError, ValueError, KeyError, TypeError), weights.with_name(RUN).open("rb") as file:
         if (run := parse_json(file.read(MAX_METADATA)))["finished"] is False:
             progress = f"{run['steps_done']:,} of {run['steps']:,} steps"
-            return [notify(f"{what} is from an unfinished run, which has trained for {progress}")]
-    return []
+            notices.append(f"{what} is from an unfinished run, which has trained for {progress}")
+    return list(map(notify, notices))
 
 
 def _content(given: AgentSpec, agent: Agent) -> bytes | None:

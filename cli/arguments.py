@@ -95,9 +95,9 @@ def game_options(command: Callable[..., None]) -> Callable[..., None]:
 
         if config is not None:
             claim_input(config, "the config")
-        options = with_settings({} if config is None else read_config(config), settings)
         if players is not None:
-            options["players"] = players
+            settings += (f"players={players}",)
+        options = with_settings({} if config is None else read_config(config), settings)
         command(name=name.lower(), options=options, **rest)
 
     return with_options

@@ -70,6 +70,8 @@ def test_of_two_values_neither_is_taken_silently(folder, run, command, message):
 def test_a_repeat_with_one_meaning_is_accepted(run):
     assert not run("describe one-night --players 4 --players 4 --set talk=free --set TALK=Free").err
     assert "the later value, 'honest', is used" in run("describe one-night --set talk=free --set talk=honest").err
+    assert "the later value, 4, is used" in run("describe one-night --set players=6 --players 4").err
+    assert "only the swept values are used" in run("train one-night --seed 1 --sweep seed=-1", status=2).err
 
 
 @pytest.mark.parametrize(
@@ -107,5 +109,8 @@ def test_an_unfinished_run_is_not_scored_as_a_finished_one(samples, run, command
     assert page is None or said in Path(page).read_text("utf-8")
 
 
-def test_a_finished_run_gets_no_notice(samples):
-    assert evaluate("one-night", "run", games=1, **read_config(Path("game.toml"))).notices == []
+def test_a_finished_run_gets_no_notice_until_its_replacement_is_begun(samples):
+    options = read_config(Path("game.toml"))
+    assert evaluate("one-night", "run", games=1, **options).notices == []
+    shutil.copytree(SAMPLES / "run", "run/unfinished")
+    assert "is the earlier run" in evaluate("one-night", "run", games=1, **options).notices[0]

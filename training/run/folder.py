@@ -5,14 +5,13 @@ import shutil
 from pathlib import Path
 
 from hiddenroles.agents.policies.weights import WEIGHTS_NAME
-from hiddenroles.agents.provenance import CHECKPOINT, RUN
+from hiddenroles.agents.provenance import ASIDE, CHECKPOINT, RUN
 from hiddenroles.common.checks import check_path
 from hiddenroles.common.errors import InputError
 from hiddenroles.common.files.atomic import is_empty
 from hiddenroles.common.files.claims import JSON_RESULT, claim_output, lock_folder
 
 CURVE, EVALUATION, TENSORBOARD = "curve.png", "evaluation.json", "tensorboard"
-_ASIDE = "unfinished"
 _CONTENTS = (EVALUATION, WEIGHTS_NAME, CURVE, TENSORBOARD, RUN, CHECKPOINT)  # a move cut short leaves the last
 
 
@@ -41,7 +40,7 @@ class RunFolder:
     @property
     def work(self) -> Path:
         """Where the run in progress is."""
-        return self.path / _ASIDE if (self.path / _ASIDE / CHECKPOINT).exists() else self.path
+        return self.path / ASIDE if (self.path / ASIDE / CHECKPOINT).exists() else self.path
 
     @property
     def checkpoint(self) -> Path:
@@ -50,7 +49,7 @@ class RunFolder:
     def lock(self) -> "RunFolder":
         """Keep other jobs out, and the job's own inputs and other outputs too."""
         for name in _CONTENTS:
-            for path in (self.shown / name, self.shown / _ASIDE / name):
+            for path in (self.shown / name, self.shown / ASIDE / name):
                 claim_output(path, JSON_RESULT if name == EVALUATION else "the run")
         lock_folder(self.shown)
         return self
@@ -64,8 +63,8 @@ class RunFolder:
         if not any((self.path / name).exists() for name in _CONTENTS):
             return self.path / CHECKPOINT
         for name in _CONTENTS:
-            _remove(self.path / _ASIDE / name)
-        return self.path / _ASIDE / CHECKPOINT
+            _remove(self.path / ASIDE / name)
+        return self.path / ASIDE / CHECKPOINT
 
     def publish(self) -> None:
         """Move a finished run up, if it was written aside. Files that no run writes are left alone."""

@@ -19,6 +19,7 @@ from hiddenroles.common.checks import check_flag, check_sweep, optional_path
 from hiddenroles.common.errors import InputError, quote
 from hiddenroles.common.fan_out import RaySpec, check_ray, fan_out
 from hiddenroles.common.files.claims import lock_folder
+from hiddenroles.common.notices import notify
 from hiddenroles.envs.core.option_text import with_value
 from hiddenroles.evaluation.lift import Report
 from hiddenroles.training.run.folder import RunFolder, new_folder
@@ -74,6 +75,9 @@ class Sweep:
         self._ray = check_ray(ray)
         out, resume = optional_path("out", rest.pop("out")), check_flag("resume", rest.pop("resume"))
         combinations = _combinations(check_sweep(sweep), out if resume else None)
+        for key in sweep:
+            if {**options, **settings}.get(key) is not None:
+                notify(f"{key} is both given and swept; only the swept values are used")
 
         def job(folder: Path | None, chosen: Values) -> Job:
             changed = dict(options)
