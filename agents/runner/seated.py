@@ -9,11 +9,13 @@ import numpy as np
 from hiddenroles.agents.llm.player import ModelPlayer
 from hiddenroles.agents.llm.usage import ModelError, NoLegalAnswerError
 from hiddenroles.agents.lookup import AgentSpec, load, name_of
+from hiddenroles.agents.provenance import examine
 from hiddenroles.agents.runner.sampling import draw_actions, fault_in
 from hiddenroles.agents.runner.transcript import TranscribedTables
 from hiddenroles.agents.speech import Reply
 from hiddenroles.common.arrays import Array, as_array
 from hiddenroles.common.errors import AgentError, quote
+from hiddenroles.common.threads import chosen_limit
 from hiddenroles.envs.core.agent import Player, Policy
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.layout import OBSERVATION
@@ -25,8 +27,10 @@ class Seated:
     """An agent of either form, ready to be asked for moves."""
 
     def __init__(self, agent: AgentSpec, game: Game) -> None:
+        chosen_limit()  # a bad limit is refused here, and not blamed on the first agent to read it
         self.name = name_of(agent)
         self.agent = load(agent, game)
+        self.notices = examine(agent)  # what a reader of its figures should know
         self.reads_views = isinstance(self.agent, type)  # if so, its tables must keep a log
         is_model = isinstance(self.agent, type) and issubclass(self.agent, ModelPlayer)
         self.client = cast(ModelPlayer, self.agent).client if is_model else None

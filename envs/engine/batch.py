@@ -21,12 +21,21 @@ from hiddenroles.envs.engine.tables import ON_ILLEGAL, Tables, writable
 from hiddenroles.envs.engine.threads import RowThreads
 
 MAX_BATCH_BYTES = 8 * 2**30
+_HUGE_PAGE = 2 * 2**20
 
 
 def largest_batch(game: Game) -> int:
     statements = 2 * game.max_statements * STATEMENT.itemsize
     buffers = len(game.layout.names) + 2 * len(game.action_names)
     return MAX_BATCH_BYTES // (game.rules.state.itemsize + OUTCOME.itemsize + statements + buffers)
+
+
+def _on_huge_pages(zeros: Array) -> Array:
+    """An equal array that is quicker to sweep. NumPy asks Linux for huge pages only for an array of two or more."""
+    if zeros.nbytes < _HUGE_PAGE // 2:
+        return zeros
+    room = np.zeros(zeros.nbytes + 2 * _HUGE_PAGE, np.int8)
+    return np.ndarray(zeros.shape, zeros.dtype, room.data, -room.ctypes.data % _HUGE_PAGE)
 
 
 def _game_numbers(games: int | Sequence[int] | Array, limit: int) -> Array:
@@ -102,7 +111,8 @@ class Batch:
         self._threads = RowThreads(size, min(threads, chosen_limit() or threads, size))
         self._replace_illegal = check_choice("on_illegal", on_illegal, ON_ILLEGAL) == "random"
         self._tables = Tables(game, size, logged=False, skip_forced=check_flag("skip_forced", skip_forced))
-        self._observation = np.zeros((size, len(game.layout.names)), np.int8)
+        self._tables.games = _on_huge_pages(self._tables.games)
+        self._observation = _on_huge_pages(np.zeros((size, len(game.layout.names)), np.int8))
         self._action_mask = np.zeros_like(self._tables.legal)
         self._seat = np.zeros(size, np.int64)
         self._done = np.zeros(size, np.bool_)

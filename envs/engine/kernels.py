@@ -25,7 +25,7 @@ from hiddenroles.envs.engine.jit.linking import link
 from hiddenroles.envs.engine.threads import next_rows
 
 REFUSED = -2  # from `move`, in place of the next seat
-_CACHED_BYTES = 8 * 2**20  # a larger batch waits for memory, unless each row is asked for ahead
+_BURST = 640  # bytes: a core stalls if it is asked to prefetch more at once
 
 
 class Rules(NamedTuple):
@@ -47,7 +47,7 @@ def _chosen_by_state(name: str) -> Callable[..., None]:
     def interpreted(game: GameState, *arguments: Any) -> None:
         getattr(_RULES[game.dtype], name)(game, *arguments)
 
-    link(interpreted, lambda state: getattr(_RULES[state], name), inline=False, apart=True)
+    link(interpreted, lambda state: getattr(_RULES[state], name), inline=False)
     return interpreted
 
 
@@ -128,6 +128,12 @@ def _keep_outcome(game: GameState, statements: Array, rewards: Array, outcome: O
         kept_statements[index] = statements[index]
 
 
+@inlined
+def _prefetch_bytes(flat: Array, first: int, start: int, stop: int) -> None:
+    for index in range(first + start, first + stop, 64):
+        prefetch(flat, index)
+
+
 def deal(
     games: Array, configs: Array, events: Array, statements: Array, rows: Array, key: np.uint64, numbers: Array
 ) -> None:
@@ -199,15 +205,17 @@ def advance(
 ) -> None:
     """A batch's whole step in one pass, while each game is in the cache. An action of NONE only observes.
 
-    `rewards` and `done` come zeroed. `slices` and `thread` come from a `RowThreads`.
+    `rewards` and `done` come zeroed. `slices` and `thread` come from a `RowThreads`. The next row is prefetched a
+    little at a time, between the parts of this row's work.
     """
-    config, large = configs[0], games.nbytes + observation.nbytes > _CACHED_BYTES
+    config, raw, size, width = configs[0], games.view(np.int8), games.itemsize, observation.shape[1]
     while True:
         low, high = next_rows(slices, thread)
         if low == high:
             return
         for row in range(low, high):
-            prefetch(games, row + 1)
+            _prefetch_bytes(raw, (row + 1) * size, 0, min(_BURST, size))
+            prefetch_row(legal, row + 1)
             game, log, mask, action = games[row], Log(events[row], statements[row]), legal[row], actions[row]
             while game.seat != NONE:
                 _proceed(game, config, log, mask, action, skip_forced)
@@ -219,12 +227,14 @@ def advance(
                     _deal(games, row, config, log, key, game.number + len(games))
                     action = NONE
             seats[row] = game.seat
-            if large and row + 1 < high:
-                prefetch(statements, (row + 1) * statements.shape[1] + games[row + 1].statements)
-                prefetch_row(observation, row + 1)
-                prefetch_row(legal, row + 1)
-                prefetch_row(action_mask, row + 1)
-            _write(game, config, game.seat, OBSERVATION, observation[row])
+            _prefetch_bytes(observation[row], width, 0, min(_BURST, width))
+            fill(observation[row], 0, width, 0)
+            _prefetch_bytes(raw, (row + 1) * size, _BURST, min(2 * _BURST, size))
+            if game.seat != NONE:
+                _write_features(game, config, game.seat, FeatureWriter(observation[row], OBSERVATION))
+            _prefetch_bytes(observation[row], width, _BURST, width)
+            prefetch(statements, (row + 1) * statements.shape[1] + games[min(row + 1, high - 1)].statements)
+            prefetch_row(action_mask, row + 1)
             copy_bytes(action_mask[row], 0, mask, 0, len(mask))
 
 

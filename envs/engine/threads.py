@@ -24,7 +24,7 @@ from hiddenroles.envs.engine.jit.intrinsics import fetch_add
 
 _WORTH_A_THREAD = 48  # rows that take microseconds each
 _NEXT, _END, _PIECE = range(3)
-_QUICK = 0.0005  # seconds between steps
+_QUICK = 0.001  # seconds between steps
 _SPINS = 150_000  # which take about as long
 
 Work = Callable[[Array, int], None]  # passes its arguments to `next_rows`

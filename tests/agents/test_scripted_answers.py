@@ -7,10 +7,18 @@ from hiddenroles.agents import load
 from hiddenroles.agents.scripted.styles import STYLES
 from variants import KNOWN_VARIANTS, each_known_game, module
 
-
-
 # `fingerprint` under the first release. Never regenerate them.
-FINGERPRINTS = {'classic': -15.763037082540825, 'halloween-3-silent': -0.8550991315721317, 'superhuman-honest': 12.740978179030911, 'monster': -6.349842298156707, 'yokai-7-roles': -5.408824316112703, 'mixed-9': 30.988489207851806, 'mastermind': 32.7003662894676, 'mastermind-4': -36.287733600621, 'mastermind-8': -49.67645374175049}
+FINGERPRINTS = {
+    "classic": -15.763037082540825,
+    "halloween-3-silent": -0.8550991315721317,
+    "superhuman-honest": 12.740978179030911,
+    "monster": -6.349842298156707,
+    "yokai-7-roles": -5.408824316112703,
+    "mixed-9": 30.988489207851806,
+    "mastermind": 32.7003662894676,
+    "mastermind-4": -36.287733600621,
+    "mastermind-8": -49.67645374175049,
+}
 
 
 def decisions(game, options, games):

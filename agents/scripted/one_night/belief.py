@@ -5,6 +5,8 @@ is telling the truth. Everyone else's story is laid out with the deck's cards, s
 does not fit makes the hypothesis unlikely, which is how contradictions are noticed.
 """
 
+import numpy as np
+
 from hiddenroles.agents.scripted.one_night.mind import (
     GUESS,
     UNDEALT,
@@ -28,6 +30,7 @@ _DOUBT = 0.01  # the chance of a contradiction in the story of a seat that is no
 _SELF_DOUBT = 1e-5  # of one in what the player saw; a swap that nobody reported can cause it
 _NEGLIGIBLE = 1e-3  # a hypothesis with less than this share of the weight so far is dropped
 _OPINION = 0.2  # how much likelier a sincere opinion is to be right than wrong
+_SHARES = np.arange(MAX_PLACES + 1)[:, None] / np.arange(MAX_PLACES + 1).clip(1)  # [a, b] a / b, without the wait
 
 
 @inlined
@@ -45,7 +48,7 @@ def _assume_card(world: World, place: int, possible: int, doubt: float) -> None:
     while possible:
         copies += world.left[lowest(possible)]
         possible &= possible - 1
-    world.weight *= copies / world.unplaced
+    world.weight *= _SHARES[copies, world.unplaced]
     world.card[place] = card
     world.left[card] -= 1
     world.roles_left ^= (world.left[card] == 0) << card
