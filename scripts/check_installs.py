@@ -22,7 +22,7 @@ from installing import CheckError, Install, Release, expect, files_in, finds, re
 GAMES = ("one-night", "mastermind")
 FOLDERS = ("common", "envs", "agents", "wrappers", "ui", "evaluation", "training", "cli")
 FIRST_CHOICES = b"1\n" * 5000
-SHORT_GAME = "watch one-night random --seed 1"  # the least to compile
+SHORT_GAME = "evaluate one-night random --against random --games 2"  # the least to compile
 NOBODY = 65534
 HELP_SECONDS = 0.5
 EXTRAS = ("train", "llm", "ray", "openspiel", "web")
@@ -138,7 +138,7 @@ class Checks:
         home.chmod(0o777)
         user = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.geteuid() == 0 else {}  # root ignores modes
 
-        def watch(**env: str) -> str:
+        def played(**env: str) -> str:
             return install.command(SHORT_GAME, env={"NUMBA_CACHE_DIR": ""} | env, cwd=install.path, **user)
 
         with read_only(install.path):
@@ -146,10 +146,10 @@ class Checks:
                 install.run("python", "-c", "open('probe', 'w')", status=1, cwd=install.packages, **user)
             except PermissionError:
                 raise CheckError("as root, this needs a --python and a --work that other users can reach") from None
-            story, kept = watch(HOME=str(home)), files_in(home)
-            expect(kept and watch(HOME=str(home)) == story and files_in(home) == kept, "the home's cache is not reused")
+            story, kept = played(HOME=str(home)), files_in(home)
+            expect(kept and played(HOME=str(home)) == story and files_in(home) == kept, "the cache is not reused")
             yield "read-only site-packages: the kernels are kept in the user's cache folder, and reused"
-            expect(watch(HOME="/nonexistent") == story, "another game was played")
+            expect(played(HOME="/nonexistent") == story, "another game was played")
             yield "with no home either: it compiles, and plays the same game"
             with read_only(home):
                 caches = next(iter(kept)).parent.parent
@@ -161,23 +161,23 @@ class Checks:
     def cache(self) -> Iterator[str]:
         install, folder = self._wheel, self._new_folder()
 
-        def watch(_: object = None) -> str:
+        def played(_: object = None) -> str:
             return install.command(SHORT_GAME, env={"NUMBA_CACHE_DIR": str(folder)})
 
         with ThreadPoolExecutor(2) as pool:
-            story, other = pool.map(watch, range(2))
+            story, other = pool.map(played, range(2))
         kept = files_in(folder)
-        expect(kept and story == other == watch(), "the processes played different games")
+        expect(kept and story == other == played(), "the processes played different games")
         expect(files_in(folder) == kept, "the third process compiled")
         yield "two processes compiled at once into an empty cache, and a third only read it"
         for number, file in enumerate(kept):
             whole = file.read_bytes()
             file.write_bytes([whole[: len(whole) // 2], b"", whole[:999] + bytes(4096) + whole[5095:]][number % 3])
         damaged = files_in(folder)
-        expect(watch() == story, "a damaged cache changed the game")
+        expect(played() == story, "a damaged cache changed the game")
         mended = files_in(folder)
         expect(not mended.items() & damaged.items(), "a damaged file was not replaced")
-        expect(watch() == story and files_in(folder) == mended, "the mended cache is not reused")
+        expect(played() == story and files_in(folder) == mended, "the mended cache is not reused")
         yield f"{len(kept)} files that were cut, emptied or partly zeroed were compiled again and replaced"
 
     def neighbours(self) -> Iterator[str]:
@@ -186,7 +186,7 @@ class Checks:
             (folder / name).mkdir()
             (folder / name / "__init__.py").write_text(UNIFORM, "utf-8")
         agents = [f"{name}:policy" for name in FOLDERS]
-        self._wheel.command(f"watch one-night --players 6 {' '.join(agents)}", cwd=folder)
+        self._wheel.command(f"watch one-night --players {len(agents)} {' '.join(agents)}", cwd=folder)
         self._wheel.run("python", "-m", "hiddenroles.cli", "evaluate", "one-night", agents[0], "--games=9", cwd=folder)
         code = "import envs, hiddenroles.envs as ours; assert envs.policy and ours.one_night_v0.env()"
         self._wheel.run("python", "-c", code, cwd=folder)

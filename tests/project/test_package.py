@@ -45,7 +45,7 @@ def test_a_users_own_packages_may_have_our_folders_names(tmp_path):
     for name in FOLDERS:
         (tmp_path / name).mkdir()
         (tmp_path / name / "__init__.py").write_text("def policy(_, mask):\n    return mask / mask.sum(1)[:, None]\n")
-    line = ["watch", "one-night", "--players", "6", *(f"{name}:policy" for name in FOLDERS)]
+    line = ["watch", "one-night", "--players", str(len(FOLDERS)), *(f"{name}:policy" for name in FOLDERS)]
     assert b"Winners" in subprocess.check_output([sys.executable, "-m", "hiddenroles.cli", *line], cwd=tmp_path)
 
 
