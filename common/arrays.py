@@ -14,3 +14,8 @@ def as_array(value: object) -> np.ndarray[Any, Any]:
         return np.asarray(value)
     except (TypeError, ValueError, OverflowError, MemoryError, RuntimeError):  # the last is torch's
         return np.asarray(None)
+
+
+def plain_array(array: Array, dtype: type) -> Array:
+    """Contiguous, aligned and writable, as compiled code takes it. Many times quicker than `np.require`."""
+    return array if array.dtype == dtype and array.flags.carray else array.astype(dtype, "C")

@@ -3,14 +3,14 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hiddenroles.common.arrays import Array, as_array
+from hiddenroles.common.arrays import Array, as_array, plain_array
 from hiddenroles.common.errors import InputError
 from hiddenroles.envs.core.game import Game
 
 
 def _as_int8(name: str, given: Array) -> Array:
     if given.dtype == np.int8:
-        return np.require(given, requirements=["C", "W"])
+        return plain_array(given, np.int8)
     if given.dtype.kind in "biuf":
         with np.errstate(invalid="ignore"):
             narrow = given.astype(np.int8, "C")
@@ -29,9 +29,9 @@ def policy_inputs(game: Game, observation: ArrayLike, action_mask: ArrayLike) ->
             f"not {list(seen.shape)} and {list(legal.shape)}"
         )
     seen, legal = _as_int8("an observation", seen), _as_int8("an action mask", legal)
-    highest = legal.view(np.uint8).max(axis=1)
-    if (highest > 1).any():
-        raise InputError("an action mask must hold only 0 and 1")
-    if not highest.all():
+    highest = np.maximum.reduce(legal.view(np.uint8), axis=1)
+    if np.count_nonzero(highest != 1):
+        if highest.max() > 1:
+            raise InputError("an action mask must hold only 0 and 1")
         raise InputError("an action mask is all zero: ask a policy only about the seat to move")
     return seen, legal

@@ -13,7 +13,7 @@ from hiddenroles.agents.provenance import examine
 from hiddenroles.agents.runner.sampling import draw_actions, fault_in
 from hiddenroles.agents.runner.transcript import TranscribedTables
 from hiddenroles.agents.speech import Reply
-from hiddenroles.common.arrays import Array, as_array
+from hiddenroles.common.arrays import Array, as_array, plain_array
 from hiddenroles.common.errors import AgentError, quote
 from hiddenroles.common.threads import chosen_limit
 from hiddenroles.envs.core.agent import Player, Policy
@@ -75,10 +75,10 @@ class Seated:
                 f"the agent {self.name} returned shape {list(probabilities.shape)}, "
                 f"not {list(legal.shape)}: a probability for each action of each row"
             )
-        return np.require(probabilities, np.float64, ["C", "W"])
+        return plain_array(probabilities, np.float64)
 
     def _ask_policy(self, tables: Tables, rows: Array) -> Array:
-        seats, legal = tables.seats[rows], tables.legal[rows]
+        seats, legal = tables.seats[rows], tables.legal.take(rows, axis=0)
         observation = tables.features(rows, seats, OBSERVATION)
         probabilities, actions = self.probabilities_for(observation, legal), np.empty(len(rows), np.int64)
         keys, moves = tables.games["key"][rows], tables.games["moves"][rows]

@@ -28,6 +28,9 @@ class ScriptedPolicy:
 
     def __init__(self, decide: Kernel[None], mind: np.dtype[Any], game: Game, style: Style) -> None:
         self._decide, self._mind, self._game, self._style = decide, mind, game, style
+        minds = np.zeros(1, mind)
+        minds["style"][0] = tuple(style)
+        self._blank = minds.tobytes()  # much quicker to copy than a struct is to make
 
     def __reduce__(self) -> tuple[Any, ...]:
         return scripted_policy, (self._game, self._style)
@@ -44,8 +47,7 @@ class ScriptedPolicy:
         bits, probabilities = pack_bits(seen), np.zeros(legal.shape)
 
         def work(slices: Array, thread: int) -> None:
-            minds = np.zeros(1, self._mind)
-            minds["style"][0] = tuple(self._style)
+            minds = np.frombuffer(bytearray(self._blank), self._mind)
             self._decide(seen, bits, legal, self._game.configs, minds, probabilities, slices, thread)
 
         share_rows(work, len(seen))
