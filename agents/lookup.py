@@ -5,22 +5,24 @@ import importlib
 import os
 import re
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeAlias, cast
 
+from hiddenroles.agents.factories import callable_name, is_player
 from hiddenroles.agents.llm.player import model_player
 from hiddenroles.agents.llm.settings import names_a_model, parse_settings
 from hiddenroles.agents.policies.shipped import shipped_bot
-from hiddenroles.agents.policies.tabular import load_saved
+from hiddenroles.agents.policies.tabular import SB3_CURE, load_saved
 from hiddenroles.agents.policies.uniform import UniformPolicy
 from hiddenroles.agents.scripted import scripted_policy
 from hiddenroles.agents.scripted.styles import STYLES
 from hiddenroles.common.errors import InputError, quote, unknown
 from hiddenroles.envs.catalog import game_of
-from hiddenroles.envs.core.agent import Agent
+from hiddenroles.envs.core.agent import Agent, Player
 from hiddenroles.envs.core.game import Game
 
-AgentSpec: TypeAlias = str | os.PathLike[str] | Agent
+AgentSpec: TypeAlias = str | os.PathLike[str] | Agent | Callable[[], Player]
 
 FITS_ANY_OPTIONS = ("random", *STYLES)
 BUILT_IN = (*FITS_ANY_OPTIONS, "trained")
@@ -32,12 +34,12 @@ def load(agent: AgentSpec, env: Any) -> Agent:
     Args:
         agent: One of the names `"random"`, `"scripted"` (a rule-based bot), a style of it such as `"scripted-bold"`, or
             `"trained"` (the network that ships with the package); the path of a run folder or a weights file;
-            `"module:object"`, to import your own; or `"llm:MODEL"`, for a language model. A `Policy` or a `Player`
-            class is returned as it is.
+            `"module:object"`, to import your own; or `"llm:MODEL"`, for a language model. A `Policy`, a `Player` class,
+            or any other factory that makes a player from no arguments, is returned as it is.
         env: An environment or batch of the game that the agent will play.
 
     Returns:
-        A `Policy`, which maps observations and action masks to probabilities, or a `Player` class.
+        A `Policy`, which maps observations and action masks to probabilities, or a `Player` class or factory.
 
     Raises:
         ValueError: There is no such agent, or it was made for another game or other options.
@@ -47,7 +49,7 @@ def load(agent: AgentSpec, env: Any) -> Agent:
         return _by_name(agent, game)
     if isinstance(agent, os.PathLike):
         return load_saved(Path(agent), game)
-    return _checked(agent, quote(agent))
+    return _checked(agent, name_of(agent) if is_player(agent) else quote(agent))
 
 
 def name_of(agent: AgentSpec) -> str:
@@ -56,7 +58,7 @@ def name_of(agent: AgentSpec) -> str:
         return parse_settings(agent).name
     if isinstance(agent, str | os.PathLike):
         return os.fspath(agent)
-    return str(getattr(agent, "__name__", type(agent).__name__))
+    return callable_name(agent)
 
 
 def _by_name(name: str, game: Game) -> Agent:
@@ -69,6 +71,8 @@ def _by_name(name: str, game: Game) -> Agent:
     path = Path(name)
     if name and os.path.exists(name):  # noqa: PTH110 (Path.exists raises on a name that is too long)
         return load_saved(path, game)
+    if name and os.path.isfile(f"{name}.zip"):  # noqa: PTH113 (SB3's `save` adds the suffix, so this explains it)
+        return load_saved(Path(f"{name}.zip"), game)
     if re.fullmatch(r"[\w.]+:[\w.]+", name):
         return _checked(_imported(name), name)
     if path.suffix or len(path.parts) > 1:
@@ -89,8 +93,15 @@ def _imported(name: str) -> object:
 
 
 def _checked(agent: object, name: str) -> Agent:
+    if not isinstance(agent, type) and hasattr(agent, "predict") and hasattr(agent, "policy_class"):
+        raise InputError(f"a Stable-Baselines3 model is not an agent; {SB3_CURE}")
     if callable(getattr(agent, "choose", None) if isinstance(agent, type) else agent):
         return cast(Agent, agent)
+    if is_player(agent):
+        raise InputError(
+            f"{name} is one player, and each seat needs its own: "
+            f"give the class, or a factory such as functools.partial({type(agent).__name__}, ...)"
+        )
     raise InputError(
         f"{name} is not an agent: give a function (observation, action_mask) -> probabilities, "
         "or a class with a method choose(view, moves)"

@@ -1,6 +1,7 @@
 """Free speech: a line in a player's own words that goes with a statement."""
 
 import json
+import warnings
 from typing import Self
 
 from hiddenroles.common.errors import InputError, quote
@@ -25,20 +26,39 @@ class Reply(str):
     Args:
         move: The name of a legal move. The reply is equal to this string.
         speech: Words for the other seats to read. Only a statement, a move that starts with `say`, carries them.
+            With any other move they go unheard, and the first time there is a warning.
 
     Attributes:
         speech: Those words as one line of at most 300 characters, or `""` if the move is not a statement.
     """
 
     speech: str
+    _lost: tuple[str, ...] = ()  # what became of the parts of the answer that nobody will hear
 
     def __new__(cls, move: str, speech: str = "") -> Self:
         if not isinstance(speech, str):
             raise InputError(f"speech must be text, not {quote(speech)}")
         reply = super().__new__(cls, move)
-        line = plain_line(speech) if is_statement(reply) else ""
-        reply.speech = line if len(line) <= MAX_SPEECH else line[: MAX_SPEECH - 1] + "…"
+        line = plain_line(speech)
+        if line and not is_statement(reply):
+            line, reply._lost = "", ('gave speech with a move that is not a "say", such as a pass, so nobody hears it',)
+        elif len(line) > MAX_SPEECH:
+            line, reply._lost = line[: MAX_SPEECH - 1] + "…", (f"gave speech that was cut to {MAX_SPEECH} characters",)
+        reply.speech = line
         return reply
+
+
+class Notices:
+    """Warns once of each way in which a player's answers are not used as they were given."""
+
+    def __init__(self) -> None:
+        self._given: set[str] = set()
+
+    def warn(self, who: str, *notices: str) -> None:
+        for notice in notices:
+            if notice not in self._given:
+                self._given.add(notice)
+                warnings.warn(f"{who} {notice} (this is said only once)", stacklevel=1)
 
 
 def speech_line(event: Event, language: str) -> str:

@@ -7,23 +7,31 @@ from typing import Any
 
 import numpy as np
 
+from hiddenroles.common.arrays import plain
 from hiddenroles.common.errors import InputError, quote, unknown
 
 
+def _scalar(value: object) -> object:
+    """A NumPy scalar, or an array with no axes, as Python's own. Compared as a float16, a limit would overflow."""
+    return plain(value) if isinstance(value, np.generic | np.ndarray) and value.ndim == 0 else value
+
+
 def check_whole(name: str, value: object, low: int, high: int) -> int:
-    if isinstance(value, bool | np.timedelta64) or not isinstance(value, int | np.integer) or not low <= value <= high:
+    value = value if type(value) is int else _scalar(value)
+    if isinstance(value, bool) or not isinstance(value, int) or not low <= value <= high:
         raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {quote(value)}")
     return int(value)
 
 
 def check_number(name: str, value: object, low: float, high: float) -> float:
+    value = _scalar(value)
     if isinstance(value, bool) or not isinstance(value, int | float) or not low <= value <= high:
         raise InputError(f"{name} must be a number from {low} to {high}, not {quote(value)}")
     return float(value)
 
 
 def check_flag(name: str, value: object) -> bool:
-    if not isinstance(value, bool | np.bool_):
+    if not isinstance(_scalar(value), bool):
         raise InputError(f"{name} must be true or false, not {quote(value)}")
     return bool(value)
 
@@ -41,7 +49,7 @@ def optional_path(name: str, value: object) -> Path | None:
 def check_sweep(value: object) -> Mapping[str, Any]:
     if not isinstance(value, Mapping) or not all(isinstance(key, str) for key in value):
         raise InputError(f'sweep must be like {{"players": [4, 5]}}, not {quote(value)}')
-    return value
+    return {key: plain(values) for key, values in value.items()}
 
 
 def check_choice(name: str, value: object, allowed: Iterable[str]) -> str:

@@ -6,11 +6,14 @@
 import gymnasium
 
 from hiddenroles.envs.catalog import GAMES as _GAMES
+from hiddenroles.wrappers.conversion import register_conversions as _register_conversions
 from hiddenroles.wrappers.single_seat import SingleSeatEnv
 from hiddenroles.wrappers.text import TextEnv
 from hiddenroles.wrappers.vector import SingleSeatVectorEnv
 
 __all__ = ["SingleSeatEnv", "SingleSeatVectorEnv", "TextEnv"]
+
+_register_conversions()
 
 for _name, _folder in _GAMES.items():
     gymnasium.register(

@@ -1,17 +1,33 @@
 """Tables at which one seat learns and an agent plays all the others."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import ArrayLike
 
 from hiddenroles.agents.lookup import AgentSpec
 from hiddenroles.agents.runner.loop import CALLER, Runner
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.checks import check_choice, check_whole
+from hiddenroles.common.errors import IllegalMoveError
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.layout import OBSERVATION
 from hiddenroles.envs.core.random_streams import FIRST_TRAINING_GAME, SEATING, check_seed, draw_each
 from hiddenroles.envs.core.structs import NONE
-from hiddenroles.envs.engine.tables import Tables
+from hiddenroles.envs.engine.batch import checked_actions
+from hiddenroles.envs.engine.tables import PUBLIC, Tables
+from hiddenroles.envs.rendering.renderer import Renderer
+
+_MASKS = (
+    "The likely cause is a policy that was not given action_masks(). With SB3, use MaskablePPO, "
+    "predict(observation, action_masks=...), and evaluate_policy and MaskableEvalCallback from "
+    "sb3_contrib.common.maskable, since SB3's own ignore masks"
+)
+
+
+def with_cure(refusal: IllegalMoveError) -> IllegalMoveError:
+    return IllegalMoveError(f"{refusal}. {_MASKS}")
 
 
 def _fixed_seat(game: Game, seat: int | str | None) -> int | None:
@@ -33,6 +49,7 @@ class LearnerTables:
         self.tables = Tables(game, size, logged=logged or opponents.reads_views, skip_forced=True)
         self._runner = Runner(self.tables, [opponents])
         self.learner = np.zeros(size, np.int64)  # [row] its seat
+        self.last_actions = np.full(size, NONE)  # [row] as given to `move`
         self.seated = False  # whether any game has started
 
     def deal(self, rows: Array, seed: int, numbers: Array, configs: Array | None = None) -> None:
@@ -51,6 +68,7 @@ class LearnerTables:
 
     def move(self, rows: Array, actions: Array) -> None:
         """Play the learners' legal `actions[row]`, and the opponents' answers."""
+        self.last_actions = actions
         self.tables.move(rows, actions[rows])
         self._runner.play(rows)
 
@@ -73,8 +91,21 @@ class LearnerTables:
 class LearnerBatch(LearnerTables):
     """Rows that take a seed's training games in turn, as they start."""
 
-    def __init__(self, game: Game, size: int, against: AgentSpec, seat: int | str | None, seed: int) -> None:
-        super().__init__(game, size, against, seat, logged=False)
+    def __init__(
+        self,
+        game: Game,
+        size: int,
+        against: AgentSpec,
+        seat: int | str | None,
+        seed: int,
+        render_mode: str | None = None,
+        viewer: str = PUBLIC,
+        language: str = "en",
+    ) -> None:
+        shown = render_mode is not None
+        self._renderers = [Renderer(game, render_mode, viewer, language) for _ in range(size if shown else 1)]
+        self._render_mode = render_mode
+        super().__init__(game, size, against, seat, logged=shown)
         self.reseed(seed)
 
     def reseed(self, seed: int) -> None:
@@ -84,3 +115,26 @@ class LearnerBatch(LearnerTables):
     def start(self, rows: Array) -> None:
         first, self._next_game = self._next_game, self._next_game + len(rows)
         self.deal(rows, self._seed, first + np.arange(len(rows)))
+        if self._render_mode == "human":
+            for row in rows.tolist():
+                self._renderers[row].restart()
+            self.render(rows)
+
+    def move(self, rows: Array, actions: Array) -> None:
+        super().move(rows, actions)
+        if self._render_mode == "human":
+            self.render(rows)
+
+    def checked(self, playing: Array, actions: ArrayLike) -> Array:
+        """An action for every row. Raises unless those of the rows `playing` are legal."""
+        try:
+            return checked_actions(self.tables, playing, actions)
+        except IllegalMoveError as refusal:
+            raise with_cure(refusal) from None
+
+    def render(self, rows: Array) -> list[Any]:
+        if not self.seated:
+            raise RuntimeError("call reset() before render()")
+        if self._render_mode is None:
+            return [self._renderers[0].render(self.tables)] * len(rows)  # which warns
+        return [self._renderers[row].render(self.tables, row) for row in rows.tolist()]

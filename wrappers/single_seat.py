@@ -17,7 +17,8 @@ from hiddenroles.envs.core.result import Result
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.tables import ON_ILLEGAL, PUBLIC
 from hiddenroles.envs.rendering.renderer import RENDER_MODES, Renderer
-from hiddenroles.wrappers.learner import LearnerTables
+from hiddenroles.wrappers.learner import LearnerTables, with_cure
+from hiddenroles.wrappers.results import results_of
 
 
 class SingleSeatEnv(gymnasium.Env[Array, Any]):
@@ -102,7 +103,7 @@ class SingleSeatEnv(gymnasium.Env[Array, Any]):
 
         Returns:
             The observation, the reward (0 until the game ends), whether the game has ended, False for truncation, and
-            an info dict with the learner's `seat`.
+            an info dict with the learner's `seat`. The last step's info also has the game's `Result`, as `result`.
 
         Raises:
             IllegalMoveError: The action is not an integer, or is illegal while `on_illegal` is `"raise"`.
@@ -116,10 +117,12 @@ class SingleSeatEnv(gymnasium.Env[Array, Any]):
         if self._replace_illegal:
             self._illegal_moves += int(tables.replace_illegal(actions)[0])
         elif tables.first_illegal(tables.rows, actions) != NONE:
-            raise tables.refusal(0, operator.index(action))
+            raise with_cure(tables.refusal(0, operator.index(action)))
         self._learner.move(tables.rows, actions)
         observation, info = self._observe()
-        return observation, float(self._learner.rewards()[0]), bool(self._learner.over()[0]), False, info
+        if over := bool(self._learner.over()[0]):
+            info["result"] = results_of(tables, tables.rows)[0]
+        return observation, float(self._learner.rewards()[0]), over, False, info
 
     def action_masks(self) -> Array:
         """Return a bool array [actions] of the legal moves. MaskablePPO looks for a method of this name."""

@@ -8,7 +8,7 @@ import numpy as np
 from hiddenroles.agents.beliefs.evidence import DEFAULT_NOISE, Evidence, NoisyModel
 from hiddenroles.agents.beliefs.nights import nights_of
 from hiddenroles.agents.lookup import AgentSpec
-from hiddenroles.common.arrays import Array
+from hiddenroles.common.arrays import Array, plain
 from hiddenroles.common.checks import check_choice, check_whole
 from hiddenroles.common.errors import InputError, quote
 from hiddenroles.common.files.json_text import parse_json
@@ -65,7 +65,7 @@ class Posterior:
 
 def _plain_view(view: object) -> list[Event]:
     try:
-        events = parse_json(json.dumps(view))
+        events = parse_json(json.dumps(plain(view)))
     except (TypeError, ValueError, RecursionError):
         events = None
     listed = isinstance(events, list) and all(isinstance(event, dict) for event in events)

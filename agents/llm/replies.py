@@ -72,4 +72,7 @@ def read_reply(text: str, moves: Sequence[str], language: str) -> Reply:
         raise refusal("illegal", move)
     if not isinstance(speech := fields.get("speech") or "", str):
         raise refusal("speech")
-    return Reply(_spelling(move), speech)
+    reply = Reply(_spelling(move), speech)
+    if fields.keys() - {"move", "speech"}:
+        reply._lost += ('replied with fields other than "move" and "speech", which are ignored',)
+    return reply

@@ -1,6 +1,7 @@
 """A One Night policy that looks its moves up in a table, and the file that holds one."""
 
 import contextlib
+import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ from hiddenroles.envs.core.agent import Policy
 from hiddenroles.envs.core.game import Game
 
 _KIND = "table"
+SB3_CURE = 'convert it with hiddenroles.wrappers.sb3.save_weights(model, env, "bot.safetensors"), and give that file'
 
 
 class TabularPolicy:
@@ -67,12 +69,25 @@ def _table(tensors: dict[str, Array], game: Game) -> TabularPolicy:
     return TabularPolicy(game, keys, sizes, actions, chances)
 
 
+def _is_sb3_model(file: Path) -> bool:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            return "policy.pth" in archive.namelist()
+    except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError):
+        return False
+
+
 def load_saved(path: Path, game: Game) -> Policy:
     """The table or the network in a file or run folder."""
     file = path / WEIGHTS_NAME if path.is_dir() else path
     about: dict[str, Any] = {}
     with contextlib.suppress(InputError, OSError):  # `load_weights` will say what is wrong
         about, tensors = read_tensors(file)
+    if not about and file.is_file() and _is_sb3_model(file):
+        raise InputError(
+            f"{file} is a Stable-Baselines3 model, which is a pickle and so is not loaded here; "
+            f"if you trust it, run model = MaskablePPO.load({str(file)!r}), {SB3_CURE}"
+        )
     if about.get("kind") != _KIND:
         return load_weights(path, game)
     try:

@@ -6,12 +6,13 @@ from typing import cast
 
 import numpy as np
 
+from hiddenroles.agents.factories import is_player, makes_players
 from hiddenroles.agents.llm.player import ModelPlayer
 from hiddenroles.agents.llm.usage import ModelError, NoLegalAnswerError
 from hiddenroles.agents.lookup import AgentSpec, load, name_of
 from hiddenroles.agents.runner.sampling import draw_actions, fault_in
 from hiddenroles.agents.runner.transcript import TranscribedTables
-from hiddenroles.agents.speech import Reply
+from hiddenroles.agents.speech import Notices, Reply
 from hiddenroles.common.arrays import Array, as_array
 from hiddenroles.common.errors import AgentError, quote
 from hiddenroles.envs.core.agent import Player, Policy
@@ -27,10 +28,12 @@ class Seated:
     def __init__(self, agent: AgentSpec, game: Game) -> None:
         self.name = name_of(agent)
         self.agent = load(agent, game)
-        self.reads_views = isinstance(self.agent, type)  # if so, its tables must keep a log
+        self.reads_views = makes_players(self.agent)  # if so, its tables must keep a log
         is_model = isinstance(self.agent, type) and issubclass(self.agent, ModelPlayer)
         self.client = cast(ModelPlayer, self.agent).client if is_model else None
         self._players: dict[int, dict[int, Player]] = {}  # by row, then seat
+        self._newest: Player | None = None
+        self._notices = Notices()
 
     def forget(self, rows: Array) -> None:
         """Drop the players of the games in `rows`, whose memories must not reach the next."""
@@ -90,6 +93,18 @@ class Seated:
     ) -> None:
         """Where a trainer records a policy's decisions."""
 
+    def _new_player(self) -> Player:
+        with self._blamed():
+            player = cast(Callable[[], Player], self.agent)()
+        if not is_player(player):
+            raise AgentError(f"the agent {self.name} made {quote(player)}, not a player with choose(view, moves)")
+        if player is self._newest:
+            self._notices.warn(
+                f"the agent {self.name}", "gives every seat one player, so what it remembers leaks between them"
+            )
+        self._newest = player
+        return player
+
     def question(self, tables: Tables, row: int) -> Callable[[], object]:
         """For a player class: a call that asks the seat to move. It touches no table, so any thread may make it."""
         seat, moves = int(tables.seats[row]), list(tables.legal_moves(row))
@@ -97,9 +112,9 @@ class Seated:
         players = self._players.setdefault(row, {})
 
         def ask() -> object:
+            if seat not in players:
+                players[seat] = self._new_player()
             with self._blamed():
-                if seat not in players:
-                    players[seat] = cast(type[Player], self.agent)()
                 try:
                     return players[seat].choose(view, moves)
                 except NoLegalAnswerError as error:
@@ -116,6 +131,10 @@ class Seated:
         moves = tables.legal_moves(row)
         if not isinstance(answer, str) or answer not in moves:
             raise self._refusal(tables, row, f"chose {quote(answer)}, which is not one of its legal moves")
-        if isinstance(answer, Reply) and isinstance(tables, TranscribedTables):
-            tables.remark(row, answer.speech)
+        if isinstance(answer, Reply):
+            self._notices.warn(f"the agent {self.name}", *answer._lost)
+            if isinstance(tables, TranscribedTables):
+                tables.remark(row, answer.speech)
+            elif answer.speech:
+                self._notices.warn(f"the agent {self.name}", "gave speech, which nobody hears in games for training")
         return moves[answer]

@@ -20,6 +20,12 @@ class GameSequence:
     def __init__(self) -> None:
         self.seed: int | None = None
         self._next = 0
+        self._given = False  # whether the user chose the seed
+        self._copied = False
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """SuperSuit makes its envs by pickling one. Unless a seed was asked for, they must not share their deals."""
+        vars(self).update({"_given": True} | state, _copied=True)
 
     def choose(self, game: Game, seed: int | None, options: Mapping[str, Any] | None) -> tuple[int, int, Array]:
         """The seed, the game's number and the configs to deal with. Bad arguments raise before anything changes."""
@@ -34,8 +40,9 @@ class GameSequence:
         configs = game.configs if deal is None else game.staged(deal)
         number = self._next if seed is None else 0
         number = check_whole("game", options.get("game", number), 0, MAX_GAME_NUMBER)
-        if seed is None:
-            seed = secrets.randbits(63) if self.seed is None else self.seed
-        self.seed = check_seed(seed)
+        if seed is not None:
+            self.seed, self._given = check_seed(seed), True
+        elif self.seed is None or (self._copied and not self._given and "game" not in options):
+            self.seed, self._copied = secrets.randbits(63), False
         self._next = number + 1
         return self.seed, number, configs

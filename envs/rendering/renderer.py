@@ -31,7 +31,7 @@ def png(game: Game, view: list[Event], language: str) -> bytes:
 
 
 class Renderer:
-    """Renders row 0 of some tables for one viewer."""
+    """Renders one row of some tables for one viewer."""
 
     def __init__(self, game: Game, mode: str | None, viewer: str, language: str) -> None:
         self._mode = None if mode is None else check_choice("render_mode", mode, RENDER_MODES)
@@ -42,11 +42,11 @@ class Renderer:
     def restart(self) -> None:
         self._printed = 0
 
-    def render(self, tables: Tables) -> str | Array | None:
+    def render(self, tables: Tables, row: int = 0) -> str | Array | None:
         if self._mode is None:
             warnings.warn(f"render() needs a render_mode: {', '.join(RENDER_MODES)}", stacklevel=3)
             return None
-        game, view = tables.game, tables.view(0, self._viewer)
+        game, view = tables.game, tables.view(row, self._viewer)
         lines = narration(game, view, self._language)
         if self._mode == "ansi":
             return "\n".join(lines)
@@ -57,5 +57,5 @@ class Renderer:
             return None
         from hiddenroles.envs.rendering.picture import paint
 
-        seat = int(tables.seats[0])
+        seat = int(tables.seats[row])
         return np.array(paint(game.scene(view, self._language), lines, None if seat == NONE else seat))

@@ -10,6 +10,7 @@ import numpy as np
 from hiddenroles.common.errors import InputError, quote
 from hiddenroles.envs.adapters.aec import GameEnv
 from hiddenroles.envs.adapters.parallel import ParallelGameEnv
+from hiddenroles.envs.core.result import Result
 from hiddenroles.envs.engine.tables import PUBLIC, Tables
 from hiddenroles.wrappers.single_seat import SingleSeatEnv
 
@@ -132,6 +133,8 @@ class _SingleSeat(Driver):
 
     def handed(self, agent: str) -> Handed:
         observation, reward, terminated, truncated, info = self._last
+        if isinstance(info.get("result"), Result) and self._inner().result():  # meant to tell all, once it is over
+            info = {key: value for key, value in info.items() if key != "result"}
         handed = {"observation": observation, "reward": reward, "done": (terminated, truncated), "info": info}
         return handed | {"action_mask": self.env.get_wrapper_attr("action_masks")()}
 

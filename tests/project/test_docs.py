@@ -48,6 +48,13 @@ def test_the_python_examples_run(page, folder, capsys):
     assert capsys.readouterr().out
 
 
+def test_the_readmes_loop_plays_the_same_game_each_time(capsys):
+    first, second = {}, {}
+    for names in (first, second):
+        exec(blocks(README, "python")[0], names)
+    assert first["env"].view("all") == second["env"].view("all")
+
+
 @each_of([README, *GUIDES])
 def test_the_commands_run(page, folder, model, monkeypatch):
     monkeypatch.setattr("builtins.input", lambda prompt: "1")

@@ -1,3 +1,4 @@
+import copy
 import pickle
 
 import numpy as np
@@ -82,3 +83,15 @@ def test_mistakes_are_refused():
         with pytest.raises(IllegalMoveError):
             state.apply_action(action)
         assert state.history() == []
+
+
+@pytest.mark.parametrize("clone", [copy.copy, copy.deepcopy, lambda thing: pickle.loads(pickle.dumps(thing))])
+def test_a_copied_game_state_or_policy_plays_on(clone):
+    game = load_game(**JIN)
+    state = game.new_initial_state()
+    for copied in (clone(game).new_initial_state(), clone(state), clone(state).get_game().new_initial_state()):
+        assert str(copied.get_game()) == str(game)
+        assert copied.information_state_tensor() == state.information_state_tensor()
+        assert str(copied.child(copied.legal_actions()[0])) == str(state.child(state.legal_actions()[0]))
+    policy = clone(to_policy("random", game))
+    assert nash_conv(policy.game, policy) == pytest.approx(1 / 2)

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 import torch
 from sb3_contrib import MaskablePPO
+from stable_baselines3.common.evaluation import evaluate_policy
+from stable_baselines3.common.vec_env import VecMonitor
 
 from hiddenroles.agents import load
 from hiddenroles.envs import IllegalMoveError
@@ -18,7 +20,7 @@ def test_rows_play_the_single_seat_games_and_no_array_is_reused(game):
     vec, envs = BatchVecEnv(game, 4, seed=2), [SingleSeatEnv(game) for _ in range(4)]
     numbers = iter(range(FIRST_TRAINING_GAME, FIRST_TRAINING_GAME + 999))
     expected = [env.reset(seed=2, options={"game": next(numbers)})[0] for env in envs]
-    observations, games = vec.reset(), 0
+    observations, games, results = vec.reset(), 0, []
     while games < 8:
         masks = np.stack(vec.env_method("action_masks"))
         assert (masks == [env.action_masks() for env in envs]).all()
@@ -31,8 +33,11 @@ def test_rows_play_the_single_seat_games_and_no_array_is_reused(game):
             assert outcome == [rewards[row], dones[row]]
             if dones[row]:
                 assert (infos[row]["terminal_observation"] == expected[row]).all()
+                assert env.result().rewards[infos[row]["seat"]] == rewards[row]
+                results.append((infos[row]["result"], env.result()))
                 expected[row] = env.reset(options={"game": next(numbers)})[0]
                 games += 1
+    assert all(given == true for given, true in results)  # read only now, after their rows have played on
 
 
 @each_game
@@ -91,3 +96,35 @@ def test_a_network_that_numpy_cannot_run_is_refused(tmp_path):
 def test_a_model_saved_by_the_first_release_finds_its_features_extractor():
     found = pickle.loads(b"chiddenroles.wrappers.networks\nVisibleFeatures\n.")
     assert found is ppo_preset(BatchVecEnv("one-night", 1))["policy_kwargs"]["features_extractor_class"]
+
+
+@pytest.mark.parametrize("kind", [BatchVecEnv, SingleSeatEnv])
+def test_evaluating_without_masks_names_the_cause_and_the_cure(kind):
+    env = kind("one-night", against="random")
+    with pytest.raises(IllegalMoveError, match=r"action_masks\(\).*evaluate_policy.*sb3_contrib\.common\.maskable"):
+        evaluate_policy(MaskablePPO("MlpPolicy", env, n_steps=64, seed=0), env, warn=False)
+
+
+def test_a_models_seed_replaces_the_envs_only_with_a_warning():
+    def first_deals(env):
+        return env.reset().tolist()
+
+    env = VecMonitor(BatchVecEnv("one-night", 8, seed=0))
+    with pytest.warns(UserWarning, match=r"seed=1 replaces BatchVecEnv's seed=0.*env\.seed\(0\)"):
+        MaskablePPO("MlpPolicy", env, seed=1)
+    env.seed(0)
+    assert first_deals(env) == first_deals(BatchVecEnv("one-night", 8))
+    env.seed(2)  # none of these warns
+    MaskablePPO("MlpPolicy", env, seed=0)
+    MaskablePPO("MlpPolicy", unseeded := BatchVecEnv("one-night", 8), seed=1)
+    assert first_deals(unseeded) == first_deals(BatchVecEnv("one-night", 8, seed=1))
+
+
+def test_sb3s_other_calls_are_answered_or_refused():
+    env = BatchVecEnv("one-night", 2, against="random", render_mode="rgb_array")
+    env.set_options([{}, {}])
+    env.reset()
+    np.testing.assert_equal(env.render(), np.concatenate(env.get_images()))
+    np.testing.assert_equal(env.env_method("action_masks", indices=np.int64(1)), [env.action_masks()[1]])
+    with pytest.raises(TypeError, match="takes no arguments"):
+        env.env_method("action_masks", 1)

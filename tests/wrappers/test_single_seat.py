@@ -1,3 +1,7 @@
+import copy
+import dataclasses
+import pickle
+
 import gymnasium
 import numpy as np
 import pytest
@@ -6,7 +10,7 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common import env_checker
 from stable_baselines3.common.vec_env import DummyVecEnv, SubprocVecEnv
 
-from hiddenroles.envs import IllegalMoveError
+from hiddenroles.envs import IllegalMoveError, Result
 from hiddenroles.wrappers import SingleSeatEnv
 from variants import each_game, each_known_variant
 
@@ -69,3 +73,22 @@ def test_stock_maskable_ppo_trains(game, start_method):
     model = MaskablePPO("MlpPolicy", env, n_steps=64, n_epochs=1, seed=0).learn(128)
     env.close()
     assert model.rollout_buffer.rewards.any()
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        *(repr, dataclasses.asdict, dataclasses.replace, copy.copy, copy.deepcopy, pickle.dumps),
+        lambda result: result.statements,
+        lambda result: isinstance(result, Result),
+    ],
+)
+def test_only_the_final_info_has_the_result_and_it_acts_as_any_other(use):
+    env, over = SingleSeatEnv("one-night", against="random"), False
+    _, info = env.reset(seed=0)
+    while not over:
+        assert "result" not in info
+        _, _, over, _, info = env.step(env.action_masks().argmax())
+    expected = env.result()
+    env.reset()
+    assert use(expected) == use(info["result"])

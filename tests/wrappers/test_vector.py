@@ -1,15 +1,17 @@
 import gymnasium
 import numpy as np
 import pytest
+import torch
 from gymnasium.vector import AutoresetMode, SyncVectorEnv
-from gymnasium.wrappers import vector
+from gymnasium.wrappers import NumpyToTorch, TimeLimit, vector
 
-from hiddenroles.envs import IllegalMoveError
+from hiddenroles.envs import IllegalMoveError, Result
 from hiddenroles.envs.core.random_streams import FIRST_TRAINING_GAME
 from hiddenroles.wrappers import SingleSeatEnv, SingleSeatVectorEnv
 from variants import each_known_game
 
 each_mode = pytest.mark.parametrize("mode", AutoresetMode, ids=lambda mode: mode.value)
+ID = "hiddenroles.wrappers:hiddenroles/one_night-v0"
 SHORT = {"one-night": {}, "mastermind": {"max_rounds": 2, "talk_rounds": 0}}
 
 
@@ -47,11 +49,13 @@ def sample(env, infos):
 
 @each_known_game
 @each_mode
-@pytest.mark.parametrize("on_illegal", ["raise", "random"])
-def test_it_equals_gymnasiums_own_vector_of_single_seat_envs(game, mode, on_illegal):
+@pytest.mark.parametrize(("on_illegal", "limit"), [("raise", None), ("random", None), ("raise", 3)])
+def test_it_equals_gymnasiums_own_vector_of_single_seat_envs(game, mode, on_illegal, limit):
     options, numbers = SHORT[game] | {"on_illegal": on_illegal}, iter(range(FIRST_TRAINING_GAME, 2**41))
-    ours = SingleSeatVectorEnv(game, 3, autoreset_mode=mode, **options)
-    theirs = SyncVectorEnv([lambda: InTurn(SingleSeatEnv(game, **options), numbers)] * 3, autoreset_mode=mode)
+    ours = SingleSeatVectorEnv(game, 3, autoreset_mode=mode, max_episode_steps=limit, **options)
+    theirs = SyncVectorEnv(
+        [lambda: TimeLimit(InTurn(SingleSeatEnv(game, **options), numbers), limit or 10**6)] * 3, autoreset_mode=mode
+    )
     assert ours.metadata["autoreset_mode"] is mode
     assert (ours.observation_space, ours.action_space) == (theirs.observation_space, theirs.action_space)
     ours.action_space.seed(0)
@@ -59,7 +63,7 @@ def test_it_equals_gymnasiums_own_vector_of_single_seat_envs(game, mode, on_ille
     while games < 8:
         actions = sample(ours, steps[-1][0][-1]) if on_illegal == "raise" else ours.action_space.sample()
         steps.append((ours.step(actions), theirs.step(actions)))
-        over = steps[-1][0][2]
+        over = steps[-1][0][2] | steps[-1][0][3]
         games += over.sum()
         if mode is AutoresetMode.DISABLED and over.any():
             steps.append(tuple(env.reset(options={"reset_mask": over}) for env in (ours, theirs)))
@@ -127,6 +131,8 @@ def test_a_refused_step_changes_nothing():
         ({"num_envs": 10**9}, {}, "num_envs must be"),
         ({"autoreset_mode": "same_step"}, {}, "did you mean 'SameStep'"),
         ({"autoreset": "SameStep"}, {}, "did you mean 'autoreset_mode'"),
+        ({"max_episode_steps": 0}, {}, "max_episode_steps must be"),
+        ({"render_mode": "text"}, {}, "unknown render_mode"),
         ({}, {"seed": [1, 2]}, "seed must be"),
         ({}, {"options": {"deal": []}}, "stage deals in SingleSeatEnv"),
         ({}, {"options": {"reset_mask": [0, 1]}}, "must be 2 booleans"),
@@ -136,3 +142,46 @@ def test_a_refused_step_changes_nothing():
 def test_bad_arguments_are_named(made, reset, message):
     with pytest.raises(ValueError, match=message):
         SingleSeatVectorEnv("one-night", **{"num_envs": 2} | made).reset(**reset)
+
+
+@pytest.mark.parametrize(
+    "how", [{}, {"autoreset_mode": "SameStep"}, {"vectorization_mode": "sync"}, {"vectorization_mode": "async"}]
+)
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning", "ignore:os.fork:RuntimeWarning")
+def test_every_mode_takes_gymnasiums_arguments_and_converts_to_torch(how):
+    inner = gymnasium.make_vec(ID, 2, against="random", seat=1, render_mode=None, max_episode_steps=50, **how)
+    env, over = vector.NumpyToTorch(inner), torch.zeros(2, dtype=bool)
+    env.reset(seed=0)
+    while not over[0]:
+        actions = torch.as_tensor(np.argmax(inner.call("action_masks"), axis=1))
+        observations, rewards, over, _, infos = env.step(actions)
+    env.close()
+    final = infos.get("final_info", infos)
+    assert isinstance(observations, torch.Tensor)
+    assert isinstance(infos.get("final_obs", observations)[0], torch.Tensor)
+    assert final["seat"][0] == "player_1"
+    assert final["result"][0].rewards["player_1"] == rewards[0] != 0
+
+
+def test_one_env_converts_to_torch():
+    env, over = NumpyToTorch(gymnasium.make(ID, against="random", seat=1)), False
+    assert env.reset(seed=0, options={"game": 3})[1] == {"seat": "player_1"}
+    while not over:
+        _, _, over, _, info = env.step(torch.tensor(env.unwrapped.action_masks().argmax()))
+    assert isinstance(info["result"], Result)
+    assert info["result"].number == 3
+
+
+@pytest.mark.parametrize("mode", ["ansi", "rgb_array", "human"])
+def test_each_game_is_rendered_as_a_single_env_renders_it(mode, capsys):
+    options = {"against": "random", "render_mode": mode, "viewer": "player_1", "language": "ja"}
+    env, single, expected = gymnasium.make_vec(ID, 2, **options), SingleSeatEnv("one-night", **options), []
+    env.reset(seed=2)
+    printed = capsys.readouterr().out
+    for row in range(2):
+        single.reset(seed=2, options={"game": FIRST_TRAINING_GAME + row})
+        expected.append(single.render())
+        assert env.call("legal_moves")[row] == single.legal_moves()
+    np.testing.assert_equal(env.render(), tuple(expected))
+    assert capsys.readouterr().out == printed
+    assert bool(printed) == (mode == "human")

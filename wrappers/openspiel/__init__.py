@@ -66,6 +66,10 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
         )
         super().__init__(_TYPE, info, parameters or {})
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """OpenSpiel's own pickling brings back only the C++ half of a game."""
+        return _loaded, (self.get_parameters(),)
+
     def new_initial_state(self) -> "_State":
         return _State(self)
 
@@ -77,6 +81,10 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
         if parameters or not own:
             raise InputError(f"{_NAME} has one observer: all that one seat has witnessed")
         return _Observer(self.rules)
+
+
+def _loaded(parameters: dict[str, Any]) -> Any:
+    return pyspiel.load_game(_NAME, parameters)
 
 
 class _State(pyspiel.State):  # type: ignore[misc]

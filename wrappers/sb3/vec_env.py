@@ -1,6 +1,8 @@
 """Many single-seat games as one Stable-Baselines3 VecEnv."""
 
-from collections.abc import Sequence
+import inspect
+import warnings
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import gymnasium
@@ -15,8 +17,17 @@ from hiddenroles.envs.adapters import spaces
 from hiddenroles.envs.adapters.constructors import game_for
 from hiddenroles.envs.core.random_streams import check_seed
 from hiddenroles.envs.core.structs import NONE
-from hiddenroles.envs.engine.batch import checked_actions, largest_batch
+from hiddenroles.envs.engine.batch import largest_batch
+from hiddenroles.envs.engine.tables import PUBLIC
 from hiddenroles.wrappers.learner import LearnerBatch
+from hiddenroles.wrappers.results import results_of
+
+
+class _Default(int):
+    """A seed that the caller did not choose."""
+
+
+_DEFAULT_SEED = _Default(0)
 
 
 class BatchVecEnv(VecEnv):
@@ -31,14 +42,18 @@ class BatchVecEnv(VecEnv):
         against: The agent that plays every other seat. It may be anything that `hiddenroles.agents.load` takes.
         seat: The learner's seat, as a number or a name such as `"player_2"`. None draws a seat for each game.
         seed: Fixes the deals and the opponents' random choices. Training deals are kept apart from those that
-            `evaluate` plays.
+            `evaluate` plays. A model that has a `seed` reseeds its env, so that one wins, with a warning.
+        render_mode: `"ansi"` makes `render` return each game's story so far, `"human"` prints them as they happen, and
+            `"rgb_array"` makes `render` return pictures of the tables. The default, None, renders nothing.
+        viewer: Whose knowledge is rendered: `"public"` (the default), a seat such as `"player_0"`, or `"all"`.
+        language: The language of what is rendered: `"en"` (the default) or `"ja"`.
         **options: The game's options, such as `players=5`. `help(one_night_v0.env)` and `help(mastermind_v0.env)` list
             them.
 
     Attributes:
         feature_names: A name for each position of an observation.
         action_names: A name for each action id. Seats are counted from the mover, as in `"vote +2"`.
-        render_mode: Always None, because this environment does not render.
+        render_mode: The render mode that the environment was made with.
     """
 
     def __init__(
@@ -48,16 +63,20 @@ class BatchVecEnv(VecEnv):
         *,
         against: AgentSpec = "scripted",
         seat: int | str | None = None,
-        seed: int = 0,
+        seed: int = _DEFAULT_SEED,
+        render_mode: str | None = None,
+        viewer: str = PUBLIC,
+        language: str = "en",
         **options: Any,
     ) -> None:
         self._game = game_for(BatchVecEnv, game, options)
         size = check_whole("n_envs", n_envs, 1, largest_batch(self._game))
-        self._learner = LearnerBatch(self._game, size, against, seat, seed)
+        self._learner = LearnerBatch(self._game, size, against, seat, seed, render_mode, viewer, language)
+        self._own_seed = None if seed is _DEFAULT_SEED else check_seed(seed)
         self._actions = np.full(size, NONE)
         self._lengths = np.zeros(size, np.int64)
         self._next_seed: int | None = None
-        self.render_mode = None
+        self.render_mode = render_mode
         self.feature_names = list(self._game.layout.names)
         self.action_names = list(self._game.action_names)
         super().__init__(size, spaces.feature_space(self._game), spaces.action_space(self._game))
@@ -73,6 +92,13 @@ class BatchVecEnv(VecEnv):
         """
         if seed is not None:
             self._next_seed = check_seed(seed)
+            # A model reseeds its env unasked. The user's own call means what it says.
+            if self._own_seed not in (None, seed) and "set_random_seed" in (call.function for call in inspect.stack(0)):
+                warnings.warn(
+                    f"the model's seed={seed} replaces BatchVecEnv's seed={self._own_seed}, as SB3 reseeds its env; "
+                    f"give only one, or call env.seed({self._own_seed}) after making the model",
+                    stacklevel=2,
+                )
         return [seed] * self.num_envs
 
     def set_options(self, options: Any = None) -> None:
@@ -81,7 +107,7 @@ class BatchVecEnv(VecEnv):
         Args:
             options: Must be None or empty, or a `ValueError` is raised. To stage a deal, use `SingleSeatEnv`.
         """
-        if options:
+        if any(options) if isinstance(options, list) else options:
             raise InputError("BatchVecEnv takes no reset options; stage deals in SingleSeatEnv")
 
     def reset(self) -> Array:
@@ -102,16 +128,17 @@ class BatchVecEnv(VecEnv):
         Raises:
             IllegalMoveError: An action is illegal. No game has moved.
         """
-        tables = self._learner.tables
-        self._learner.check_waiting(tables.rows)
-        self._actions = checked_actions(tables, tables.rows, actions)
+        rows = self._learner.tables.rows
+        self._learner.check_waiting(rows)
+        self._actions = self._learner.checked(rows, actions)
 
     def step_wait(self) -> VecEnvStepReturn:
         """Play those actions, and then each game up to the learner's next choice. A finished game is replaced at once.
 
         Returns:
             Observations [n_envs, features], rewards [n_envs], done flags [n_envs] and a list of info dicts. A finished
-            game's info has its `terminal_observation`, and an `episode` with its reward `r` and length `l`.
+            game's info has its `terminal_observation`, an `episode` with its reward `r` and length `l`, the name of the
+            learner's `seat`, and the game's `Result`, as `result`.
         """
         learner = self._learner
         learner.move(learner.tables.rows, self._actions)
@@ -119,10 +146,16 @@ class BatchVecEnv(VecEnv):
         rewards, done = learner.rewards(), learner.over()
         rows = np.flatnonzero(done)
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
-        ended = zip(rows.tolist(), learner.observe(rows), rewards[rows].tolist(), strict=True)
-        for row, last, reward in ended:
-            episode = {"r": reward, "l": int(self._lengths[row])}
-            infos[row] = {"terminal_observation": last, "TimeLimit.truncated": False, "episode": episode}
+        numbers = (each.tolist() for each in (rows, rewards[rows], self._lengths[rows], learner.learner[rows]))
+        ended = zip(*numbers, learner.observe(rows), results_of(learner.tables, rows), strict=True)
+        for row, reward, length, seat, last, result in ended:
+            infos[row] = {
+                "terminal_observation": last,
+                "TimeLimit.truncated": False,
+                "episode": {"r": reward, "l": length},
+                "seat": self._game.agents[seat],
+                "result": result,
+            }
         self._start(rows)
         return learner.observe(learner.tables.rows), rewards, done, infos
 
@@ -130,18 +163,27 @@ class BatchVecEnv(VecEnv):
         """Return a bool array [n_envs, actions] of the legal moves."""
         return self._learner.masks()
 
+    def get_images(self) -> Sequence[Array | None]:
+        """Return a uint8 picture [height, width, 3] of each game, if `render_mode` is `"rgb_array"`."""
+        if self.render_mode != "rgb_array":
+            raise InputError('pictures need BatchVecEnv(..., render_mode="rgb_array")')
+        return self._learner.render(self._learner.tables.rows)
+
     def env_method(self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any) -> list[Any]:
         """Return a list of the games' action masks, which is how `MaskablePPO` asks for them.
 
         Args:
-            method_name: Must be `"action_masks"`. Any other raises `AttributeError`.
-            *args: Ignored.
+            method_name: `"action_masks"`, or `"render"` for the games' renderings. Any other raises `AttributeError`.
+            *args: Neither method takes any.
             indices: The games to answer for, as an index or several. None means all.
-            **kwargs: Ignored.
+            **kwargs: Neither method takes any.
         """
-        if method_name != "action_masks":
+        if method_name not in ("action_masks", "render"):
             raise AttributeError(f"BatchVecEnv has no separate envs on which to call {method_name!r}")
-        return list(self.action_masks()[list(self._get_indices(indices))])
+        if args or kwargs:
+            raise TypeError(f"{method_name}() takes no arguments")
+        rows = self._learner.tables.rows[list(self._get_indices(indices))]
+        return self._learner.render(rows) if method_name == "render" else list(self.action_masks()[rows])
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
         """Return a list that repeats one of this object's attributes, since the games have none of their own.
@@ -175,6 +217,9 @@ class BatchVecEnv(VecEnv):
 
     def close(self) -> None:
         """Do nothing, since there is no process to stop."""
+
+    def _get_indices(self, indices: VecEnvIndices) -> Iterable[int]:
+        return super()._get_indices(int(indices) if isinstance(indices, np.integer) else indices)
 
     def _start(self, rows: Array) -> None:
         self._learner.start(rows)

@@ -102,6 +102,20 @@ def test_a_snapshot_plays_on_independently(game, clone):
     assert snapshot._tables.games.dtype is env._tables.games.dtype  # an equal copy is far slower
 
 
+def test_copies_share_later_deals_only_if_a_seed_was_given():
+    """SuperSuit makes its envs by pickling one."""
+
+    def histories(seed, options=None):
+        env = module("one-night").parallel_env()
+        env.reset(seed=seed)
+        dealt = set()
+        for copied in (pickle.loads(pickle.dumps(env)) for _ in range(4)):
+            dealt.add(repr([(copied.reset(options=options), copied.view("all"))[1] for _ in range(6)]))
+        return len(dealt)
+
+    assert (histories(None), histories(0), histories(None, {"game": 0})) == (4, 1, 1)
+
+
 @each_game
 def test_a_deal_depends_on_the_seed_and_the_game_number_alone(game):
     env, other = started(game, seed=4), started(game)
