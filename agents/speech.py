@@ -48,17 +48,17 @@ class Reply(str):
         return reply
 
 
-class Notices:
+class WarnOnce:
     """Warns once of each way in which a player's answers are not used as they were given."""
 
     def __init__(self) -> None:
         self._given: set[str] = set()
 
-    def warn(self, who: str, *notices: str) -> None:
-        for notice in notices:
-            if notice not in self._given:
-                self._given.add(notice)
-                warnings.warn(f"{who} {notice} (this is said only once)", stacklevel=1)
+    def warn(self, who: str, *faults: str) -> None:
+        for fault in faults:
+            if fault not in self._given:
+                self._given.add(fault)
+                warnings.warn(f"{who} {fault} (this is said only once)", stacklevel=1)
 
 
 def speech_line(event: Event, language: str) -> str:

@@ -10,9 +10,10 @@ from hiddenroles.agents.factories import is_player, makes_players
 from hiddenroles.agents.llm.player import ModelPlayer
 from hiddenroles.agents.llm.usage import ModelError, NoLegalAnswerError
 from hiddenroles.agents.lookup import AgentSpec, load, name_of
+from hiddenroles.agents.provenance import examine
 from hiddenroles.agents.runner.sampling import draw_actions, fault_in
 from hiddenroles.agents.runner.transcript import TranscribedTables
-from hiddenroles.agents.speech import Notices, Reply
+from hiddenroles.agents.speech import Reply, WarnOnce
 from hiddenroles.common.arrays import Array, as_array
 from hiddenroles.common.errors import AgentError, quote
 from hiddenroles.envs.core.agent import Player, Policy
@@ -28,12 +29,13 @@ class Seated:
     def __init__(self, agent: AgentSpec, game: Game) -> None:
         self.name = name_of(agent)
         self.agent = load(agent, game)
+        self.notices = examine(agent)  # what a reader of its figures should know
         self.reads_views = makes_players(self.agent)  # if so, its tables must keep a log
         is_model = isinstance(self.agent, type) and issubclass(self.agent, ModelPlayer)
         self.client = cast(ModelPlayer, self.agent).client if is_model else None
         self._players: dict[int, dict[int, Player]] = {}  # by row, then seat
         self._newest: Player | None = None
-        self._notices = Notices()
+        self._warnings = WarnOnce()
 
     def forget(self, rows: Array) -> None:
         """Drop the players of the games in `rows`, whose memories must not reach the next."""
@@ -99,7 +101,7 @@ class Seated:
         if not is_player(player):
             raise AgentError(f"the agent {self.name} made {quote(player)}, not a player with choose(view, moves)")
         if player is self._newest:
-            self._notices.warn(
+            self._warnings.warn(
                 f"the agent {self.name}", "gives every seat one player, so what it remembers leaks between them"
             )
         self._newest = player
@@ -132,9 +134,9 @@ class Seated:
         if not isinstance(answer, str) or answer not in moves:
             raise self._refusal(tables, row, f"chose {quote(answer)}, which is not one of its legal moves")
         if isinstance(answer, Reply):
-            self._notices.warn(f"the agent {self.name}", *answer._lost)
+            self._warnings.warn(f"the agent {self.name}", *answer._lost)
             if isinstance(tables, TranscribedTables):
                 tables.remark(row, answer.speech)
             elif answer.speech:
-                self._notices.warn(f"the agent {self.name}", "gave speech, which nobody hears in games for training")
+                self._warnings.warn(f"the agent {self.name}", "gave speech, which nobody hears in games for training")
         return moves[answer]
