@@ -1,10 +1,11 @@
 """Free speech: a line in a player's own words that goes with a statement."""
 
 import json
-import warnings
 from typing import Self
+from weakref import WeakValueDictionary
 
 from hiddenroles.common.errors import InputError, quote
+from hiddenroles.common.notices import notify
 from hiddenroles.common.text import plain_line
 from hiddenroles.envs.core.events import Event
 from hiddenroles.envs.core.game import Game
@@ -26,7 +27,7 @@ class Reply(str):
     Args:
         move: The name of a legal move. The reply is equal to this string.
         speech: Words for the other seats to read. Only a statement, a move that starts with `say`, carries them.
-            With any other move they go unheard, and the first time there is a warning.
+            With any other move they go unheard, and the first time a warning is logged.
 
     Attributes:
         speech: Those words as one line of at most 300 characters, or `""` if the move is not a statement.
@@ -48,17 +49,26 @@ class Reply(str):
         return reply
 
 
-class WarnOnce:
-    """Warns once of each way in which a player's answers are not used as they were given."""
+class NoticeOnce:
+    """Gives one notice for each way in which a player's answers are not used as they were given."""
 
-    def __init__(self) -> None:
+    def __init__(self, who: str) -> None:
+        self._who = who
         self._given: set[str] = set()
 
-    def warn(self, who: str, *faults: str) -> None:
+    def give(self, *faults: str) -> None:
         for fault in faults:
             if fault not in self._given:
                 self._given.add(fault)
-                warnings.warn(f"{who} {fault} (this is said only once)", stacklevel=1)
+                notify(f"{self._who} {fault} (this is said only once)")
+
+
+_IN_USE: WeakValueDictionary[str, NoticeOnce] = WeakValueDictionary()
+
+
+def notices_about(who: str) -> NoticeOnce:
+    """Shared while it is in use, since one job may seat the same agent many times."""
+    return _IN_USE.setdefault(who, NoticeOnce(who))
 
 
 def speech_line(event: Event, language: str) -> str:

@@ -8,7 +8,7 @@ from pettingzoo.utils import BaseWrapper
 from hiddenroles.agents.llm.prompts import prompt_for
 from hiddenroles.agents.llm.replies import read_reply
 from hiddenroles.agents.runner.transcript import with_speech
-from hiddenroles.agents.speech import Reply, WarnOnce
+from hiddenroles.agents.speech import NoticeOnce, Reply
 from hiddenroles.common.checks import check_choice
 from hiddenroles.common.errors import IllegalMoveError, InputError, quote
 from hiddenroles.envs.adapters.aec import GameEnv
@@ -44,7 +44,7 @@ class TextEnv(BaseWrapper):  # type: ignore[misc]
         self._language = check_choice("language", language, LANGUAGES)
         self._speeches: dict[int, str] = {}  # by statement
         self._space = _AnyText()
-        self._warnings = WarnOnce()
+        self._once = NoticeOnce("a player")
 
     def observation_space(self, agent: str) -> Space[str]:
         """Return a space that contains every string. It cannot be sampled.
@@ -120,7 +120,7 @@ class TextEnv(BaseWrapper):  # type: ignore[misc]
                 raise
             self.env.step(NONE)
             return
-        self._warnings.warn("a player", *reply._lost, *(action._lost if isinstance(action, Reply) else ()))
+        self._once.give(*reply._lost, *(action._lost if isinstance(action, Reply) else ()))
         if speech := getattr(action, "speech", "") or reply.speech:
             self._speeches[sum(event["kind"] == "say" for event in self.view("public"))] = speech
         self.env.step(legal[reply])

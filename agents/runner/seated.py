@@ -13,7 +13,7 @@ from hiddenroles.agents.lookup import AgentSpec, load, name_of
 from hiddenroles.agents.provenance import examine
 from hiddenroles.agents.runner.sampling import draw_actions, fault_in
 from hiddenroles.agents.runner.transcript import TranscribedTables
-from hiddenroles.agents.speech import Reply, WarnOnce
+from hiddenroles.agents.speech import Reply, notices_about
 from hiddenroles.common.arrays import Array, as_array
 from hiddenroles.common.errors import AgentError, quote
 from hiddenroles.envs.core.agent import Player, Policy
@@ -35,7 +35,7 @@ class Seated:
         self.client = cast(ModelPlayer, self.agent).client if is_model else None
         self._players: dict[int, dict[int, Player]] = {}  # by row, then seat
         self._newest: Player | None = None
-        self._warnings = WarnOnce()
+        self._once = notices_about(f"the agent {self.name}")
 
     def forget(self, rows: Array) -> None:
         """Drop the players of the games in `rows`, whose memories must not reach the next."""
@@ -101,9 +101,7 @@ class Seated:
         if not is_player(player):
             raise AgentError(f"the agent {self.name} made {quote(player)}, not a player with choose(view, moves)")
         if player is self._newest:
-            self._warnings.warn(
-                f"the agent {self.name}", "gives every seat one player, so what it remembers leaks between them"
-            )
+            self._once.give("gives every seat one player, so what it remembers leaks between them")
         self._newest = player
         return player
 
@@ -134,9 +132,9 @@ class Seated:
         if not isinstance(answer, str) or answer not in moves:
             raise self._refusal(tables, row, f"chose {quote(answer)}, which is not one of its legal moves")
         if isinstance(answer, Reply):
-            self._warnings.warn(f"the agent {self.name}", *answer._lost)
+            self._once.give(*answer._lost)
             if isinstance(tables, TranscribedTables):
                 tables.remark(row, answer.speech)
             elif answer.speech:
-                self._warnings.warn(f"the agent {self.name}", "gave speech, which nobody hears in games for training")
+                self._once.give("gave speech, which nobody hears in games for training")
         return moves[answer]

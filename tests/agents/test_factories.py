@@ -1,5 +1,4 @@
 import functools
-import warnings
 
 import numpy as np
 import pytest
@@ -68,20 +67,22 @@ def test_factories_and_policies_of_any_form_play_alike(agent, name):
     assert name_of(agent) == name
 
 
-def test_what_makes_no_new_player_is_explained():
+def test_what_makes_no_new_player_is_explained(notices):
     with pytest.raises(AgentError, match="made 3, not a player"):
         game_against(lambda: 3)
     with pytest.raises(ValueError, match=r"Picker is one player.*functools\.partial\(Picker"):
         game_against(shared := Picker())
-    with pytest.warns(UserWarning, match="gives every seat one player"):
-        game_against(lambda: shared)
+    (notice,) = notices(lambda: game_against(lambda: shared))
+    assert "gives every seat one player" in notice
 
 
-def notices(play):
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
+@pytest.fixture
+def notices(caplog):
+    def given_by(play):
         play()
-    return [str(warning.message) for warning in caught]
+        return caplog.messages
+
+    return given_by
 
 
 def talker(move, speech, heard):
@@ -102,19 +103,20 @@ def talker(move, speech, heard):
         ("pass", " ", set(), []),
     ],
 )
-def test_speech_that_goes_unheard_is_mentioned_once(move, speech, expected, said):
+def test_speech_that_goes_unheard_is_mentioned_once(move, speech, expected, said, notices):
     heard = set()
-    given = notices(lambda: evaluate("one-night", talker(move, speech, heard), against="random", games=2))
+    agent = talker(move, speech, heard)
+    given = notices(lambda: evaluate("one-night", agent, against=agent, games=2))
     assert heard == expected
     assert all("Talker" in notice and part in notice for notice, part in zip(given, said, strict=True))
 
 
-def test_a_training_env_says_that_it_passes_no_speech_on():
+def test_a_training_env_says_that_it_passes_no_speech_on(notices):
     (notice,) = notices(lambda: game_against(talker("say role seer", "Hello", set())))
     assert "nobody hears in games for training" in notice
 
 
-def test_the_text_env_mentions_what_it_drops_once():
+def test_the_text_env_mentions_what_it_drops_once(notices):
     env = TextEnv(one_night_v0.env())
     env.reset(seed=0)
 
