@@ -79,7 +79,7 @@ def claim_output(path: Path | None, what: str) -> None:
     name = f"{use.place}{os.sep}"
     for other in claims.outputs:
         if other.place == use.place and other.what != what:
-            raise InputError(f"{path} cannot hold both {other.what} and {what}")
+            raise InputError(f"cannot write {what} to {path}: that file is also given to {other.what}")
         if (held := f"{other.place}{os.sep}") != name and (held.startswith(name) or name.startswith(held)):
             raise InputError(f"{min(path, other.path)} cannot be both a file and a folder")
     claims.outputs.add(use)

@@ -138,8 +138,8 @@ def test_a_models_replaced_moves_are_scored_both_ways_and_all_its_games_are_kept
         ("random --suite v0 --seed 0", "fixes the seed"),
         ("random --suite v0 --players 4", "fixes the options"),
         ("random --suite v0 --against random", "fixes the opponents"),
-        ("scripted random --out t --record t/kept.jsonl", "writes that file itself"),
-        ("scripted random --out t --json t/progress.jsonl", "needs that file"),
+        ("scripted random --out t --record t/kept.jsonl", "also given to the tournament"),
+        ("scripted random --out t --json t/progress.jsonl", "cannot write the tournament to"),
         (f"scripted random --out {__file__}", "cannot write to the folder"),
     ],
 )
