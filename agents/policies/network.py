@@ -1,15 +1,12 @@
 """A multi-layer perceptron that runs on NumPy."""
 
-import functools
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Callable, Sequence
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from hiddenroles.agents.policies.inputs import policy_inputs
 from hiddenroles.common.arrays import Array
+from hiddenroles.common.threads import one_blas_thread
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.engine.threads import share_tasks
 
@@ -18,24 +15,6 @@ ACTIVATIONS: dict[str, Callable[[Array], Array]] = {
     "tanh": np.tanh,
 }
 _ROWS_AT_ONCE = 128  # the least in a block, unless there is only one
-
-
-@functools.cache
-def _blas_libraries() -> Any:
-    return ThreadpoolController().select(user_api="blas").lib_controllers
-
-
-@contextmanager
-def _one_blas_thread() -> Iterator[None]:
-    """BLAS rounds differently as it splits a product among more threads, and those spin when they are idle."""
-    before = [(library, threads) for library in _blas_libraries() if (threads := library.num_threads) != 1]
-    try:
-        for library, _ in before:
-            library.set_num_threads(1)
-        yield
-    finally:
-        for library, threads in before:
-            library.set_num_threads(threads)
 
 
 class NeuralPolicy:
@@ -56,7 +35,7 @@ class NeuralPolicy:
             rows = slice(len(seen) * block // blocks, len(seen) * (block + 1) // blocks)
             self._forward(seen[rows], legal[rows], probabilities[rows])
 
-        with _one_blas_thread():
+        with one_blas_thread():
             answer(0) if blocks == 1 else share_tasks(answer, blocks)
         return probabilities
 

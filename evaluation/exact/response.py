@@ -10,6 +10,7 @@ from hiddenroles.agents.lookup import AgentSpec, name_of
 from hiddenroles.agents.runner.probing import Probe
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.results import stamped
+from hiddenroles.common.threads import one_blas_thread
 from hiddenroles.envs.adapters.constructors import game_for
 from hiddenroles.envs.core.game import Game
 from hiddenroles.evaluation.exact.tree import Layer, Tree
@@ -62,6 +63,7 @@ class Exploitability:
         return stamped({"exact": True, **asdict(self)})
 
 
+@one_blas_thread()
 def seat_gains(tree: Tree, strategy: Array) -> list[SeatGain]:
     def best(layer: Layer, values: Array) -> Array:
         highest: Array = np.where(layer.of(tree.legal), values, -np.inf).max(axis=1)

@@ -8,6 +8,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from hiddenroles import cli
 from hiddenroles.agents import load
+from hiddenroles.agents.beliefs.logit import Logit
 from hiddenroles.agents.policies import network
 from hiddenroles.common import threads
 from hiddenroles.common.threads import limited_threads, thread_limit
@@ -72,6 +73,25 @@ def test_the_flag_beats_the_variable_for_one_command(limit, monkeypatch, helpers
     assert thread_limit() == 2
 
 
+def test_the_flag_reaches_libraries_that_are_loaded_later(folder, run, monkeypatch):
+    monkeypatch.delenv("MKL_NUM_THREADS", raising=False)
+    (folder / "noting.py").write_text(
+        "import os\nprint('BLAS', os.environ['OPENBLAS_NUM_THREADS'])\nbot = lambda _, m: m / m.sum(1, keepdims=True)"
+    )
+    assert "BLAS 5" in run("evaluate one-night noting:bot --games 2 --threads 5").out
+    assert "MKL_NUM_THREADS" not in os.environ
+
+
+def test_a_fitted_model_is_the_same_on_any_number_of_blas_threads():
+    generator, answers = np.random.default_rng(0), set()
+    traits, possible = generator.random((4001, 5, 131), np.float32), np.ones((4001, 5), bool)
+    for limit in (1, 3):
+        with threadpool_limits(limit, "blas"):
+            model = Logit(traits, possible, np.arange(4001) % 5, np.arange(4001))
+            answers.add(np.array(model.predict(traits, possible)).tobytes())
+    assert len(answers) == 1
+
+
 def test_the_limit_caps_a_batch(helpers):
     with limited_threads(2):
         one_night_v0.batch(500, threads=4)
@@ -96,7 +116,7 @@ def test_a_network_uses_one_blas_thread_and_puts_the_setting_back(monkeypatch):
 
     batch, observation, mask = positions("one-night", 2)
     policy, during = load("trained", batch), set()
-    network._blas_libraries.cache_clear()  # SciPy may have brought its own since
+    threads._blas_libraries.cache_clear()  # SciPy may have brought its own since
     monkeypatch.setitem(network.ACTIVATIONS, policy.activation, lambda values: during.update(blas_threads()) or values)
     with threadpool_limits(2, "blas"):
         policy(observation, mask)
