@@ -5,6 +5,7 @@ import math
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ MAX_THREADS = 256
 _VARIABLE = "HIDDENROLES_THREADS"
 _OTHERS_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 _CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
+_ALONE = ContextVar("alone", default=False)
 
 
 @functools.cache
@@ -42,7 +44,17 @@ def chosen_limit() -> int | None:
 
 def thread_limit() -> int:
     """The most threads to keep busy: the user's limit, or else the cores that this process may use."""
-    return chosen_limit() or usable_cores()
+    return 1 if _ALONE.get() else chosen_limit() or usable_cores()
+
+
+@contextmanager
+def without_helpers() -> Iterator[None]:
+    """Inside, the limit is 1 for this thread, which is already one of several that share some work."""
+    token = _ALONE.set(True)
+    try:
+        yield
+    finally:
+        _ALONE.reset(token)
 
 
 @contextmanager

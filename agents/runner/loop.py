@@ -10,16 +10,18 @@ import numpy as np
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.errors import AgentError
+from hiddenroles.common.threads import one_blas_thread, without_helpers
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.tables import Tables
+from hiddenroles.envs.engine.threads import share_tasks
 
 CALLER = -1  # in a seating: the loop leaves this seat's moves to its caller, as for a person or a Gymnasium learner
 _FITS_THE_CACHE = 1024  # games; more at once is slower
 
 
 class _Calls:
-    """Questions that language models are answering. Only these leave the thread, so no agent need be thread-safe."""
+    """Questions that language models are answering. A user's own agent is never asked from another thread."""
 
     def __init__(self) -> None:
         self.open = 0
@@ -80,8 +82,29 @@ class Runner:
 
     def play(self, rows: Array | None = None) -> None:
         """Play until each game has ended, or it is the caller's move."""
-        for _ in self.steps(rows):
-            pass
+        queued = self.tables.rows if rows is None else rows
+        groups = -(-len(queued) // self._at_once)
+        if groups > 2 and not self._dictate and all(agent.is_thread_safe for agent in self._agents):
+            self._play_on_threads(queued, groups)
+        else:
+            for _ in self.steps(queued):
+                pass
+
+    def _play_on_threads(self, rows: Array, groups: int) -> None:
+        """A thread takes a whole group of games, so the rules and the features are shared out as well as the agents."""
+        stopped = threading.Event()
+
+        def play_group(group: int) -> None:
+            with without_helpers():
+                for _ in self.steps(rows[group * self._at_once :][: self._at_once]):
+                    if stopped.is_set():
+                        return
+
+        try:
+            with one_blas_thread():
+                share_tasks(play_group, groups)
+        finally:  # as after Ctrl-C
+            stopped.set()
 
     def steps(self, rows: Array | None = None) -> Iterator[Array]:
         """As `play`, but after each round of moves it yields the rows whose games have just ended."""

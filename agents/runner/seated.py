@@ -10,9 +10,12 @@ from hiddenroles.agents.factories import is_player, makes_players
 from hiddenroles.agents.llm.player import ModelPlayer
 from hiddenroles.agents.llm.usage import ModelError, NoLegalAnswerError
 from hiddenroles.agents.lookup import AgentSpec, load, name_of
+from hiddenroles.agents.policies.network import NeuralPolicy
+from hiddenroles.agents.policies.uniform import UniformPolicy
 from hiddenroles.agents.provenance import examine
 from hiddenroles.agents.runner.sampling import draw_actions, fault_in
 from hiddenroles.agents.runner.transcript import TranscribedTables
+from hiddenroles.agents.scripted import ScriptedPolicy
 from hiddenroles.agents.speech import Reply, notices_about
 from hiddenroles.common.arrays import Array, as_array, plain_array
 from hiddenroles.common.errors import AgentError, quote
@@ -38,6 +41,11 @@ class Seated:
         self._players: dict[int, dict[int, Player]] = {}  # by row, then seat
         self._newest: Player | None = None
         self._once = notices_about(f"the agent {self.name}")
+
+    @property
+    def is_thread_safe(self) -> bool:
+        """Only our own policies are known to be. A subclass, of them or of this class, may keep notes."""
+        return type(self) is Seated and type(self.agent) in (ScriptedPolicy, UniformPolicy, NeuralPolicy)
 
     def forget(self, rows: Array) -> None:
         """Drop the players of the games in `rows`, whose memories must not reach the next."""

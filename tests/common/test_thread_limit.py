@@ -123,12 +123,26 @@ def test_a_network_uses_one_blas_thread_and_puts_the_setting_back(monkeypatch):
         assert (during, blas_threads()) == ({1}, {2})
 
 
-def test_an_evaluation_is_the_same_on_any_number_of_threads():
+@pytest.mark.parametrize("games", [100, 600], ids=["rows are shared", "games are shared"])
+def test_an_evaluation_is_the_same_on_any_number_of_threads(games, helpers):
     reports = []
     for limit in (1, 3):
         with limited_threads(limit):
-            reports.append(evaluate("one-night", "trained", against="scripted-bold", games=400))
+            reports.append(evaluate("one-night", "trained", against="scripted-bold", games=games))
     assert reports[0] == reports[1]
+    assert helpers == {1, 2}
+
+
+def test_a_users_policy_is_asked_only_on_the_calling_thread():
+    asking = set()
+
+    def bot(observation, mask):
+        asking.add(threading.current_thread())
+        return mask / mask.sum(axis=1, keepdims=True)
+
+    with limited_threads(3):
+        evaluate("one-night", bot, against="random", games=600)
+    assert asking == {threading.current_thread()}
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
