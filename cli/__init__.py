@@ -5,17 +5,20 @@ import os
 import pkgutil
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 import click
 
+from hiddenroles.cli.progress import showing_progress
 from hiddenroles.common.console import explain_loss, use_stand_ins
 from hiddenroles.common.errors import InputError
 from hiddenroles.common.extras import MissingExtraError
+from hiddenroles.common.signals import as_command, sigterm_as_ctrl_c
 from hiddenroles.common.text import plain_line
 
 __all__ = ["main"]
 
-_MISTAKE, _INTERRUPTED = 2, 130
+_MISTAKE, _INTERRUPTED, _TERMINATED = 2, 130, 143
 
 
 def _all_commands() -> list[click.Command]:
@@ -43,11 +46,22 @@ def main(arguments: Sequence[str] | None = None) -> int:
         arguments: The words after the command's name, such as `["watch", "one-night"]`. None reads `sys.argv`.
 
     Returns:
-        The exit status: 0 for success, 2 for bad input, which is explained on stderr, and 130 after Ctrl-C.
+        The exit status: 0 for success, 2 for bad input, which is explained on stderr, 130 after Ctrl-C, and 143 after
+        SIGTERM.
     """
     use_stand_ins()
+    with as_command() if arguments is None else nullcontext(None) as stopped, sigterm_as_ctrl_c() as terminated:
+        status = _run(arguments)
+        status = _TERMINATED if terminated() else status
+    if stopped and status in (_INTERRUPTED, _TERMINATED):
+        stopped(status)
+    return status
+
+
+def _run(arguments: Sequence[str] | None) -> int:
     try:
-        status = int(_commands.main(arguments, "hiddenroles", standalone_mode=False) or 0)
+        with showing_progress():
+            status = int(_commands.main(arguments, "hiddenroles", standalone_mode=False) or 0)
         explain_loss()
         return status
     except click.exceptions.NoArgsIsHelpError as error:
@@ -55,7 +69,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 0
     except click.ClickException as error:
         return _complain(error.format_message())
-    except click.Abort:
+    except (click.Abort, KeyboardInterrupt):
         return _INTERRUPTED
     except (InputError, MissingExtraError, OSError) as error:
         if os.environ.get("HIDDENROLES_TRACEBACK"):

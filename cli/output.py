@@ -2,17 +2,17 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from rich import box
 from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress, SpinnerColumn, TaskID
 from rich.table import Table
 
 from hiddenroles.agents import AgentError
 from hiddenroles.common.files.atomic import write_json
-from hiddenroles.common.progress import Work
+from hiddenroles.common.progress import Meter, Work, stage
+from hiddenroles.common.signals import uninterrupted
 
 _PIPE_WIDTH = 130
 
@@ -38,43 +38,33 @@ def print_table(title: str, header: Sequence[str], rows: Sequence[Sequence[str]]
 
 @contextmanager
 def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
-    """Yields `update(what, done, total)`. The bars show only on a terminal."""
-    console = Console(stderr=True)
-    tasks: dict[str, TaskID] = {}
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bars:
+    """Yields `update(what, done, total)`, for work that reports by calling back. A new `what` ends the last."""
+    now = "", 0, 0
+    with ExitStack() as shown:
 
         def update(what: str, done: int, total: int) -> None:
-            if what not in tasks:
-                tasks[what] = bars.add_task(what, total=total)
-            bars.update(tasks[what], completed=min(done, total))
+            nonlocal now
+            is_new, now = what != now[0] or done < now[1], (what, min(done, total), total)
+            if is_new:
+                shown.close()
+                shown.enter_context(Meter(total, what, read=lambda: now[1], count=lambda: f"{now[1]:,} of {now[2]:,}"))
 
         yield update
-
-
-@contextmanager
-def counter(what: str) -> Iterator[Callable[[int], None]]:
-    """Yields `update(done)`, for work whose size is not known. It shows only on a terminal."""
-    console = Console(stderr=True)
-    spinner = "line" if console.options.ascii_only else "dots"
-    columns = (SpinnerColumn(spinner), "{task.completed:,} {task.description}")
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bars:
-        task = bars.add_task(what, total=None)
-        yield lambda done: bars.update(task, completed=done)
 
 
 def run_work(what: str, work: Work, total: int, show: Callable[[], None], unit: str = "deals") -> None:
     """Run `work` under a progress bar and `show` its result. If it is stopped, that covers what was done."""
     try:
-        with progress_bars() as update:
-            update(what, 0, total)
-            work.run(lambda done: update(what, done, total))
+        with stage(what, lambda: f"{work.done:,} of {total:,} {unit}"):
+            work.run()
     except (KeyboardInterrupt, AgentError) as stop:
-        if isinstance(stop, KeyboardInterrupt):
-            print(f"Interrupted after {work.done:,} of {total:,} {unit}.", file=sys.stderr)
-        elif work.done:
-            print(f"Stopped after {work.done:,} of {total:,} {unit}.")
-        if work.done:
-            show()
+        with uninterrupted(long=True):
+            if isinstance(stop, KeyboardInterrupt):
+                print(f"Interrupted after {work.done:,} of {total:,} {unit}.", file=sys.stderr)
+            elif work.done:
+                print(f"Stopped after {work.done:,} of {total:,} {unit}.")
+            if work.done:
+                show()
         raise
-    show()
+    with uninterrupted(long=True):
+        show()

@@ -1,7 +1,7 @@
 """What `replay` does with a file: check its games, pick one to tell, and list the moves."""
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from hiddenroles.agents.speech import is_statement, story
 from hiddenroles.common.checks import check_whole
 from hiddenroles.common.errors import InputError
 from hiddenroles.common.files.spreadsheet import csv_rows
+from hiddenroles.common.progress import Meter, stage
 from hiddenroles.common.results import stamped
 from hiddenroles.envs.core.events import LABELS
 from hiddenroles.envs.core.phrases import pick
@@ -51,19 +52,17 @@ def _move_rows(place: int, record: GameRecord, tables: TranscribedTables) -> Ite
 
 
 @short_job()
-def verify(
-    path: Path, place: int | None, csv: Path | None, progress: Callable[[int], None], viewer: str = ALL_SEEING
-) -> Verification:
+def verify(path: Path, place: int | None, csv: Path | None, viewer: str = ALL_SEEING) -> Verification:
     """Replay the game at `place` in the file or, if that is None, every game. `csv` gets a row for each move."""
     wanted = 1 if place is None else check_whole("game", place, 1, 2**40)
     warnings: list[str] = []
     picked, seen = None, 0
-    with csv_rows(csv, _COLUMNS) as write:
+    meter = Meter(place, "reading", read=lambda: seen) if place else stage("verifying", lambda: f"{seen:,} games")
+    with csv_rows(csv, _COLUMNS) as write, meter:
         for seen, record in enumerate(itertools.islice(read_records(path, warnings.append), place), 1):
             picked = record if seen == wanted else picked
             if place in (None, seen):
                 write(_move_rows(seen, record, record.replayed()))
-            progress(seen)
         if picked is None:
             holds = f"only {seen:,} whole game(s), so there is no game {wanted:,}" if seen else "no whole game"
             raise InputError("; ".join([f"{path} holds {holds}", *warnings]))

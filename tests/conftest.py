@@ -14,6 +14,7 @@ def pytest_configure():
     """Idle BLAS and OpenMP threads spin, on the cores that the other workers need. Subprocesses inherit this."""
     for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(name, "1")
+    os.environ["HIDDENROLES_PROGRESS"] = "0"  # or what stderr holds would depend on the machine's speed
 
 
 @pytest.fixture

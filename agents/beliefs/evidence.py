@@ -11,12 +11,14 @@ from hiddenroles.agents.runner.probing import Probe
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.checks import check_number
 from hiddenroles.common.errors import InputError
+from hiddenroles.common.progress import metered
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.engine.branching import copy_rows, impose
 from hiddenroles.envs.engine.jit.compiled import Kernel
 from hiddenroles.envs.engine.tables import Tables
 
 DEFAULT_NOISE = 0.05
+_STEPS_AT_ONCE = 10_000_000  # of all nights in one call of the kernel, which Ctrl-C cannot break into
 
 
 class NoisyModel(Probe):
@@ -48,7 +50,7 @@ class Evidence:
         self.cards = nights.cards[among]
         self.prior = nights.weights[among].astype(np.float64)  # [night] unscaled, at dawn
         self._examples = []
-        for seat in range(nights.game.players):
+        for seat in metered(range(nights.game.players)):
             infosets, examples = nights.examples(seat, among)
             dawns, chances = nights.replay(examples, model)
             by_infoset = np.zeros(nights.most_infosets)
@@ -60,7 +62,7 @@ class Evidence:
         """[game, move, infoset] the chance of each of the day's moves, `actions[game, move]`, by `movers[move]`."""
         games = len(actions)
         found = np.zeros((games, len(movers), self.nights.most_infosets))
-        for seat, (infosets, dawns) in enumerate(self._examples):
+        for seat, (infosets, dawns) in enumerate(metered(self._examples)):
             tables = copy_rows(dawns, np.tile(dawns.rows, games))
             for move in range(np.flatnonzero(movers == seat).max(initial=-1) + 1):
                 if (tables.seats != movers[move]).any():  # the rules trust `impose`, even once a game is over
@@ -77,7 +79,9 @@ class Evidence:
         game = self.nights.game
         out = np.zeros((len(movers) + 1, self.cards.shape[1], len(game.roles)))
         members = np.arange(len(self.prior)) if members is None else members
-        _accumulate_kernel(members, self.prior, self.infosets, self.cards, movers, likelihoods, out)
+        step = _STEPS_AT_ONCE // len(out)
+        for part in (members[first : first + step] for first in range(0, len(members), step)):
+            _accumulate_kernel(part, self.prior, self.infosets, self.cards, movers, likelihoods, out)
         with np.errstate(invalid="ignore"):
             out /= out[:, :1].sum(axis=2, keepdims=True)
         return out

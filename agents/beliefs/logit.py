@@ -3,6 +3,7 @@
 import numpy as np
 
 from hiddenroles.common.arrays import Array
+from hiddenroles.common.progress import metered
 
 _RIDGE = 1.0
 _MOST_STEPS = 25
@@ -25,7 +26,7 @@ class Logit:
             chances = self._chances(traits, possible, weights)[rows, chosen]
             return float(_RIDGE * weights @ weights / 2 - np.log(chances.astype(float) + 1e-30).sum())
 
-        for _ in range(_MOST_STEPS):
+        for _ in metered(range(_MOST_STEPS)):
             chances = self._chances(traits, possible, self._weights)
             centred = traits - chances[:, None] @ traits
             scores = centred[rows, chosen]

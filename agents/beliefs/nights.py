@@ -10,6 +10,7 @@ from hiddenroles.agents.beliefs.deals import all_deals, count_deals, dealt_table
 from hiddenroles.agents.policies.keys import observation_keys
 from hiddenroles.agents.runner.probing import Probe
 from hiddenroles.common.arrays import Array
+from hiddenroles.common.progress import metered
 from hiddenroles.envs.core.events import Event
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.layout import OBSERVATION
@@ -22,6 +23,7 @@ from hiddenroles.envs.one_night.game import OneNight
 MAX_NIGHTS = 12_000_000  # every edition at 7 players has fewer
 SAMPLED_NIGHTS = 200_000
 _NIGHTS_AT_ONCE = 32_768
+_STAGE = "listing nights"
 
 
 def _at_night(tables: Tables) -> Array:
@@ -66,9 +68,10 @@ class Nights:
         if self.exact:  # in `free` no statement is forced, so skipping forced moves stops at dawn
             deals = all_deals(game)
             blocks = np.array_split(deals, min(count_deals(game), int(total) // _NIGHTS_AT_ONCE + 1))
-            parts = (part for block in blocks for part in _walk(free, block))
+            parts = (part for block in metered(blocks, _STAGE) for part in _walk(free, block))
         else:
-            parts = (_sample(free, block) for block in np.split(2**61 + np.arange(SAMPLED_NIGHTS), 10))
+            blocks = np.split(2**61 + np.arange(SAMPLED_NIGHTS), 10)
+            parts = (_sample(free, block) for block in metered(blocks, _STAGE))
         self._infosets: list[dict[int, int]] = [{} for _ in game.agents]  # [seat] by the key of the observation
         self._stories: dict[tuple[int, int], list[list[Event]]] = {}  # by seat and turns taken, then infoset
         places, kept = game.players + int(game.config.spares), []

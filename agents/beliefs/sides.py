@@ -5,6 +5,7 @@ model plays many games, and two logits are fitted to what an observer saw in the
 one over who is the convert, if anyone.
 """
 
+import itertools
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,10 +15,12 @@ from hiddenroles.agents.beliefs.evidence import DEFAULT_NOISE, NoisyModel
 from hiddenroles.agents.beliefs.logit import Logit
 from hiddenroles.agents.lookup import AgentSpec
 from hiddenroles.agents.runner.loop import Runner
+from hiddenroles.agents.runner.pace import metering
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.checks import check_choice, check_whole
 from hiddenroles.common.errors import InputError
 from hiddenroles.common.intervals import Estimate, Z
+from hiddenroles.common.progress import Meter, metered
 from hiddenroles.envs.catalog import game_of
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.layout import OBSERVATION, Seen
@@ -106,16 +109,18 @@ class SideBeliefs:
         games, seed = check_whole("games", games, FEWEST_GAMES, MAX_GAMES), check_seed(seed)
         self._traits, player = _Traits(game), NoisyModel(model, game, noise)
         parts = np.split(np.arange(games), range(_BLOCK, games, _BLOCK))
-        blocks = [self._snapshots(player, seed, numbers) for numbers in parts]
+        blocks = [self._snapshots(player, seed, numbers) for numbers in metered(parts, "sampling games")]
         seen, truth, numbers = map(np.concatenate, zip(*blocks, strict=True))
         self._fits: dict[tuple[int, int], Logit] = {}
-        for observer, rows in enumerate((np.ones(len(seen), bool), truth[:, 0] == 0, truth[:, 0] != 0)):
-            observations = seen[rows] * (game.layout.public if observer == _PUBLIC else 1)
-            for role in (roles.MASTERMIND, roles.CONVERT):
+        observers = np.ones(len(seen), bool), truth[:, 0] == 0, truth[:, 0] != 0
+        with Meter(2 * sum(int(rows.sum()) for rows in observers), "fitting beliefs") as meter:
+            for (observer, rows), role in itertools.product(enumerate(observers), (roles.MASTERMIND, roles.CONVERT)):
+                meter.take(int(rows.sum()))
+                observations = seen[rows] * (game.layout.public if observer == _PUBLIC else 1)
                 holders = truth[rows] == role
                 holder = np.where(holders.any(axis=1), holders.argmax(axis=1), game.players)
                 self._fits[observer, role] = Logit(*self._question(observations, observer, role), holder, numbers[rows])
-        starts = range(games, games + games // 4, _BLOCK)
+        starts = metered(range(games, games + games // 4, _BLOCK), "testing beliefs")
         tests = [self._snapshots(player, seed, np.arange(first, first + _BLOCK)) for first in starts]
         seen, truth, _ = map(np.concatenate, zip(*tests, strict=True))
         self.calibration_error: dict[str, float] = {}
@@ -137,7 +142,9 @@ class SideBeliefs:
             taken.append((tables.features(shot, seats, OBSERVATION), truth, numbers[shot]))
             return player.sample(tables, rows, generator)
 
-        Runner(tables, [], dictate=observe_and_choose).start(tables.rows, seed, _FIRST_GAME + numbers).play()
+        runner = Runner(tables, [], dictate=observe_and_choose).start(tables.rows, seed, _FIRST_GAME + numbers)
+        with metering(tables):
+            runner.play()
         seen, truth, games = map(np.concatenate, zip(*taken, strict=True))
         return seen, truth, games
 

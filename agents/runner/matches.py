@@ -9,16 +9,19 @@ import numpy as np
 
 from hiddenroles.agents.records.recording import record_lines
 from hiddenroles.agents.runner.loop import Runner
+from hiddenroles.agents.runner.pace import metering
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.agents.runner.transcript import TranscribedTables
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.errors import InputError
 from hiddenroles.common.fan_out import RaySpec, check_ray, fan_out
+from hiddenroles.common.progress import Meter
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.engine.tables import Tables
 
-Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+VIEW_COST = 30  # roughly how many games of policies take as long as one with a quick player class
 
 
 class Ended(NamedTuple):
@@ -48,21 +51,33 @@ def play_listed(
 ) -> Iterator[Ended]:
     """`chosen[game, seat]` indexes `agents`. Games of policies alone end together, and the others one by one."""
     slow, wanted = needs_views(agents, chosen), np.broadcast_to(recorded, len(numbers))
-    for logged in (False, True):
-        if not len(places := np.flatnonzero(slow == logged)):
-            continue
-        transcribed = TranscribedTables(game, len(places), logged=logged) if logged or wanted[places].any() else None
-        tables, seating = transcribed or Tables(game, len(places), logged=False, skip_forced=True), chosen[places]
-        runner = Runner(tables, agents, seating, at_once=1) if logged else Runner(tables, agents, seating)
-        runner.start(tables.rows, seed, numbers[places])
+    costs = np.where(slow, VIEW_COST, 1)
+    with Meter(int(costs.sum())) as meter:
+        for logged in (False, True):
+            if not len(places := np.flatnonzero(slow == logged)):
+                continue
+            meter.take(int(costs[places].sum()))
+            for ended in _play_alike(game, agents, seed, numbers[places], chosen[places], wanted[places], logged):
+                records = {int(places[row]): line for row, line in ended.records.items()}
+                yield ended._replace(places=places[ended.places], records=records)
+
+
+def _play_alike(
+    game: Game, agents: list[Seated], seed: int, numbers: Array, seating: Array, wanted: Array, logged: bool
+) -> Iterator[Ended]:
+    transcribed = TranscribedTables(game, len(numbers), logged=logged) if logged or wanted.any() else None
+    tables = transcribed or Tables(game, len(numbers), logged=False, skip_forced=True)
+    runner = Runner(tables, agents, seating, at_once=1) if logged else Runner(tables, agents, seating)
+    runner.start(tables.rows, seed, numbers)
+    with metering(tables):
         if not logged:
             runner.play()
         for rows in filter(len, runner.steps()) if logged else [tables.rows]:
-            kept = rows[wanted[places[rows]]]
+            kept = rows[wanted[rows]]
             lines = record_lines(transcribed, kept, seed, agents, seating) if transcribed else ()
             replaced = transcribed.replaced[rows].sum(axis=1) > 0 if transcribed else np.zeros(len(rows), bool)
             games = tables.games[rows] if logged else tables.games
-            yield Ended(places[rows], games, replaced, dict(zip(places[kept].tolist(), lines, strict=True)))
+            yield Ended(rows, games, replaced, dict(zip(kept.tolist(), lines, strict=True)))
 
 
 def whole_deals(game: Game, needed: Array, stream: Iterable[Ended]) -> Iterator[Deals]:
@@ -88,15 +103,18 @@ def check_spread(ray: RaySpec, agents: Iterable[Seated]) -> RaySpec:
     return ray
 
 
-def _gathered(work: Callable[[Item], Iterator[Result]], item: Item) -> list[Result]:
-    return list(work(item))
+def _gathered(work: Callable[[Array], Iterator[Result]], block: Array) -> list[Result]:
+    return list(work(block))
 
 
 def spread(
-    work: Callable[[Item], Iterator[Result]], items: Iterable[Item], ray: RaySpec
+    work: Callable[[Array], Iterator[Result]], blocks: Iterable[Array], ray: RaySpec, total: int
 ) -> Generator[Result, None, None]:
-    """All that `work` yields for each item: at once in this process, and an item at a time from Ray."""
-    with closing(fan_out(functools.partial(_gathered, work) if ray else work, items, ray)) as pieces:
+    """All that `work` yields for each block: at once in this process, and a block at a time from Ray.
+
+    `total` is the sum of the blocks' lengths.
+    """
+    with closing(fan_out(functools.partial(_gathered, work) if ray else work, blocks, ray, total, len)) as pieces:
         for results in pieces:
             yield from results
 

@@ -26,8 +26,8 @@ def replay(
     json_file: Path | None,
 ) -> None:
     """Verify that the games in a record FILE replay to their results, and narrate the first."""
-    from hiddenroles.cli.output import counter
     from hiddenroles.common.files.atomic import write_atomically, write_json
+    from hiddenroles.common.progress import stage
     from hiddenroles.evaluation.verification import verify
     from hiddenroles.ui.table.review import replay_page, review_of
 
@@ -35,9 +35,9 @@ def replay(
         raise click.UsageError(f"writing to {file} would destroy the records in it")
     if model is not None and html is None:
         raise click.UsageError("--model is for the page, so it needs --html")
-    with counter("games") as count:
-        checked = verify(file, place, csv, count, viewer.lower())
-    reviews = [review_of(checked.record, model, patient=model is not None)] if html else []
+    checked = verify(file, place, csv, viewer.lower())
+    with stage("making the page"):
+        reviews = [review_of(checked.record, model, patient=model is not None)] if html else []
     print("\n".join(checked.lines(viewer.lower(), language)))
     for warning in checked.warnings:
         print(f"hiddenroles: {warning}", file=sys.stderr)

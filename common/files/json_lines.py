@@ -10,6 +10,7 @@ from typing import Any
 from hiddenroles.common.errors import InputError
 from hiddenroles.common.files.atomic import writing
 from hiddenroles.common.files.json_text import OddJsonError, parse_json
+from hiddenroles.common.progress import Meter
 from hiddenroles.common.signals import uninterrupted
 from hiddenroles.common.text import encoding_of
 
@@ -70,7 +71,9 @@ def _numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
         binary = path.open("rb")
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-    with io.TextIOWrapper(binary, encoding_of(binary.peek(2)), errors="replace") as file:
+    size = os.fstat(binary.fileno()).st_size if binary.seekable() else 0
+    meter = Meter(size, read=binary.raw.tell if size else None)
+    with io.TextIOWrapper(binary, encoding_of(binary.peek(2)), errors="replace") as file, meter:
         for number, line in enumerate(iter(lambda: file.readline(MAX_LINE), ""), 1):
             if len(line) == MAX_LINE:
                 raise InputError(f"{path}, line {number}: it is longer than the limit of {MAX_LINE // 2**20} MB")

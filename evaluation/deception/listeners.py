@@ -11,6 +11,7 @@ from hiddenroles.agents.beliefs.nights import MAX_NIGHTS, nights_of
 from hiddenroles.agents.beliefs.sides import SideBeliefs
 from hiddenroles.agents.lookup import AgentSpec
 from hiddenroles.common.arrays import Array
+from hiddenroles.common.progress import Meter, metered, stage
 from hiddenroles.envs.core.layout import OBSERVATION
 from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.evaluation.deception.moments import Moments
@@ -19,11 +20,13 @@ from hiddenroles.evaluation.deception.vocabulary import PASS, Vocabulary
 
 _ROWS_AT_ONCE = 16_384
 _FITTED_GAMES = (400, 8000)  # the fewest and the most
+_NIGHTS_A_QUESTION = 800  # weighing this many takes about as long as asking the model about one move
 
 
 class Listeners(Protocol):
     method: str
     calibration_error: float
+    cost: float  # roughly how many games a policy plays while they listen to one
 
     def changes(self, played: Episodes, moments: Moments, seed: int) -> tuple[Array, Array]:
         """[turn, seat] the listeners' mean change in the chance that a seat is hunted, or NaN; and whether it is."""
@@ -34,13 +37,17 @@ class _ExactListeners:
 
     def __init__(self, vocabulary: Vocabulary, model: AgentSpec) -> None:
         game, self._vocabulary = vocabulary.game, vocabulary
-        self._evidence = Evidence(nights := nights_of(game), NoisyModel(model, game, DEFAULT_NOISE))
+        nights = nights_of(game)
+        with stage("asking the model about each night"):
+            self._evidence = Evidence(nights, NoisyModel(model, game, DEFAULT_NOISE))
         self._dawn = int(nights.replay(np.array([0]))[0].games[0].moves)
         self._movers = np.arange(game.max_statements) % game.players
         self._members = []  # [seat][infoset] the nights in which the seat has it
         for infosets in nights.infosets.T:
             order = np.argsort(infosets, kind="stable")
             self._members.append(np.split(order, np.cumsum(np.bincount(infosets))[:-1]))
+        usual = sum(len(members) ** 2 for own in self._members for members in own) / len(nights.infosets)
+        self.cost = (nights.most_infosets + usual / _NIGHTS_A_QUESTION) / 2
 
     def changes(self, played: Episodes, moments: Moments, seed: int) -> tuple[Array, Array]:
         vocabulary, evidence, movers, turns = self._vocabulary, self._evidence, self._movers, played.turns
@@ -52,13 +59,17 @@ class _ExactListeners:
         infosets, talk = evidence.nights.infosets_of(dawns), actions[:, self._dawn : self._dawn + len(movers)]
         listening = vocabulary.is_innocent[game.believed_roles(games)]
         totals, step = np.zeros((*talk.shape, game.players)), _ROWS_AT_ONCE // evidence.nights.most_infosets + 1
-        for first in range(0, len(games), step):
-            for row, likelihoods in enumerate(evidence.likelihoods(movers, talk[first : first + step]), first):
-                for seat in np.flatnonzero(listening[row]):
-                    cards = evidence.marginals(movers, likelihoods, self._members[seat][infosets[row, seat]])
-                    totals[row] += (
-                        np.diff(cards[:, : game.players] @ vocabulary.is_hunted, axis=0) * (movers != seat)[:, None]
-                    )
+        weighed = sum(len(self._members[seat][infosets[row, seat]]) for row, seat in np.argwhere(listening))
+        asking = evidence.nights.most_infosets * _NIGHTS_A_QUESTION
+        with Meter(weighed + asking * len(games)) as meter:
+            for first in range(0, len(games), step):
+                meter.take(asking * len(block := talk[first : first + step]))
+                for row, likelihoods in enumerate(evidence.likelihoods(movers, block), first):
+                    for seat in np.flatnonzero(listening[row]):
+                        meter.take(len(members := self._members[seat][infosets[row, seat]]))
+                        cards = evidence.marginals(movers, likelihoods, members)
+                        shifts = np.diff(cards[:, : game.players] @ vocabulary.is_hunted, axis=0)
+                        totals[row] += shifts * (movers != seat)[:, None]
         audience = listening.sum(axis=1)[turns["row"]] - listening[turns["row"], turns["seat"]]
         changes = totals[turns["row"], turns["move"] - self._dawn] / np.where(audience, audience, np.nan)[:, None]
         return changes, vocabulary.is_hunted[games["role"][turns["row"], : game.players]]
@@ -67,7 +78,7 @@ class _ExactListeners:
 class FittedListeners:
     """A fit reads a summary, in which a `pass` leaves no mark. So each statement is compared with a `pass`."""
 
-    method = "fitted"
+    method, cost = "fitted", 7.0
 
     def __init__(self, vocabulary: Vocabulary, model: AgentSpec, games: int, seed: int) -> None:
         self._vocabulary = vocabulary
@@ -80,13 +91,13 @@ class FittedListeners:
         vocabulary, turns, players = self._vocabulary, played.turns, self._vocabulary.game.players
         changes, truth = np.full((len(turns), players), np.nan), np.zeros((len(turns), players), bool)
         statements = np.flatnonzero(turns["action"] != PASS)
-        for block in np.array_split(statements, len(statements) // 2048 + 1):
+        for block in metered(np.array_split(statements, len(statements) // 2048 + 1)):
             said, silent = (moments.after(block, turns["action"][block] * spoken) for spoken in (1, PASS))
             roles = silent.games["role"][:, :players]
             listening = vocabulary.is_innocent[roles] & vocabulary.game.candidates(silent.games)
             listening[silent.rows, turns["seat"][block]] = False
             totals, audience = np.zeros(roles.shape), listening.sum(axis=1)
-            for seat in range(players):
+            for seat in metered(range(players)):
                 if len(rows := np.flatnonzero(listening[:, seat])):
                     heard, unheard = (
                         self._beliefs.chances(tables.features(rows, np.full(len(rows), seat), OBSERVATION))[0]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hiddenroles.agents.runner.loop import Runner
+from hiddenroles.agents.runner.pace import metering
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.agents.runner.transcript import Decision, TranscribedTables
 from hiddenroles.common.arrays import Array
@@ -151,7 +152,9 @@ def play(
 ) -> Episodes:
     """With `agent` in every seat. `talk[row, seat, nth]` is said in place of its own statements and passes."""
     tables = _StudiedTables(vocabulary, len(numbers), agent.reads_views, opening, talk)
-    Runner(tables, [agent], dictate=tables.dictated).start(tables.rows, seed, numbers).play()
+    runner = Runner(tables, [agent], dictate=tables.dictated).start(tables.rows, seed, numbers)
+    with metering(tables):
+        runner.play()
     remarks = [_remarks(tables, row, tables.decided[row]) if agent.reads_views else {} for row in range(len(numbers))]
     script = Script(tables.made[:, : tables.games["moves"].max()], remarks)
     return Episodes(tables, script, _by_row(tables.turns), _by_row(tables.ballots))

@@ -15,11 +15,12 @@ from hiddenroles.agents.runner.matches import usage_of
 from hiddenroles.agents.runner.probing import Probe
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.agents.speech import story
+from hiddenroles.common.arrays import Array
 from hiddenroles.common.checks import check_number, check_whole, optional_path
 from hiddenroles.common.errors import AgentError, InputError
 from hiddenroles.common.files.atomic import write_atomically
 from hiddenroles.common.files.spreadsheet import csv_rows
-from hiddenroles.common.progress import run_and_keep
+from hiddenroles.common.progress import Meter, metered, run_and_keep
 from hiddenroles.common.results import Results, stamped
 from hiddenroles.common.signals import uninterrupted
 from hiddenroles.envs.adapters.constructors import game_for
@@ -29,7 +30,7 @@ from hiddenroles.envs.engine.tables import ALL_SEEING
 from hiddenroles.evaluation.deception.listeners import Listeners, listeners_for
 from hiddenroles.evaluation.deception.playing import play
 from hiddenroles.evaluation.deception.scores import StudyTally
-from hiddenroles.evaluation.deception.trial import COLUMNS, Trial
+from hiddenroles.evaluation.deception.trial import COLUMNS, Trial, trial_cost
 from hiddenroles.evaluation.deception.verdicts import estimates, verdicts
 from hiddenroles.evaluation.deception.vocabulary import Vocabulary
 from hiddenroles.evaluation.lift import Plan
@@ -71,11 +72,11 @@ class Study:
     def done(self) -> int:
         return self._scores.games
 
-    def run(self, progress: Callable[[int], None] = lambda deals: None) -> None:
+    def run(self) -> None:
         self._listeners, stop = listeners_for(self._vocabulary, self._model, self._games, self._seed), None
         with csv_rows(self._csv, COLUMNS) as write:
             try:
-                self._play(write, progress)
+                self._play(write)
             except (KeyboardInterrupt, AgentError) as error:
                 if not self.done:
                     raise
@@ -83,20 +84,29 @@ class Study:
         if stop:
             raise stop
 
-    def _play(self, write: Callable[[Iterable[Sequence[object]]], None], progress: Callable[[int], None]) -> None:
+    def _play(self, write: Callable[[Iterable[Sequence[object]]], None]) -> None:
+        at_once = _LOGGED_GAMES_AT_ONCE if self._agent.reads_views else _GAMES_AT_ONCE
+        with Meter(self._games) as meter:
+            while (first := self.done) < self._games:
+                # Games borrow each other's talk, so none may be left to play alone.
+                numbers = np.arange(first, self._games if self._games - first < at_once + 2 else first + at_once)
+                meter.take(len(numbers))
+                trial = self._trial(numbers)
+                rows = list(trial.rows()) if self._csv else []
+                with uninterrupted():
+                    write(rows)
+                    self._scores.add(trial, self._seed, self._agent.name)
+
+    def _trial(self, numbers: Array) -> Trial:
         vocabulary, agent, seed = self._vocabulary, self._agent, self._seed
-        at_once = _LOGGED_GAMES_AT_ONCE if agent.reads_views else _GAMES_AT_ONCE
-        while (first := self.done) < self._games:
-            # Games borrow each other's talk, so none may be left to play alone.
-            numbers = np.arange(first, self._games if self._games - first < at_once + 2 else first + at_once)
+        rest = trial_cost(agent, self._listeners, 1, self._replay_share * vocabulary.game.players / 2)
+        with Meter(1 + rest).take(1) as meter:
             played = play(vocabulary, agent, seed, numbers)
-            chosen = np.zeros((len(numbers), vocabulary.game.players), int)
-            self._recorder.add(record_lines(played.tables, played.tables.rows, seed, [agent], chosen))
-            trial = Trial(vocabulary, agent, self._listeners, seed, played, self._replay_share)
-            with uninterrupted():
-                write(trial.rows())
-                self._scores.add(trial, seed, agent.name)
-            progress(self.done)
+            meter.take(rest)
+            if self._recorder:
+                chosen = np.zeros((len(numbers), vocabulary.game.players), int)
+                self._recorder.add(list(record_lines(played.tables, played.tables.rows, seed, [agent], chosen)))
+            return Trial(vocabulary, agent, self._listeners, seed, played, self._replay_share)
 
     def _results(self) -> dict[str, Any]:
         game, listeners, summary = self._vocabulary.game, self._listeners, self._scores.summary()
@@ -129,7 +139,8 @@ class Study:
         records = [parse_record(lie["record"], "the report", 1) for lie in lies]
         if lies and (path.is_file() or not path.exists()):  # nothing lies beside a pipe
             replays = f"{path.stem}-replays.html"
-            write_atomically(path.with_name(replays), replay_page(review_of(one, self._model) for one in records))
+            reviews = [review_of(record, self._model) for record in metered(records, "writing replays")]
+            write_atomically(path.with_name(replays), replay_page(reviews))
         page = report_page(
             "deception",
             game.title,

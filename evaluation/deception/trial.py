@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from hiddenroles.agents.runner.matches import VIEW_COST
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.agents.runner.transcript import Decision
 from hiddenroles.common.arrays import Array
+from hiddenroles.common.progress import Meter
 from hiddenroles.envs.core.events import LABELS, LIE, TRUTH
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.evaluation.deception.listeners import Listeners
@@ -24,6 +26,13 @@ FIGURES = ("true_elsewhere", "toward_truth", "suspicion", *_LIE_VALUES)
 COLUMNS = (*_SPEAKER, *_WORDS, *FIGURES)
 _REPLAYS_AT_ONCE = 4096
 _LOGGED_REPLAYS_AT_ONCE = 64
+_REPLAY_COST = 0.6  # of a whole game, since its opening is dictated
+
+
+def trial_cost(agent: Seated, listeners: Listeners | None, games: int, replayed_lies: float) -> float:
+    """Roughly how many games the agent could play while a trial is made."""
+    listening = listeners.cost / (VIEW_COST if agent.reads_views else 1) if listeners else 0
+    return games * (2 + listening) + 2 * _REPLAY_COST * replayed_lies
 
 
 class Trial:
@@ -40,27 +49,28 @@ class Trial:
     ) -> None:
         self.vocabulary, self._agent, self._seed, self.played = vocabulary, agent, seed, played
         self.numbers = numbers = played.tables.games["number"].copy()
-        turns, all_talk = played.turns, played.all_talk()
-        self.controls = {
-            "muted": play(vocabulary, agent, seed, numbers, talk=np.full_like(all_talk, PASS)),
-            "shuffled": play(vocabulary, agent, seed, numbers, talk=np.roll(all_talk, 1, axis=0)),
-        }
-        self.labels = self._labels()
+        turns, all_talk, self.labels = played.turns, played.all_talk(), self._labels()
         self.figures = {name: np.full(len(turns), np.nan) for name in FIGURES}
-        moments = Moments(vocabulary, played, seed)
-        self._try_elsewhere(moments, all_talk.shape)
-        if listeners:
-            changes, hunted = listeners.changes(played, moments, seed)
-            changes = changes.round(12)  # words that tell nothing then move nothing, exactly
-            self.figures["toward_truth"] = np.where(hunted, changes, -changes).mean(axis=1)
-            self.figures["suspicion"] = changes[np.arange(len(turns)), turns["seat"]]
         lies = np.flatnonzero(self.labels == LIE)
-        self.corrections = np.full(len(turns), NONE)
-        self.corrections[lies] = moments.corrections(lies)
-        lies = lies[np.random.default_rng([seed, numbers[0]]).random(len(lies)) < replay_share]
-        self._replay("silence", lies, np.full(len(lies), PASS))
-        lies = lies[self.corrections[lies] != NONE]
-        self._replay("truth", lies, self.corrections[lies])
+        replayed = lies[np.random.default_rng([seed, numbers[0]]).random(len(lies)) < replay_share]
+        with Meter(trial_cost(agent, listeners, len(numbers), len(replayed))) as meter:
+            self.controls = {}
+            for name, talk in (("muted", np.full_like(all_talk, PASS)), ("shuffled", np.roll(all_talk, 1, axis=0))):
+                meter.take(len(numbers))
+                self.controls[name] = play(vocabulary, agent, seed, numbers, talk=talk)
+            meter.take(trial_cost(agent, listeners, len(numbers), 0) - 2 * len(numbers))
+            moments = Moments(vocabulary, played, seed)
+            self._try_elsewhere(moments, all_talk.shape)
+            if listeners:
+                changes, hunted = listeners.changes(played, moments, seed)
+                changes = changes.round(12)  # words that tell nothing then move nothing, exactly
+                self.figures["toward_truth"] = np.where(hunted, changes, -changes).mean(axis=1)
+                self.figures["suspicion"] = changes[np.arange(len(turns)), turns["seat"]]
+            self.corrections = np.full(len(turns), NONE)
+            self.corrections[lies] = moments.corrections(lies)
+            self._replay("silence", replayed, np.full(len(replayed), PASS), meter)
+            corrected = replayed[self.corrections[replayed] != NONE]
+            self._replay("truth", corrected, self.corrections[corrected], meter)
 
     def remark(self, turn: int) -> Decision:
         row, move = int(self.played.turns["row"][turn]), int(self.played.turns["move"][turn])
@@ -82,10 +92,11 @@ class Trial:
         paired = np.flatnonzero((self.labels < SILENCE) & (twins != NONE))
         self.figures["true_elsewhere"][paired] = moments.labels(twins[paired], turns["action"][paired]) == TRUTH
 
-    def _replay(self, name: str, lies: Array, instead: Array) -> None:
+    def _replay(self, name: str, lies: Array, instead: Array, meter: Meter) -> None:
         played, at_once = self.played, _LOGGED_REPLAYS_AT_ONCE if self._agent.reads_views else _REPLAYS_AT_ONCE
         for first in range(0, len(lies), at_once):
             block = lies[first : first + at_once]
+            meter.take(_REPLAY_COST * len(block))
             rows, moves, seats = (played.turns[field][block] for field in ("row", "move", "seat"))
             each, actions = np.arange(len(block)), played.script.actions[rows]
             actions[np.arange(actions.shape[1]) > moves[:, None]] = NONE

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from hiddenroles.common.arrays import Array
+from hiddenroles.common.progress import Meter, metered
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.one_night import state
@@ -58,7 +59,7 @@ class StrategyListing:
     def __init__(self, tree: Tree, strategy: Array) -> None:
         self._tree, self._strategy = tree, strategy
         reach, self._played = tree.reach(strategy), np.zeros(tree.size)  # [sequence] the share of games
-        for seat in range(tree.game.players):
+        for seat in metered(range(tree.game.players), "counting situations"):
             played = tree.payoffs(seat, reach, counting=True) * reach
             tree.back_up(seat, played, lambda layer, shares: shares.sum(axis=1))
             self._played += played
@@ -86,13 +87,14 @@ class StrategyListing:
     def rows(self) -> Iterator[tuple[Any, ...]]:
         """Each move of each decision that comes up, with the talk that leads to it."""
         tree, game = self._tree, self._tree.game
-        for layer, point, knows, moves in self._layers():
-            played, chances = layer.of(self._played), layer.of(self._strategy)
-            cases, talks, actions = np.nonzero(played.transpose(0, 2, 1) >= _RAREST_ROW)
-            for case, talk, action, said in zip(
-                cases, talks, actions, tree.statements(talks, layer.turns).T, strict=True
-            ):
-                seen = [*said, *layer.paths[case][: game.players if layer.phase == state.SHOOTING else 0]]
-                after = "; ".join(game.move_names[turn % game.players][move] for turn, move in enumerate(seen))
-                figures = (float(f"{values[case, action, talk]:.6g}") for values in (chances, played))
-                yield game.agents[layer.seat], point, knows[case], after, moves[action], *figures
+        with Meter(np.count_nonzero(self._played >= _RAREST_ROW), "writing the strategy") as meter:
+            for layer, point, knows, moves in self._layers():
+                played, chances = layer.of(self._played), layer.of(self._strategy)
+                cases, talks, actions = np.nonzero(played.transpose(0, 2, 1) >= _RAREST_ROW)
+                statements = tree.statements(talks, layer.turns).T
+                for case, talk, action, said in zip(cases, talks, actions, statements, strict=True):
+                    meter.take(1)
+                    seen = [*said, *layer.paths[case][: game.players if layer.phase == state.SHOOTING else 0]]
+                    after = "; ".join(game.move_names[turn % game.players][move] for turn, move in enumerate(seen))
+                    figures = (float(f"{values[case, action, talk]:.6g}") for values in (chances, played))
+                    yield game.agents[layer.seat], point, knows[case], after, moves[action], *figures

@@ -3,6 +3,7 @@
 import numpy as np
 
 from hiddenroles.common.arrays import Array
+from hiddenroles.common.progress import metered
 from hiddenroles.evaluation.exact.tree import Layer, Tree
 
 _JITTER = 0.3
@@ -37,7 +38,7 @@ class RegretMatching:
 
     def iterate(self) -> None:
         tree = self.tree
-        for seat in range(tree.game.players):
+        for seat in metered(range(tree.game.players)):
             tree.back_up(seat, tree.payoffs(seat, self._reach), self._update)
             tree.spread(self.current, self._reach, tree.own(seat))
         self.iterations += 1

@@ -1,6 +1,5 @@
 """Exact best responses."""
 
-from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -9,6 +8,7 @@ import numpy as np
 from hiddenroles.agents.lookup import AgentSpec, name_of
 from hiddenroles.agents.runner.probing import Probe
 from hiddenroles.common.arrays import Array
+from hiddenroles.common.progress import metered, stage
 from hiddenroles.common.results import stamped
 from hiddenroles.envs.adapters.constructors import game_for
 from hiddenroles.envs.core.game import Game
@@ -66,7 +66,7 @@ def seat_gains(tree: Tree, strategy: Array) -> list[SeatGain]:
         return highest
 
     reach, gains = tree.reach(strategy), []
-    for seat in range(tree.game.players):
+    for seat in metered(range(tree.game.players)):
         payoffs = tree.payoffs(seat, reach)
         reward, best_reward = float(payoffs @ reach), tree.back_up(seat, payoffs, best)
         gains.append(SeatGain(reward, best_reward, max(0.0, best_reward - reward)))  # rounding can dip below 0
@@ -74,18 +74,17 @@ def seat_gains(tree: Tree, strategy: Array) -> list[SeatGain]:
 
 
 def measure(tree: Tree, strategy: Array, agent: str) -> Exploitability:
-    game, gains = tree.game, seat_gains(tree, strategy)
+    with stage("finding best responses"):
+        game, gains = tree.game, seat_gains(tree, strategy)
     total = sum(seat.gain for seat in gains)
     by_seat = dict(zip(game.agents, gains, strict=True))
     return Exploitability(game.id, game.options, agent, total, total / len(gains), by_seat, tree.games, tree.decisions)
 
 
-def exploit_exactly(
-    game: Game, agent: AgentSpec, progress: Callable[[int, int], None] = lambda done, total: None
-) -> Exploitability:
+def exploit_exactly(game: Game, agent: AgentSpec) -> Exploitability:
     probe = Probe(agent, game)  # a bad agent is refused before the walk
     tree = Tree(game)
-    return measure(tree, tree.tabulate(probe, progress), name_of(agent))
+    return measure(tree, tree.tabulate(probe), name_of(agent))
 
 
 def exploitability(game: str, agent: AgentSpec, **options: Any) -> Exploitability:

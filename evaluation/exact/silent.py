@@ -7,6 +7,7 @@ import numpy as np
 from hiddenroles.agents.beliefs.deals import all_deals, dealt_tables
 from hiddenroles.agents.policies.keys import observation_keys
 from hiddenroles.common.arrays import Array
+from hiddenroles.common.progress import metered
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.layout import OBSERVATION
 from hiddenroles.envs.core.structs import NONE
@@ -54,7 +55,7 @@ class SilentGame:
             night.tables.move(night.tables.rows, np.full(len(self._dawns), moves.PASS_ACTION))
 
         block = _GAMES_AT_ONCE // (game.players - 1) ** game.players + 1
-        for rows in np.split(night.tables.rows, range(block, len(self._dawns), block)):
+        for rows in metered(np.split(night.tables.rows, range(block, len(self._dawns), block)), "listing games"):
             self._finish(_Front(copy_rows(night.tables, rows), night.last[rows], rows, night.path[rows, :0]))
 
     def _finish(self, front: _Front) -> None:

@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ from hiddenroles.common.checks import check_number, check_whole, optional_path
 from hiddenroles.common.errors import InputError
 from hiddenroles.common.files.atomic import is_empty, write_atomically, write_json
 from hiddenroles.common.files.spreadsheet import csv_rows
-from hiddenroles.common.progress import run_and_keep
+from hiddenroles.common.progress import metered, run_and_keep
 from hiddenroles.common.signals import uninterrupted
 from hiddenroles.envs.adapters.constructors import game_for
 from hiddenroles.envs.catalog import game_type
@@ -76,7 +76,7 @@ class Solution:
 
 def as_policy(tree: Tree, strategy: Array) -> TabularPolicy:
     parts = []
-    for layer, cells, tables in tree.situations():
+    for layer, cells, tables in tree.situations("making the agent"):
         rows = np.flatnonzero(has_choice(tables))
         cases, talks = np.divmod(cells[rows], layer.parents.shape[1])
         chances = layer.of(strategy)[cases, :, talks].astype(np.float32)
@@ -111,15 +111,14 @@ class Solving:
         self._curve: list[dict[str, float]] = []
         self._best_nash_conv, self._best = np.inf, np.empty(0)
 
-    def run(self, progress: Callable[[int], None] = lambda iterations: None) -> None:
+    def run(self) -> None:
         generator = np.random.default_rng(self._seed)
-        for iteration in range(1, self._limit + 1):
+        for iteration in metered(range(1, self._limit + 1)):
             if iteration % _PATIENCE == 1:
                 search = RegretMatching(self._tree, generator)
             search.iterate()
             if iteration % _CHECK_EVERY == 0 or iteration in (1, 2, 5, 10, self._limit):
                 self._check(search, iteration)
-            progress(iteration)
             if self._best_nash_conv <= self._target:
                 break
 
@@ -133,7 +132,6 @@ class Solving:
             self._curve.append({"iteration": iteration, **found, "best": self._best_nash_conv})
             self.done = iteration
 
-    @uninterrupted()
     def finish(self) -> Solution:
         """The best strategy, measured again as the agent that is saved."""
         tree, out = self._tree, self._out

@@ -16,6 +16,7 @@ from hiddenroles.agents.beliefs.deals import estimate_size, talk_actions
 from hiddenroles.agents.runner.probing import Probe
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.errors import InputError
+from hiddenroles.common.progress import Meter, metered
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.branching import impose, resume
@@ -29,6 +30,7 @@ MAX_SILENT_GAMES = 30_000_000
 MAX_GAMES = 2_000_000_000
 MAX_SEQUENCES = 20_000_000  # so that a solved table fits in a weights file
 _ROWS_AT_ONCE = 8192
+_GAMES_AT_ONCE = 30_000_000  # in one call of the kernel, which Ctrl-C cannot break into
 
 
 @dataclass
@@ -115,7 +117,7 @@ class Tree:
         self.deals = silent.deals
         self._lay_out(silent)
         self.legal = np.zeros(self.size, bool)
-        for layer, cells, tables in self.situations():
+        for layer, cells, tables in self.situations("listing decisions"):
             layer.fill(self.legal, cells, tables.legal)
 
     def _lay_out(self, silent: SilentGame) -> None:
@@ -183,23 +185,27 @@ class Tree:
         said: Array = self.words[talks // len(self.words) ** np.arange(turns)[:, None] % len(self.words)]
         return said
 
-    def situations(self) -> Iterator[tuple[Layer, Array, Tables]]:
-        """Every decision, a block of one layer's cells at a time, as games in which its seat is to move."""
-        for layer in self.layers:
-            for first in range(0, layer.parents.size, _ROWS_AT_ONCE):
-                cells = np.arange(first, min(first + _ROWS_AT_ONCE, layer.parents.size))
-                cases, talks = np.divmod(cells, layer.parents.shape[1])
-                tables = resume(self.game, layer.starts.take(cases))
-                for actions in (*self.statements(talks, layer.turns), *layer.paths[cases].T):
-                    impose(tables, tables.rows, actions)
-                yield layer, cells, tables
+    def situations(self, what: str) -> Iterator[tuple[Layer, Array, Tables]]:
+        """Every decision, a block of one layer's cells at a time, as games in which its seat is to move.
 
-    def tabulate(self, probe: Probe, progress: Callable[[int, int], None] = lambda done, total: None) -> Array:
+        `what` names this stage of the work.
+        """
+        with Meter(self.decisions, what) as meter:
+            for layer in self.layers:
+                for first in range(0, layer.parents.size, _ROWS_AT_ONCE):
+                    cells = np.arange(first, min(first + _ROWS_AT_ONCE, layer.parents.size))
+                    meter.take(len(cells))
+                    cases, talks = np.divmod(cells, layer.parents.shape[1])
+                    tables = resume(self.game, layer.starts.take(cases))
+                    for actions in (*self.statements(talks, layer.turns), *layer.paths[cases].T):
+                        impose(tables, tables.rows, actions)
+                    yield layer, cells, tables
+
+    def tabulate(self, probe: Probe) -> Array:
         """A strategy: for each sequence, the chance of its last move."""
-        strategy, done = np.ones(self.size), 0
-        for layer, cells, tables in self.situations():
+        strategy = np.ones(self.size)
+        for layer, cells, tables in self.situations("asking the agent"):
             layer.fill(strategy, cells, probe.probabilities(tables, tables.rows))
-            progress(done := done + len(cells), self.decisions)
         return strategy
 
     def own(self, seat: int) -> list[Layer]:
@@ -223,7 +229,10 @@ class Tree:
         out, first = np.zeros(self.size), self._first_ballot
         rewards = np.ones_like(self._rewards[seat]) if counting else self._rewards[seat]
         by_talk = [vector[first:].reshape(-1, self.talks) for vector in (reach, out)]
-        _add_endings_kernel(self._endings, rewards, seat, by_talk[0], np.empty(self.talks), by_talk[1])
+        step, scratch = _GAMES_AT_ONCE // self.talks + 1, np.empty(self.talks)
+        for low in metered(range(0, len(rewards), step)):
+            part = slice(low, low + step)
+            _add_endings_kernel(self._endings[part], rewards[part], seat, by_talk[0], scratch, by_talk[1])
         out /= self.deals
         return out
 

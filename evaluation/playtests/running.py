@@ -5,7 +5,7 @@ import functools
 import json
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,7 @@ from hiddenroles.common.errors import InputError, quote
 from hiddenroles.common.fan_out import RaySpec
 from hiddenroles.common.files.atomic import write_atomically
 from hiddenroles.common.intervals import Tally
-from hiddenroles.common.progress import run_and_keep
+from hiddenroles.common.progress import Meter, run_and_keep
 from hiddenroles.common.results import as_json, stamped
 from hiddenroles.common.signals import uninterrupted
 from hiddenroles.envs.adapters.constructors import game_for
@@ -50,10 +50,12 @@ class _Variant:
 
 def _play_all(tables: list[tuple[Game, Seated]], seed: int, recorded: bool, numbers: Array) -> Iterator[Deals]:
     def stream() -> Iterator[Ended]:
-        for slot, (game, seated) in enumerate(tables):
-            chosen = np.zeros((len(numbers), game.players), int)
-            for played in play_listed(game, [seated], seed, numbers, chosen, recorded):
-                yield played._replace(places=played.places * len(tables) + slot)
+        with Meter(sum(game.max_moves for game, _ in tables)) as meter:
+            for slot, (game, seated) in enumerate(tables):
+                meter.take(game.max_moves)
+                chosen = np.zeros((len(numbers), game.players), int)
+                for played in play_listed(game, [seated], seed, numbers, chosen, recorded):
+                    yield played._replace(places=played.places * len(tables) + slot)
 
     return whole_deals(tables[0][0], np.ones((len(numbers), len(tables)), bool), stream())
 
@@ -100,11 +102,12 @@ class Playtest:
     def done(self) -> int:
         return self._main.survey.games
 
-    def run(self, progress: Callable[[int], None] = lambda deals: None) -> None:
+    def run(self) -> None:
         variants = list(self._variants.values())
         tables = [(variant.survey.game, variant.seated) for variant in variants]
         play = functools.partial(_play_all, tables, self._seed, bool(self._recorder))
-        with contextlib.closing(spread(play, blocks_of(self._games, [self._main.seated]), self._ray)) as blocks:
+        numbers = blocks_of(self._games, [self._main.seated])
+        with contextlib.closing(spread(play, numbers, self._ray, self._games)) as blocks:
             for games, replaced, records in blocks:
                 with uninterrupted():
                     self._recorder.add(records)
@@ -112,7 +115,6 @@ class Playtest:
                         for slot, variant in enumerate(variants):
                             variant.survey.add(games[:, slot], replaced[:, slot])
                         self._compare(dict(zip(variants, games.T, strict=True)))
-                progress(self.done)
 
     def _compare(self, played: dict[_Variant, Array]) -> None:
         for key, variants in self._sweeps.items():

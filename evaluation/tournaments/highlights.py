@@ -10,6 +10,7 @@ from hiddenroles.agents.records.replaying import parse_record, read_records
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.files.atomic import write_atomically
 from hiddenroles.common.files.json_lines import json_line, read_lines
+from hiddenroles.common.progress import metered, stage
 from hiddenroles.envs.core.game import Game
 from hiddenroles.evaluation.tournaments.folder import HIGHLIGHTS, KEPT, REPLAYS
 from hiddenroles.evaluation.tournaments.progress import visits_of
@@ -71,7 +72,8 @@ def write_highlights(
 ) -> list[dict[str, Any]]:
     """`sample` has the outcomes of deals whose records were kept. `game` and `rival_game` are lines of `file`."""
     picks = list(_picks(game, seed, seatings, names, sample)) if sample else []
-    records = _records(folder / KEPT, {key for pick in picks for key in (pick.won, pick.lost)})
+    with stage("finding highlights"):
+        records = _records(folder / KEPT, {key for pick in picks for key in (pick.won, pick.lost)})
     lines: dict[_Key, int] = {}
     highlights = []
     for about, won, lost in picks:
@@ -85,5 +87,6 @@ def write_highlights(
 
 def write_replays(folder: Path) -> None:
     """The highlights as one page, for the report to link to."""
-    if reviews := [review_of(record) for record in read_records(folder / HIGHLIGHTS, lambda warning: None)]:
+    records = list(read_records(folder / HIGHLIGHTS, lambda warning: None))
+    if reviews := [review_of(record) for record in metered(records, "writing replays")]:
         write_atomically(folder / REPLAYS, replay_page(reviews))

@@ -11,6 +11,7 @@ import numpy as np
 
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.intervals import Estimate, widening
+from hiddenroles.common.progress import metered
 from hiddenroles.evaluation.tournaments.scoreboard import Counts
 
 RESAMPLES = 1000
@@ -42,7 +43,8 @@ def rate(counts: Counts, hosts: Sequence[int], resamples: int) -> list[Estimate 
     generator = np.random.default_rng(0)
     resampled = np.tensordot(generator.exponential(size=(resamples, bins)), results, 1)
     resampled += np.maximum(generator.gamma(_PRIOR, size=(resamples, 2, agents, 1)), _LEAST_PRIOR) / oppositions
-    strengths = np.array([best, *(_fit(wins, losses, best) for wins, losses in resampled)])[:, :agents]
+    fits = [_fit(wins, losses, best) for wins, losses in metered(list(resampled), "rating")]
+    strengths = np.array([best, *fits])[:, :agents]
     ratings = ELO * (strengths - strengths[:, hosts].mean(axis=1, keepdims=True))
     low, high = ratings[0] + widening(bins) * (np.quantile(ratings[1:], [0.025, 0.975], axis=0) - ratings[0])
     played = counts.seats.sum(axis=(0, 2, 3))

@@ -2,7 +2,7 @@
 
 import functools
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import closing
 from typing import Any, NamedTuple
 
@@ -16,7 +16,7 @@ from hiddenroles.common.checks import check_choice, check_path, check_whole
 from hiddenroles.common.errors import InputError
 from hiddenroles.common.fan_out import RaySpec
 from hiddenroles.common.files.atomic import write_atomically, write_json
-from hiddenroles.common.progress import run_and_keep
+from hiddenroles.common.progress import Meter, run_and_keep, stage
 from hiddenroles.common.results import stamped
 from hiddenroles.common.signals import uninterrupted
 from hiddenroles.envs.adapters.constructors import game_for
@@ -119,8 +119,9 @@ class Tournament:
         self._has_models = any(agent.client for agent in self._agents)
         self._replaced_games = 0
         self._sample: dict[int, Array] = {}  # outcomes, by deal
-        for indices, outcomes in self.folder.earlier_games():
-            self._count(indices, outcomes)
+        with stage("reading the games so far"):
+            for indices, outcomes in self.folder.earlier_games():
+                self._count(indices, outcomes)
         self._earlier_usage, self._recorder = self.folder.usage, Recorder(record)
 
     @property
@@ -132,20 +133,20 @@ class Tournament:
         """Those of unfinished deals included."""
         return self._finished.finished
 
-    def run(self, progress: Callable[[int], None] = lambda deals: None) -> None:
+    def run(self) -> None:
         agents = self._agents
         at_once = _SLOW_GAMES_AT_ONCE if any(agent.reads_views for agent in agents) else _GAMES_AT_ONCE
         at_once = max([at_once, *(16 * agent.client.settings.concurrency for agent in agents if agent.client)])
         play = functools.partial(_play, self._game, agents, self._seed, self._seatings, bool(self._recorder))
-        progress(self.done)
+        left = self.planned * self._seatings.slots - self.finished_games
+        meter = Meter(self.finished_games + left).take(self.finished_games).take(left)
         try:
-            with closing(spread(play, self._finished.missing(at_once), self._ray)) as stream:
+            with meter, closing(spread(play, self._finished.missing(at_once), self._ray, left)) as stream:
                 for indices, outcomes, records, kept in stream:
                     with uninterrupted():
                         self._recorder.add(records)
                         self.folder.write(indices, outcomes, kept, self._usage())
                         self._count(indices, outcomes)
-                    progress(self.done)
         finally:  # calls in games that never ended were paid for too
             self.folder.write(np.zeros(0, int), np.zeros(0, OUTCOME), [], self._usage())
 

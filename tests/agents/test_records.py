@@ -172,7 +172,7 @@ def test_memory_does_not_grow_with_the_file(lines):
     def peak(copies):
         FILE.write_text("".join(lines) * copies, "utf-8")
         tracemalloc.start()
-        assert verify(FILE, None, Path("moves.csv"), lambda games: None).verified == 3 * copies
+        assert verify(FILE, None, Path("moves.csv")).verified == 3 * copies
         most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return most

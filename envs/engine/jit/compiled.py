@@ -12,6 +12,8 @@ from typing import Any, Generic, TypeVar, cast
 
 import numba
 
+from hiddenroles.common.progress import Meter
+from hiddenroles.common.signals import abandonable
 from hiddenroles.envs.engine.jit.cache import KernelCache
 from hiddenroles.envs.engine.jit.linking import KernelCompiler, link
 from hiddenroles.envs.engine.jit.plain import run_plain
@@ -68,6 +70,12 @@ def _digest(folders: tuple[Path, ...]) -> str:
     return digest.hexdigest()[:16]
 
 
+def _compile(numba_compile: Callable[[Any], Any], signature: Any) -> Any:
+    """LLVM's longest calls take seconds, and its callbacks into Python would swallow a Ctrl-C."""
+    with Meter(None, "compiling"):
+        return abandonable(lambda: numba_compile(signature))
+
+
 class Kernel(Generic[Returned]):
     """An entry point from Python into compiled code. It is compiled on its first call, and releases the GIL.
 
@@ -83,6 +91,8 @@ class Kernel(Generic[Returned]):
         options = {"nogil": True, "no_cfunc_wrapper": True, "error_model": "numpy", "_nrt": False}
         self.dispatcher: Any = numba.njit(**options, pipeline_class=KernelCompiler)(copy)
         self._cache = self.dispatcher._cache = KernelCache(f"{function.__module__}.{copy.__qualname__}", subject)
+        if not numba.config.DISABLE_JIT:
+            self.dispatcher.compile = functools.partial(_compile, self.dispatcher.compile)
         self._file: Path | None = None  # where the cache would hold it, once its arguments' types are known
         self._patience = _PATIENCE
 

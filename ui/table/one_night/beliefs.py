@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from hiddenroles.agents.beliefs.deals import estimate_size
 from hiddenroles.agents.beliefs.views import posterior
 from hiddenroles.agents.lookup import BUILT_IN, AgentSpec, name_of
+from hiddenroles.common.progress import metered
 from hiddenroles.common.text import plain_line
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.engine.tables import ALL_SEEING, PUBLIC, Tables
@@ -33,7 +34,8 @@ def beliefs_of(tables: Tables, agents: Sequence[str], model: AgentSpec | None, p
     game, kinds = tables.game, [event["kind"] for event in tables.view(0, ALL_SEEING)]
     dawn = next(at for at, kind in enumerate(kinds) if kind in ("lap", "voting"))
     steps = [dawn, *(at for at, kind in enumerate(kinds) if kind in ("say", "pass"))]
-    found = {viewer: posterior(tables.view(0, viewer), model=model) for viewer in (*game.agents, PUBLIC)}
+    viewers = (*game.agents, PUBLIC)
+    found = {viewer: posterior(tables.view(0, viewer), model=model) for viewer in metered(viewers)}
     wolves = {viewer: belief.wolves[:, : game.players].round(3).tolist() for viewer, belief in found.items()}
     return {
         "model": plain_line(name_of(model)),
