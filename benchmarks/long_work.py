@@ -29,7 +29,7 @@ def slow(observation, mask):
     time.sleep(0.001 * len(mask))
     return mask / mask.sum(1, keepdims=True)
 """
-BIG_NIGHT = "one-night --players 10 --set edition=monster --set talk_rounds=5"
+BIG_NIGHT = "one-night --players 10 --set edition=monster --set talk_rounds=8"
 BIG_MIND = "mastermind --players 8 --set talk_rounds=4 --set max_rounds=30"
 CASES = {
     "evaluate": f"evaluate {BIG_NIGHT} scripted --games 100000000",
@@ -62,11 +62,10 @@ COMMAND = [sys.executable, "-m", "hiddenroles.cli"]
 def slow_model() -> dict[str, str]:
     """The tests' mock server, which here takes a second over each answer."""
     sys.path.append(str(Path(__file__).parent.parent / "tests"))
-    from mock_model import KEY, MockModel
+    from mock_model import KEY, MockModel, last_move
 
     model = MockModel()
-    answer = model.behaviour
-    model.behaviour = lambda *request: time.sleep(1) or answer(*request)
+    model.answer = lambda request: time.sleep(1) or last_move(request)
     return {"OPENAI_BASE_URL": model.url, "OPENAI_API_KEY": KEY, "no_proxy": "127.0.0.1"}
 
 

@@ -1,5 +1,6 @@
 """Showing the stages of long work on stderr: as bars on a terminal, and as occasional lines in a log."""
 
+import math
 import os
 import sys
 import threading
@@ -9,13 +10,14 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from hiddenroles.common.progress import Meter, Watch, watching
-from hiddenroles.common.signals import held_stop
+from hiddenroles.common.signals import stop_notice
 
 if TYPE_CHECKING:
     from rich.live import Live
 
 _TICK = 0.2  # seconds, as are the rest
 _BRIEF = 0.5  # a stage that ends sooner is never shown
+_SETTLED = 1.0  # the least from which to judge a speed
 _FIRST_LINE, _LONGEST_SILENCE = 2.5, 60.0  # in a log; each silence is twice the last
 
 
@@ -27,9 +29,15 @@ class Reading(NamedTuple):
     left: float | None
 
     def figures(self) -> str:
-        share = "" if self.share is None else f"{int(1000 * self.share) / 10:.1f}%"
+        share = "" if self.share is None else percent(self.share)
         left = "" if self.left is None else f"about {duration(self.left)} left"
         return ", ".join(filter(None, [share, self.count, f"{duration(self.elapsed)} so far", left]))
+
+
+def percent(share: float) -> str:
+    """With enough decimals to be seen moving at the start of a long job, and never rounded up to 100."""
+    decimals = min(4, max(1, 1 - math.floor(math.log10(100 * share)))) if share else 1
+    return f"{math.floor(share * 10 ** (decimals + 2)) / 10**decimals:.{decimals}f}%"
 
 
 def duration(seconds: float) -> str:
@@ -50,7 +58,7 @@ class _Pace:
         share = self._share = max(share, self._share)  # an inner meter closes just before its piece is counted
         self.origin = self.origin or ((now, share) if share else None)
         then, before = self.origin or (now, share)
-        left = (1 - share) * (now - then) / (share - before) if share > before else None
+        left = (1 - share) * (now - then) / (share - before) if share > before and now - then >= _SETTLED else None
         return Reading(meter.what, share if meter.total else None, meter.count(), now - self._began, left)
 
 
@@ -138,7 +146,7 @@ class Display:
                 for pace in self._paces.values():
                     pace.origin = None
             self._screen.show(readings, now)
-            if (stop := held_stop()) and stop == self._stop_seen != self._stop_told:
+            if (stop := stop_notice()) and stop == self._stop_seen != self._stop_told:
                 self._screen.say(stop)
                 self._stop_told = stop
             self._stop_seen = stop

@@ -103,6 +103,16 @@ def _check_joined(ray: Any, address: str) -> None:
 
 
 @contextmanager
+def _keeping_sigterm() -> Iterator[None]:
+    """Ray would take it over, to print a native stack trace and exit with nothing saved."""
+    with (
+        patch("ray._private.utils.set_sigterm_handler", lambda handler: None),
+        patch("ray._private.ray_constants.RAY_DISABLE_FAILURE_SIGNAL_HANDLER", True),
+    ):
+        yield
+
+
+@contextmanager
 def ray_running(spec: RaySpec) -> Iterator[Any]:
     """Yields the module. A Ray that the program has already started is used, and left running."""
     import ray
@@ -113,8 +123,7 @@ def ray_running(spec: RaySpec) -> Iterator[Any]:
         yield ray
         return
     try:
-        # Ray's own answer to SIGTERM is to exit at once, with nothing saved and the wrong status.
-        with Meter(None, "starting Ray"), patch("ray._private.utils.set_sigterm_handler", lambda handler: None):
+        with Meter(None, "starting Ray"), _keeping_sigterm():
             _start_local() if spec in (True, LOCAL) else _connect(str(spec))
         yield ray
     finally:

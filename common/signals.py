@@ -7,7 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -18,7 +18,7 @@ POLL_SECONDS = 0.1  # the longest single wait: on Windows, Ctrl-C cannot break i
 
 @dataclass
 class _Process:
-    held_stop: str = ""
+    stop_notice: str = ""
     terminated: bool = False
     is_command: bool = False
 
@@ -57,26 +57,31 @@ def uninterrupted(*, long: bool = False) -> Iterator[None]:
             raise KeyboardInterrupt
         received.add(number)
         way_out = " Ctrl-C again gives them up." if long and number == signal.SIGINT else ""
-        _process.held_stop = f"Stopping once the results are saved.{way_out}"
+        _process.stop_notice = f"Stopping once the results are saved.{way_out}"
 
     try:
         with _handled(signal.SIGINT, hold), _handled(signal.SIGTERM, hold):
             yield
     finally:
         if received:
-            _process.held_stop = ""
+            _process.stop_notice = ""
             signal.raise_signal(max(received))  # SIGTERM, if both came
 
 
-def held_stop() -> str:
-    """What to tell someone whose stop is waiting for an `uninterrupted` block, or else nothing."""
-    return _process.held_stop
+def stop_notice() -> str:
+    """What to tell someone whose stop is taking a while. It is empty if there has been none."""
+    return _process.stop_notice
+
+
+def _interrupt(number: int, frame: object) -> None:
+    _process.stop_notice = "Stopping."
+    raise KeyboardInterrupt
 
 
 def _terminate(number: int, frame: object) -> None:
     if not _process.terminated:  # `timeout` and some schedulers send it twice, and the second must not spoil the saving
         _process.terminated = True
-        raise KeyboardInterrupt
+        _interrupt(number, frame)
 
 
 @contextmanager
@@ -86,8 +91,11 @@ def sigterm_as_ctrl_c() -> Iterator[Callable[[], bool]]:
         yield lambda: False
         return
     _process.terminated = False
-    with _handled(signal.SIGTERM, _terminate):
-        yield lambda: _process.terminated
+    try:
+        with _handled(signal.SIGTERM, _terminate):
+            yield lambda: _process.terminated
+    finally:
+        _process.stop_notice = ""
 
 
 @contextmanager
@@ -139,6 +147,7 @@ def as_command() -> Iterator[Callable[[int], None]]:
     atexit.register(leave)  # handlers run in reverse, so those of the command's own work come first
     _process.is_command = True
     try:
-        yield statuses.append
+        with _handled(signal.SIGINT, _interrupt) if _gets_signals() else nullcontext():
+            yield statuses.append
     finally:
         _process.is_command = False

@@ -9,6 +9,7 @@ from hiddenroles.agents.llm.settings import parse_settings
 from hiddenroles.agents.llm.usage import ModelError, NoLegalAnswerError
 from hiddenroles.agents.speech import Reply
 from hiddenroles.common.errors import IllegalMoveError
+from hiddenroles.common.progress import Meter
 from hiddenroles.envs.core.events import Event
 from hiddenroles.envs.core.phrases import pick
 
@@ -52,6 +53,7 @@ def model_player(agent: str) -> type[ModelPlayer]:
             "a language model needs the [llm] extra (openai is not installed); "
             'in the hiddenroles source folder, run: pip install -c constraints.txt ".[llm]"'
         )
-    from hiddenroles.agents.llm.client import ModelClient
+    with Meter(None, "loading the model's client"):
+        from hiddenroles.agents.llm.client import ModelClient
 
     return type(settings.name, (ModelPlayer,), {"client": ModelClient(settings)})

@@ -5,11 +5,14 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
+import time
 from pathlib import Path
 
 import pytest
 
 from hiddenroles.common.fan_out import fan_out, ray_running
+from hiddenroles.common.progress import Meter, Watch, stage, watching
 from hiddenroles.evaluation import evaluate, playtest, tournament
 from hiddenroles.training import train, train_many
 
@@ -88,6 +91,33 @@ def test_runs_are_the_same_on_ray_even_if_a_worker_is_killed(cluster, folder):
 def test_an_agents_fault_on_a_worker_is_still_one_line(cluster):
     with pytest.raises(ValueError, match=r"^the agent <lambda> returned NaN[^\n]*$"):
         evaluate("one-night", lambda observation, mask: mask * float("nan"), games=5, ray=True)
+
+
+def test_a_piece_on_a_worker_moves_the_meter_before_it_ends(cluster, tmp_path):
+    seen = tmp_path / "seen"
+
+    def work(_):
+        with Meter(4).take(1).take(1):
+            while not seen.exists():
+                time.sleep(0.05)
+
+    def look():
+        deadline = time.monotonic() + 120
+        while not any(share for _, share in watch.stages()) and time.monotonic() < deadline:
+            time.sleep(0.05)
+        shares.extend(share for _, share in watch.stages())
+        seen.touch()
+
+    with watching(Watch()) as watch, stage("all"):
+        shares = []
+        threading.Thread(target=look).start()
+        list(fan_out(work, [0], True, total=2))
+    assert shares == [0.125]
+
+
+def test_ray_leaves_sigterm_alone_and_accepts_its_own_address(cluster):
+    assert signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
+    assert list(fan_out(abs, [-1], cluster.replace("127.0.0.1", "localhost"))) == [1]
 
 
 def command(line):

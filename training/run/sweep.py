@@ -1,5 +1,6 @@
 """Several runs at once: one for each combination of some settings or game options."""
 
+import functools
 import itertools
 import json
 import math
@@ -14,6 +15,7 @@ from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.common.checks import check_flag, check_sweep, optional_path
 from hiddenroles.common.errors import InputError, quote
 from hiddenroles.common.fan_out import RaySpec, check_ray, fan_out
+from hiddenroles.common.progress import Meter, stage
 from hiddenroles.envs.core.option_text import with_value
 from hiddenroles.evaluation.lift import Report
 from hiddenroles.training.run.folder import RunFolder, new_folder
@@ -21,6 +23,7 @@ from hiddenroles.training.run.job import Job, ProgressCallback
 from hiddenroles.training.settings import SETTINGS
 
 MAX_RUNS = 256
+_TRAINING = 0.95  # roughly its share of a run's time; the rest is the final evaluation
 
 Values = Mapping[str, Any]  # by name
 
@@ -41,6 +44,20 @@ def _combinations(sweep: Mapping[str, Sequence[Any]]) -> dict[str, dict[str, Any
     if len(combinations) < count:
         raise InputError("a sweep names the same value twice")
     return combinations
+
+
+def _run_job(progress: ProgressCallback | None, job: Job) -> Report:
+    """It keeps a meter of the whole run, which is all that can be seen of one on Ray."""
+    share = 0.0
+
+    def note(what: str, done: int, total: int) -> None:
+        nonlocal share
+        share = _TRAINING * done / total if what == "training" else _TRAINING + (1 - _TRAINING) * done / total
+        if progress:
+            progress(what, done, total)
+
+    with Meter(1, read=lambda: share):
+        return job.run(note)
 
 
 class Sweep:
@@ -72,8 +89,9 @@ class Sweep:
     def run(self, progress: ProgressCallback = lambda *_: None) -> Iterator[tuple[str, Report]]:
         """A worker that replaces a dead one goes on from that run's checkpoint."""
         jobs = [job.claim() for job in self.jobs.values()]
-        progress("runs", 0, len(jobs))
-        with closing(fan_out(Job.run if self._ray else lambda job: job.run(progress), jobs, self._ray)) as reports:
-            for done, (run, report) in enumerate(zip(self.jobs, reports, strict=True), 1):
-                progress("runs", done, len(jobs))
+        work, done = functools.partial(_run_job, None if self._ray else progress), 0
+        every_run = stage("all runs", lambda: f"{done} of {len(jobs)} finished")
+        with every_run, closing(fan_out(work, jobs, self._ray, len(jobs))) as reports:
+            for run, report in zip(self.jobs, reports, strict=True):
+                done += 1
                 yield run, report
