@@ -23,6 +23,13 @@ def save_json(path: Path | None, results: object) -> None:
         write_json(path, results)
 
 
+def deliver(*steps: Callable[[], object]) -> None:
+    """Write each file and then print, in the order given. A step that fails does not cost the others their result."""
+    with ExitStack() as stack:
+        for step in reversed(steps):
+            stack.callback(step)
+
+
 def print_table(title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
     if not console.is_terminal:
