@@ -54,7 +54,8 @@ def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
             is_new, now = what != now[0] or done < now[1], (what, min(done, total), total)
             if is_new:
                 shown.close()
-                shown.enter_context(Meter(total, what, read=lambda: now[1], count=lambda: f"{now[1]:,} of {now[2]:,}"))
+                count = (lambda: f"{now[1]:,} of {total:,}") if total else str
+                shown.enter_context(Meter(total, what, read=lambda: now[1], count=count))
 
         yield update
 

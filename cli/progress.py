@@ -67,18 +67,18 @@ class Lines:
 
     def __init__(self) -> None:
         self._last, self._silence = 0.0, 0.0
-        self._stage, self._had_estimate = "", False
+        self._told: set[tuple[str, bool]] = set()  # stages, and whether with their time left
 
     def show(self, readings: list[Reading], now: float) -> None:
         if not readings or readings[0].elapsed < _FIRST_LINE:
             return
-        stage, has_estimate = readings[-1].what, readings[-1].left is not None
-        if stage != self._stage or has_estimate > self._had_estimate:
-            self._silence = min(self._silence, _FIRST_LINE if stage != self._stage else 0.0)
+        news = readings[-1].what, readings[-1].left is not None
+        if news not in self._told:
+            self._silence = 0.0 if news[1] else min(self._silence, _FIRST_LINE)
         if now - self._last >= self._silence:
             self.say("; ".join(f"{reading.what}: {reading.figures()}" for reading in readings))
             self._last, self._silence = now, min(_LONGEST_SILENCE, 2 * max(self._silence, _FIRST_LINE))
-            self._stage, self._had_estimate = stage, has_estimate
+            self._told.add(news)
 
     def say(self, line: str) -> None:
         sys.stderr.write(f"{line}\n")

@@ -43,6 +43,7 @@ def run_job(job: "Job") -> "Report":
     try:
         print(f"Training into {job.folder.shown}", flush=True)
         with progress_bars() as update:
+            update("starting", 0, 0)  # torch takes seconds to load
             return job.run(update)
     except KeyboardInterrupt:
         if job.folder.checkpoint.exists():

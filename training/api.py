@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from hiddenroles.agents.lookup import AgentSpec
 from hiddenroles.common.fan_out import RaySpec
 from hiddenroles.common.files.claims import one_job
+from hiddenroles.common.signals import saving_on_sigterm
 from hiddenroles.envs.adapters.constructors import game_for
 from hiddenroles.evaluation.lift import Report
 from hiddenroles.training.run.job import DEFAULT_GAMES, Job, exploiter
@@ -15,6 +16,7 @@ from hiddenroles.training.run.sweep import Sweep
 Folder: TypeAlias = str | os.PathLike[str] | None
 
 
+@saving_on_sigterm()
 @one_job()
 def train(
     game: str,
@@ -63,6 +65,7 @@ def train(
     return job.claim().run()
 
 
+@saving_on_sigterm()
 @one_job()
 def train_many(
     game: str,
@@ -117,6 +120,7 @@ def train_many(
     return dict(Sweep(game, options, settings, sweep, ray, **rest).run())
 
 
+@saving_on_sigterm()
 @one_job()
 def exploit(
     game: str,
