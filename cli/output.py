@@ -15,6 +15,7 @@ from hiddenroles.common.progress import Meter, Work, stage
 from hiddenroles.common.signals import uninterrupted
 
 _PIPE_WIDTH = 130
+_SELF_METERED = "evaluating"  # whose own meters move between its calls back
 
 
 def save_json(path: Path | None, results: object) -> None:
@@ -55,7 +56,8 @@ def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
             if is_new:
                 shown.close()
                 count = (lambda: f"{now[1]:,} of {total:,}") if total else str
-                shown.enter_context(Meter(total, what, read=lambda: now[1], count=count))
+                told = Meter(total, what, read=lambda: now[1], count=count)
+                shown.enter_context(stage(what, count) if what == _SELF_METERED else told)
 
         yield update
 

@@ -180,6 +180,7 @@ class Evaluation:
     def run(self, progress: Callable[[int], None] = lambda deals: None) -> Report:
         agents = self._agent, self._opponent
         play = functools.partial(play_duplicates, self._played, *agents, self._seed, self._seats, bool(self._recorder))
+        progress(self.done)
         with closing(spread(play, blocks_of(self._games, [*agents]), self._ray, self._games)) as blocks:
             for block in blocks:
                 with uninterrupted():

@@ -101,7 +101,7 @@ def test_figures_are_short():
 
 def test_work_that_calls_back_shows_one_stage_at_a_time():
     with watching(Watch()) as watch, progress_bars() as update:
-        for what, done in [("training", 1), ("training", 3), ("evaluating", 2), ("evaluating", 1)]:
+        for what, done in [("training", 1), ("training", 3), ("saving", 2), ("saving", 1)]:
             update(what, done, 4)
             assert [(meter.what, share) for meter, share in watch.stages()] == [(what, done / 4)]
 
@@ -137,10 +137,10 @@ def readings(monkeypatch, folder):
     [
         ("evaluate one-night bots:policy --against random --games 400", "evaluating"),
         ("evaluate one-night bots:Player --against random --games 2", "evaluating"),
-        ("evaluate mastermind bots:Player --against random --games 1", "evaluating"),
         ("tournament one-night bots:Player random --players 3 --games 2", "playing"),
         ("playtest one-night bots:policy --games 20 --sweep talk_rounds=1,2", "playing"),
         ("deception one-night bots:Player --model random --players 3 --games 3", "playing"),
+        ("train one-night --players 3 --steps 1 --games 20 --against bots:policy", "evaluating"),
         ("watch one-night bots:Player", "playing"),
         ("exploit one-night bots:policy --exact --players 3 --set talk_rounds=1 --set vocabulary=roles", "asking"),
     ],
