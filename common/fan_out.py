@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 from unittest.mock import patch
 from urllib.parse import urlsplit
@@ -112,6 +113,30 @@ def _keeping_sigterm() -> Iterator[None]:
         yield
 
 
+def _processes_of(ray: Any) -> set[Any]:
+    """This process's children that run a program from Ray's folder, and their descendants."""
+    import psutil
+
+    found, folder = set(), str(Path(ray.__file__).parent) + os.sep
+    for child in psutil.Process().children():
+        with suppress(psutil.Error):
+            if any(word.startswith(folder) for word in child.cmdline()[:3]):
+                found |= {child, *child.children(recursive=True)}
+    return found
+
+
+def _shut_down(ray: Any, processes: set[Any]) -> None:
+    """Ray alone would leave behind those of its processes that were still starting."""
+    import psutil
+
+    try:
+        ray.shutdown()
+    finally:
+        for process in processes:
+            with suppress(psutil.Error):  # as for one that has ended, even if another has its id
+                process.kill()
+
+
 @contextmanager
 def ray_running(spec: RaySpec) -> Iterator[Any]:
     """Yields the module. A Ray that the program has already started is used, and left running."""
@@ -122,13 +147,14 @@ def ray_running(spec: RaySpec) -> Iterator[Any]:
             _check_joined(ray, str(spec))
         yield ray
         return
+    earlier = _processes_of(ray)
     try:
         with Meter(None, "starting Ray"), _keeping_sigterm():
             _start_local() if spec in (True, LOCAL) else _connect(str(spec))
         yield ray
     finally:
         with uninterrupted():
-            ray.shutdown()
+            _shut_down(ray, _processes_of(ray) - earlier)
 
 
 class _Shares:

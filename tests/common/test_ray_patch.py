@@ -2,7 +2,10 @@
 
 import ast
 import os
+import signal
 import socket
+import subprocess
+import sys
 from pathlib import Path
 from unittest import mock
 
@@ -71,3 +74,31 @@ def test_a_ray_that_cannot_be_patched_is_not_started(init, monkeypatch, owner, n
     with pytest.raises(InputError, match="cannot be kept local"), ray_running(True):
         pass
     init.assert_not_called()
+
+
+def test_a_stop_while_ray_starts_leaves_none_of_its_processes(init):
+    def sleeper(*words):
+        return subprocess.Popen([sys.executable, "-cimport time; time.sleep(60)", *words])
+
+    def start_up(*_, **__):
+        started.extend([sleeper(str(Path(ray.__file__).with_name("raylet"))), sleeper("the user's own")])
+        raise KeyboardInterrupt
+
+    started, init.side_effect = [], start_up
+    with pytest.raises(KeyboardInterrupt), ray_running(True):
+        pass
+    rays, users = started
+    assert rays.wait() != 0
+    assert users.poll() is None
+    users.kill()
+    users.wait()
+
+
+def test_ray_is_started_without_its_handlers_for_sigterm(init):
+    def start_up(*_, **__):
+        ray._private.utils.set_sigterm_handler(print)
+        assert ray_constants.RAY_DISABLE_FAILURE_SIGNAL_HANDLER
+
+    init.side_effect, before = start_up, signal.getsignal(signal.SIGTERM)
+    with ray_running(True):
+        assert signal.getsignal(signal.SIGTERM) == before
