@@ -24,14 +24,14 @@ _FIRST_LINE, _LONGEST_SILENCE = 2.5, 60.0  # in a log; each silence is twice the
 class Reading(NamedTuple):
     what: str
     share: float | None
-    count: str
+    counted: str
     elapsed: float
     left: float | None
 
     def figures(self) -> str:
         share = "" if self.share is None else percent(self.share)
         left = "" if self.left is None else f"about {duration(self.left)} left"
-        return ", ".join(filter(None, [share, self.count, f"{duration(self.elapsed)} so far", left]))
+        return ", ".join(filter(None, [share, self.counted, f"{duration(self.elapsed)} so far", left]))
 
 
 def percent(share: float) -> str:

@@ -235,7 +235,7 @@ class _Flight:
             raise InputError(f"an agent cannot be sent to Ray's workers: {str(error).splitlines()[0]}") from None
         self._ray, self._meter, self._release = ray, meter, version("hiddenroles")
         self._attempt = ray.remote(max_retries=_RETRIES)(_attempt)
-        self._actor = ray.remote(num_cpus=0, max_restarts=-1)(_Shares).remote() if is_watched() else None
+        self._actor: Any = ray.remote(num_cpus=0, max_restarts=-1)(_Shares).remote() if is_watched() else None
         self._news = self._actor and self._actor.take.remote()
         self._counted: dict[int, float] = {}  # by piece: how much of its size is on the meter
         self._sizes: dict[int, float] = {}

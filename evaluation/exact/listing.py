@@ -87,7 +87,7 @@ class StrategyListing:
     def rows(self) -> Iterator[tuple[Any, ...]]:
         """Each move of each decision that comes up, with the talk that leads to it."""
         tree, game = self._tree, self._tree.game
-        with Meter(np.count_nonzero(self._played >= _RAREST_ROW), "writing the strategy") as meter:
+        with Meter(int(np.count_nonzero(self._played >= _RAREST_ROW)), "writing the strategy") as meter:
             for layer, point, knows, moves in self._layers():
                 played, chances = layer.of(self._played), layer.of(self._strategy)
                 cases, talks, actions = np.nonzero(played.transpose(0, 2, 1) >= _RAREST_ROW)
