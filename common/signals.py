@@ -50,6 +50,8 @@ def uninterrupted(*, long: bool = False) -> Iterator[None]:
         yield
         return
     received: set[int] = set()
+    if long:  # such work speaks for itself
+        _process.stop_notice = ""
 
     def hold(number: int, frame: object) -> None:
         if long and number == signal.SIGINT and number in received:
