@@ -66,11 +66,12 @@ class Lines:
     """For a log, which must stay short and free of control codes."""
 
     def __init__(self) -> None:
-        self._last, self._silence = 0.0, 0.0
+        self._began, self._last, self._silence = math.inf, 0.0, 0.0
         self._told: set[tuple[str, bool]] = set()  # stages, and whether with their time left
 
     def show(self, readings: list[Reading], now: float) -> None:
-        if not readings or readings[0].elapsed < _FIRST_LINE:
+        self._began = min(self._began, now - readings[0].elapsed) if readings else self._began
+        if not readings or now - self._began < _FIRST_LINE:
             return
         news = readings[-1].what, readings[-1].left is not None
         if news not in self._told:
