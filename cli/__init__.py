@@ -10,7 +10,7 @@ from contextlib import nullcontext
 import click
 
 from hiddenroles.cli.progress import showing_progress
-from hiddenroles.cli.repeats import StrictGroup
+from hiddenroles.cli.repeats import RepeatCheckingGroup
 from hiddenroles.cli.streams import outliving_readers, printing_notices
 from hiddenroles.common.console import explain_loss, use_stand_ins
 from hiddenroles.common.errors import InputError
@@ -31,7 +31,9 @@ def _all_commands() -> list[click.Command]:
     return [getattr(importlib.import_module(f"{package.__name__}.{name}"), name) for name in names]
 
 
-@click.group(cls=StrictGroup, commands=_all_commands(), context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=RepeatCheckingGroup, commands=_all_commands(), context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name="hiddenroles")
 def _commands() -> None:
     """Hidden-role card games for training and measuring bots. GAME is one-night or mastermind."""

@@ -9,6 +9,7 @@ from hiddenroles.common.arrays import Array
 
 Z = 1.959963984540054  # the normal distribution's 97.5% point
 _FEWEST_SEATS = 20
+_TABLED = 4  # degrees of freedom
 
 
 @dataclass(frozen=True)
@@ -34,10 +35,11 @@ class Estimate:
 
 
 def _t_quantile(freedom: int) -> float:
-    """Student's 97.5% point, to the three places of a printed table, as stored reports have it."""
+    """Student's 97.5% point. For the fewest deals it has the three places of a printed table, as stored reports do."""
     from scipy.special import stdtrit  # here, so that commands with no interval start sooner
 
-    return round(float(stdtrit(freedom, 0.975)), 3)
+    quantile = float(stdtrit(freedom, 0.975))
+    return round(quantile, 3) if freedom <= _TABLED else quantile
 
 
 def widening(units: int) -> float:

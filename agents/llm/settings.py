@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from hiddenroles.common.checks import check_choice, check_flag, check_number, check_whole
 from hiddenroles.common.errors import InputError
+from hiddenroles.common.notices import notify
 from hiddenroles.envs.core.option_text import parse_value
 from hiddenroles.envs.core.phrases import LANGUAGES
 
@@ -64,6 +65,7 @@ def parse_settings(agent: str) -> ModelSettings:
     for key, _, value in (pair.lower().partition("=") for pair in pairs):
         name = check_choice("llm setting", key.strip(), _CHECKS)
         setting = _CHECKS[name](name, parse_value(value.strip()))
-        if given.setdefault(name, setting) != setting:
-            raise InputError(f"the llm setting {name} is given twice, with different values")
+        if given.get(name, setting) != setting:
+            notify(f"the llm setting {name} is given more than once; only the last is used")
+        given[name] = setting
     return ModelSettings(model, **given)

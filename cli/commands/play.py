@@ -73,7 +73,7 @@ def play(
     place = None if seat is None else seat_named(game, seat)
     if terminal:
         if port:
-            raise click.UsageError("--port is for the page, so it cannot go with --terminal")
+            _warn("--port is for the page, so it does nothing with --terminal")
         play_at_prompt(Session(game, fill_seats(game, agents), seed, 0, place), language, Recorder(record))
         return
     require_web()

@@ -55,15 +55,16 @@ def test_a_file_that_cannot_be_written_costs_nothing_else(folder, run):
     ("command", "message"),
     [
         ("play one-night --seat 0 --seat 1", "--seat takes one value"),
-        ("evaluate one-night random --against random --against=scripted", "--against takes one value"),
-        ("describe one-night --config a.toml --config b.toml", "--config takes one value"),
-        ("watch one-night --json a --json b", "--json takes one value"),
-        ("evaluate one-night random --ray --ray here", "--ray takes one value"),
-        ("watch one-night llm:a,retries=1,retries=2", "retries is given twice"),
-        ("play one-night --terminal --port 8000", "cannot go with --terminal"),
+        ("evaluate chess random --against random --against=scripted", "only the last, 'scripted', is used"),
+        ("describe one-night --config a.toml --config b.toml", "only the last, 'b.toml', is used"),
+        ("watch chess --json a --json b", "--json is given more than once"),
+        ("evaluate chess random --ray here --ray", "--ray is given more than once"),
+        ("watch one-night llm:a,retries=1,retries=2", "retries is given more than once"),
+        ("play one-night nobody --terminal --port 8000", "does nothing with --terminal"),
     ],
 )
 def test_of_two_values_neither_is_taken_silently(folder, run, command, message):
+    """Each command then fails, so that it does no work."""
     assert message in run(command, status=2).err
 
 
