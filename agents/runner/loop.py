@@ -1,6 +1,7 @@
 """The one loop that plays games: it asks whichever agent is to move in each, and plays the answer."""
 
 import contextlib
+import itertools
 import queue
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -100,6 +101,7 @@ class Runner:
                     if stopped.is_set():
                         return
 
+        list(itertools.islice(self.steps(rows), 2))  # one round, so that any compiling is done on the caller's thread
         try:
             with one_blas_thread():
                 share_tasks(play_group, groups)

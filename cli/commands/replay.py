@@ -27,8 +27,9 @@ def replay(
     json_file: Path | None,
 ) -> None:
     """Verify that the games in a record FILE replay to their results, and narrate the first."""
-    from hiddenroles.cli.output import counter, deliver, save_json
+    from hiddenroles.cli.output import deliver, save_json
     from hiddenroles.common.files.atomic import write_atomically
+    from hiddenroles.common.progress import stage
     from hiddenroles.evaluation.verification import verify
     from hiddenroles.ui.table.review import replay_page, review_of
 
@@ -42,9 +43,9 @@ def replay(
     claim_input(file, "the records in it")
     if model is not None and html is None:
         raise click.UsageError("--model is for the page, so it needs --html")
-    with counter("games") as count:
-        checked = verify(file, place, csv, count, viewer.lower())
-    reviews = [review_of(checked.record, model, patient=model is not None)] if html else []
+    checked = verify(file, place, csv, viewer.lower())
+    with stage("making the page"):
+        reviews = [review_of(checked.record, model, patient=model is not None)] if html else []
     deliver(
         lambda: write_atomically(html, replay_page(reviews, viewer.lower(), language)) if html else None,
         lambda: save_json(json_file, checked.to_dict(viewer.lower())),
