@@ -28,10 +28,14 @@ def count(members: int) -> int:
     return total
 
 
-@inlined
+def _count_below(members: int) -> int:
+    return count((members & -members) - 1)
+
+
+@compiled_as(_count_below)
 def lowest(members: int) -> int:
     """The lowest member of a set that is not empty."""
-    return count((members & -members) - 1)
+    return int(members & -members).bit_length() - 1
 
 
 @inlined

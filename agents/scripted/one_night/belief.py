@@ -19,7 +19,7 @@ from hiddenroles.agents.scripted.one_night.mind import (
     kind_of,
 )
 from hiddenroles.envs.core.arithmetic import count, has, lowest, only
-from hiddenroles.envs.core.structs import MAX_PLACES, MAX_SEATS, NONE
+from hiddenroles.envs.core.structs import MAX_PLACES, NONE
 from hiddenroles.envs.engine.jit.compiled import inlined, rule
 from hiddenroles.envs.one_night import roles
 from hiddenroles.envs.one_night.config import Config
@@ -168,9 +168,9 @@ def _deal_wolves(mind: Mind, config: Config, wolves: int, private: bool) -> None
 
 
 @rule
-def _assume_odd_seat(mind: Mind, config: Config, wolves: int, seat: int, reason: int) -> float:
+def _assume_odd_seat(mind: Mind, world: World, config: Config, wolves: int, seat: int, reason: int) -> float:
     """Returns the chance that it robbed any one wolf."""
-    world, story = mind.worlds[GUESS], mind.stories[seat]
+    story = mind.stories[seat]
     if reason == HONEST_WOLF:  # a nurarihyon that gave its card away, or a wolf that knows it was robbed
         world.weight *= 0.3 if story.role == roles.NURARIHYON else 0.02
         return 0.0
@@ -189,15 +189,14 @@ def _assume_odd_seat(mind: Mind, config: Config, wolves: int, seat: int, reason:
 @inlined
 def _holders(world: World, config: Config, role: int) -> int:
     seats = 0
-    for seat in range(MAX_SEATS):  # a fixed count compiles to a few wide instructions
+    for seat in range(config.players):
         seats |= (world.card[seat] == role) << seat
-    return seats & only(config.players) - 1
+    return seats
 
 
 @rule
-def _assume_stories(mind: Mind, config: Config, sincere: int, private: bool) -> None:
+def _assume_stories(mind: Mind, world: World, config: Config, sincere: int, private: bool) -> None:
     """Looks, then swaps, in the order of the night."""
-    world: World = mind.worlds[GUESS]
     looking, swapping = (sincere | private) & mind.looked, (sincere | private) & mind.swapped
     early = late = 0
     if swapping & swapping - 1:
@@ -215,8 +214,8 @@ def _assume_stories(mind: Mind, config: Config, sincere: int, private: bool) -> 
 
 
 @rule
-def _weigh_opinions(mind: Mind, sincere: int, holding: int) -> None:
-    world, speakers = mind.worlds[GUESS], sincere & mind.opined
+def _weigh_opinions(mind: Mind, world: World, sincere: int, holding: int) -> None:
+    speakers = sincere & mind.opined
     while speakers:
         story = mind.stories[lowest(speakers)]
         speakers &= speakers - 1
@@ -231,7 +230,7 @@ def _consider(mind: Mind, config: Config, belief: Belief, private: bool, wolves:
     """Add one hypothesis to `belief`."""
     mind.worlds[GUESS] = mind.worlds[WOLVES_DEALT]
     world: World = mind.worlds[GUESS]
-    robbed = 0.0 if odd == NONE else _assume_odd_seat(mind, config, wolves, odd, reason)
+    robbed = 0.0 if odd == NONE else _assume_odd_seat(mind, world, config, wolves, odd, reason)
     if world.weight == 0:
         return
     sincere = only(odd) if reason == HONEST_WOLF else 0
@@ -243,11 +242,11 @@ def _consider(mind: Mind, config: Config, belief: Belief, private: bool, wolves:
             _assume_claim(world, config, seat, mind.stories[seat])
     if world.weight < _NEGLIGIBLE * belief.total:
         return
-    _assume_stories(mind, config, sincere, private)
+    _assume_stories(mind, world, config, sincere, private)
     holding = _holders(world, config, WOLF) | (only(odd) if reason == NEW_WOLF else 0)
     for _ in range(count(mind.shown_wolves & ~holding | mind.shown_others & holding)):
         world.weight *= _DOUBT
-    _weigh_opinions(mind, sincere, holding)
+    _weigh_opinions(mind, world, sincere, holding)
     weight, tanners = world.weight, _holders(world, config, roles.TANNER) if mind.copies[roles.TANNER] else 0
     belief.peace += 0.0 if holding else weight
     belief.total += weight
