@@ -33,6 +33,10 @@ def helpers(monkeypatch):
     return asked
 
 
+def blas_threads():
+    return {info["num_threads"] for info in threadpool_info() if info["user_api"] == "blas"}
+
+
 def positions(game, size=1100):
     batch = module(game).batch(size, skip_forced=True, on_illegal="random")
     for _ in range(9):
@@ -50,7 +54,7 @@ def test_the_default_is_the_cores_that_the_process_may_use(quota, cores, monkeyp
     assert thread_limit() == cores
 
 
-@pytest.mark.parametrize("value", ["0", "-1", "257", "two", "1.5", "9" * 5000])
+@pytest.mark.parametrize("value", ["0", "-1", "257", "two", "1.5", pytest.param("9" * 5000, id="huge")])
 def test_a_bad_limit_is_refused_and_no_agent_is_blamed(value, monkeypatch, run):
     monkeypatch.setenv(VARIABLE, value)
     assert run("evaluate one-night random", 2).err.startswith(f"hiddenroles: {VARIABLE} must be a whole number from 1")
@@ -82,14 +86,13 @@ def test_the_flag_reaches_libraries_that_are_loaded_later(folder, run, monkeypat
     assert "MKL_NUM_THREADS" not in os.environ
 
 
-def test_a_fitted_model_is_the_same_on_any_number_of_blas_threads():
-    generator, answers = np.random.default_rng(0), set()
-    traits, possible = generator.random((4001, 5, 131), np.float32), np.ones((4001, 5), bool)
-    for limit in (1, 3):
-        with threadpool_limits(limit, "blas"):
-            model = Logit(traits, possible, np.arange(4001) % 5, np.arange(4001))
-            answers.add(np.array(model.predict(traits, possible)).tobytes())
-    assert len(answers) == 1
+def test_a_model_is_fitted_on_one_blas_thread(monkeypatch):
+    during, invert = set(), np.linalg.inv
+    threads._blas_libraries.cache_clear()
+    monkeypatch.setattr(np.linalg, "inv", lambda matrix: during.update(blas_threads()) or invert(matrix))
+    with threadpool_limits(2, "blas"):
+        Logit(np.random.default_rng(0).random((9, 3, 2)), np.ones((9, 3), bool), np.arange(9) % 3, np.arange(9))
+    assert during == {1}
 
 
 def test_the_limit_caps_a_batch(helpers):
@@ -111,9 +114,6 @@ def test_a_policy_gives_the_same_bits_on_any_number_of_threads(game, agent, help
 
 
 def test_a_network_uses_one_blas_thread_and_puts_the_setting_back(monkeypatch):
-    def blas_threads():
-        return {info["num_threads"] for info in threadpool_info() if info["user_api"] == "blas"}
-
     batch, observation, mask = positions("one-night", 2)
     policy, during = load("trained", batch), set()
     threads._blas_libraries.cache_clear()  # SciPy may have brought its own since
