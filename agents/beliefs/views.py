@@ -13,6 +13,7 @@ from hiddenroles.common.checks import check_choice, check_whole
 from hiddenroles.common.errors import InputError, quote
 from hiddenroles.common.files.json_text import parse_json
 from hiddenroles.envs.adapters.aec import GameEnv
+from hiddenroles.envs.catalog import game_by_id
 from hiddenroles.envs.core.events import Event
 from hiddenroles.envs.core.random_streams import check_seed
 from hiddenroles.envs.core.structs import NONE
@@ -80,7 +81,7 @@ class _Observed:
         start = view[0]
         if start.get("game") != OneNight.id or not isinstance(start.get("options"), dict):
             raise InputError("this needs the whole of a One Night view; for Mastermind, use SideBeliefs")
-        self.game = OneNight(start["options"])
+        self.game = game_by_id(OneNight.id, start["options"])
         self.view = [{key: value for key, value in event.items() if key != "speech"} for event in view]
         self.viewer = check_choice("viewer", start.get("viewer"), (PUBLIC, *self.game.agents))
         self.model = NoisyModel(model, self.game, noise)
