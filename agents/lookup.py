@@ -13,8 +13,10 @@ from hiddenroles.agents.llm.settings import names_a_model, parse_settings
 from hiddenroles.agents.policies.shipped import shipped_bot
 from hiddenroles.agents.policies.tabular import load_saved
 from hiddenroles.agents.policies.uniform import UniformPolicy
+from hiddenroles.agents.policies.weights import load_weights
 from hiddenroles.agents.scripted import scripted_policy
 from hiddenroles.agents.scripted.styles import STYLES
+from hiddenroles.common.checks import check_path
 from hiddenroles.common.errors import InputError, quote, unknown
 from hiddenroles.envs.catalog import game_of
 from hiddenroles.envs.core.agent import Agent
@@ -24,9 +26,10 @@ AgentSpec: TypeAlias = str | os.PathLike[str] | Agent
 
 FITS_ANY_OPTIONS = ("random", *STYLES)
 BUILT_IN = (*FITS_ANY_OPTIONS, "trained")
+IMPORT_NAME = re.compile(r"[\w.]+:[\w.]+")
 
 
-def load(agent: AgentSpec, env: Any) -> Agent:
+def load(agent: AgentSpec, env: Any, *, features_extractor_class: type | None = None) -> Agent:
     """Find or build an agent for an environment's game and options.
 
     Args:
@@ -35,6 +38,8 @@ def load(agent: AgentSpec, env: Any) -> Agent:
             `"module:object"`, to import your own; or `"llm:MODEL"`, for a language model. A `Policy` or a `Player`
             class is returned as it is.
         env: An environment or batch of the game that the agent will play.
+        features_extractor_class: For the path of a bot that was trained with your own torch network, that network's
+            class. `"PATH@module:Class"` as the agent means the same.
 
     Returns:
         A `Policy`, which maps observations and action masks to probabilities, or a `Player` class.
@@ -42,11 +47,17 @@ def load(agent: AgentSpec, env: Any) -> Agent:
     Raises:
         ValueError: There is no such agent, or it was made for another game or other options.
     """
-    game = game_of(env)
+    if features_extractor_class is not None:
+        return load_weights(check_path("agent", agent), game_of(env), features_extractor_class)
+    return find(agent, game_of(env))
+
+
+def find(agent: AgentSpec, game: Game, *, any_options: bool = False) -> Agent:
+    """With `any_options`, a saved network need only have the game's features and moves."""
     if isinstance(agent, str):
-        return _by_name(agent, game)
+        return _by_name(agent, game, any_options)
     if isinstance(agent, os.PathLike):
-        return load_saved(Path(agent), game)
+        return load_saved(Path(agent), game, any_options=any_options)
     return _checked(agent, quote(agent))
 
 
@@ -59,24 +70,28 @@ def name_of(agent: AgentSpec) -> str:
     return str(getattr(agent, "__name__", type(agent).__name__))
 
 
-def _by_name(name: str, game: Game) -> Agent:
+def _by_name(name: str, game: Game, any_options: bool) -> Agent:
     if name.lower() in STYLES:
         return scripted_policy(game, STYLES[name.lower()])
     if name.lower() in BUILT_IN:
-        return UniformPolicy(game) if name.lower() == "random" else shipped_bot(game)
+        return UniformPolicy(game) if name.lower() == "random" else shipped_bot(game, any_options=any_options)
     if names_a_model(name):
         return model_player(name)
     path = Path(name)
     if name and os.path.exists(name):  # noqa: PTH110 (Path.exists raises on a name that is too long)
-        return load_saved(path, game)
-    if re.fullmatch(r"[\w.]+:[\w.]+", name):
-        return _checked(_imported(name), name)
+        return load_saved(path, game, any_options=any_options)
+    if IMPORT_NAME.fullmatch(name):
+        return _checked(imported("the agent", name), name)
+    saved, _, kind = name.rpartition("@")
+    if saved and IMPORT_NAME.fullmatch(kind):
+        return load_weights(Path(saved), game, imported("the features extractor", kind), any_options=any_options)
     if path.suffix or len(path.parts) > 1:
         raise InputError(f"cannot use the weights {name}: there is no such file or folder")
     raise unknown("agent", name, [*BUILT_IN, "a run folder", "a weights file", "module:object", "llm:MODEL"])
 
 
-def _imported(name: str) -> object:
+def imported(what: str, name: str) -> Any:
+    """`name` is `module:object`. It must come from the caller, and never from a file."""
     module, attributes = name.split(":")
     folder = str(Path.cwd())
     if folder not in sys.path:
@@ -85,7 +100,7 @@ def _imported(name: str) -> object:
     try:
         return functools.reduce(getattr, attributes.split("."), importlib.import_module(module))
     except Exception as error:
-        raise InputError(f"cannot load the agent {name}: {type(error).__name__}: {error}") from error
+        raise InputError(f"cannot load {what} {name}: {type(error).__name__}: {error}") from error
 
 
 def _checked(agent: object, name: str) -> Agent:

@@ -9,7 +9,8 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from hiddenroles.agents.lookup import AgentSpec
+from hiddenroles.agents.lookup import AgentSpec, find, name_of
+from hiddenroles.agents.policies.network import NeuralPolicy
 from hiddenroles.agents.records.recording import Recorder
 from hiddenroles.agents.runner.matches import check_spread, spread, usage_of
 from hiddenroles.agents.runner.seated import Seated
@@ -87,6 +88,7 @@ class Report(Scores):
             played for it.
         without_replaced: The `Scores` without those games, or None if there were no such games or no others.
         usage: Each language model's counts of moves, calls and tokens, by its name.
+        notices: What to know before you read the figures, such as that a bot was trained with other options.
     """
 
     by_role: dict[str, Scores]
@@ -100,6 +102,7 @@ class Report(Scores):
     replaced_games: int
     without_replaced: Scores | None
     usage: dict[str, dict[str, int]]
+    notices: list[str] = dataclasses.field(default_factory=list)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the report as JSON data, the same that `hiddenroles evaluate --json` writes."""
@@ -144,6 +147,22 @@ class Plan(NamedTuple):
     ray: RaySpec = False
 
 
+def _seated(agent: AgentSpec, game: Game) -> Seated:
+    seated = Seated(find(agent, game, any_options=True), game)
+    seated.name = name_of(agent)
+    return seated
+
+
+def option_notices(agents: dict[str, object]) -> list[str]:
+    """A line for each of the agents, given by name, that plays under options other than those it learned."""
+    networks = {name: agent for name, agent in agents.items() if isinstance(agent, NeuralPolicy)}
+    return [
+        f"{name} was trained with other options: {network.other_options}"
+        for name, network in networks.items()
+        if network.other_options
+    ]
+
+
 class Evaluation:
     """An evaluation in progress. After an interruption, `report` covers the deals that were finished."""
 
@@ -154,7 +173,7 @@ class Evaluation:
         self._games = check_whole("games", plan.games, 1, MAX_GAMES)
         self._seed = check_seed(plan.seed)
         self._seats = check_choice("seats", seats, SEAT_MODES)
-        self._agent, self._opponent = Seated(agent, game), Seated(against, game)
+        self._agent, self._opponent = _seated(agent, game), _seated(against, game)
         self._agent.name = name or self._agent.name
         self._ray = check_spread(plan.ray, [self._agent, self._opponent])
         self._recorder = Recorder(plan.record)
@@ -205,6 +224,7 @@ class Evaluation:
             replaced_games=self._replaced_games,
             without_replaced=self._untouched.scores(game) if differs else None,
             usage=usage_of([self._agent, self._opponent]),
+            notices=option_notices({seated.name: seated.agent for seated in (self._agent, self._opponent)}),
         )
 
 
@@ -228,7 +248,8 @@ def evaluate(
     Args:
         game: `"one-night"` or `"mastermind"`.
         agent: The agent to measure: a name such as `"scripted"`, a path, a `Policy` or a `Player` class.
-            `hiddenroles.agents.load` lists every form.
+            `hiddenroles.agents.load` lists every form. A network that was trained with other options may play if they
+            give the same features and moves, and the report's `notices` then say so.
         against: The agent in the other seats. The lift holds for these opponents only.
         games: The number of deals, from 1 to 100 million.
         seed: Fixes the deals and the agents' random choices, so the same seed gives the same games.

@@ -1,142 +1,304 @@
-"""MaskablePPO for whole tables: it is handed each seat's trajectories in place of stepping an env."""
+"""MaskablePPO for whole tables: it plays whole games in place of stepping an env."""
 
+import os
+import random
 from collections import defaultdict
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
-from torch.nn import Linear, functional
+from stable_baselines3.common.callbacks import BaseCallback
+from stable_baselines3.common.policies import BasePolicy
+from stable_baselines3.common.type_aliases import MaybeCallback
+from stable_baselines3.common.utils import explained_variance, update_learning_rate
+from torch.nn import functional
 
+from hiddenroles.agents.policies.weights import MAX_MAGNITUDE, save_weights
 from hiddenroles.common.arrays import Array
+from hiddenroles.common.checks import check_choice, check_number, check_path, check_whole
 from hiddenroles.common.errors import InputError, quote
-from hiddenroles.envs.adapters import spaces
+from hiddenroles.envs.catalog import game_type, make_game
+from hiddenroles.envs.core.agent import Policy
 from hiddenroles.envs.core.game import Game
-from hiddenroles.training.network import share_across_seats, unit_names
-from hiddenroles.training.recipes import UpdateConfig
+from hiddenroles.training.buffer import TrajectoryBuffer
+from hiddenroles.training.collector import Collector
+from hiddenroles.training.isolation import check_device, one_thread, seed_torch
+from hiddenroles.training.networks.policy import TablePolicy
 from hiddenroles.training.rollout import Rollout
-from hiddenroles.training.settings import Network
-from hiddenroles.wrappers.sb3.networks import VisibleFeatures, ppo_preset
+from hiddenroles.training.settings import PPO, SETTINGS, Settings, check_settings, from_caller
+from hiddenroles.training.start import starting_bot
+from hiddenroles.wrappers.sb3.vec_env import BatchVecEnv
 
 _ILLEGAL_LOGIT = -1e8
+_AS_IN_SB3 = ("verbose", "tensorboard_log", "stats_window_size")
+_TERMS = ("policy_gradient_loss", "value_loss", "entropy_loss", "imitation_loss", "sincere_imitation_loss", "role_loss")
+
+State = tuple[dict[str, int], dict[str, Array]]  # counters and tensors
 
 
-def check_device(name: str) -> torch.device:
-    """SB3 would fall back to the CPU without a word."""
-    try:
-        device = torch.device(name)
-        torch.ones(1, device=device).item()
-    except Exception as error:  # torch raises a different type for each backend
-        raise InputError(f"torch cannot use the device {quote(name)}: {str(error).splitlines()[0][:200]}") from None
-    return device
+class RolloutCallback(BaseCallback):
+    """A callback that need not be told of each decision."""
 
-
-def _fresh(inputs: int, outputs: int, gain: float) -> Linear:
-    layer = Linear(inputs, outputs)
-    torch.nn.init.orthogonal_(layer.weight, gain)
-    torch.nn.init.zeros_(layer.bias)
-    return layer
-
-
-def _scaled(features: torch.Tensor, extractor: torch.nn.Module) -> torch.Tensor:
-    """What the extractor gives, for features that were already picked out: NumPy does that much faster."""
-    return features.float().mul_(extractor.get_buffer("scale"))
+    def _on_step(self) -> bool:
+        return True
 
 
 class TablePPO(MaskablePPO):
-    """The stock policy and loss, with a critic that sees the state and a term for imitation."""
+    """The algorithm under `train`: sb3-contrib's `MaskablePPO`, for games in which it may hold several seats.
 
-    def __init__(self, game: Game, seed: int, device: torch.device, network: Network) -> None:
-        units = unit_names(game.players, network.seat_units, network.table_units)
-        settings = ppo_preset(game)
-        settings.update(batch_size=network.minibatch, gae_lambda=network.gae_lambda)
-        settings["policy_kwargs"] |= {"net_arch": [len(units)] * 2, "share_features_extractor": False}
-        super().__init__("MlpPolicy", None, seed=seed, device="cpu", _init_setup_model=False, **settings)  # type: ignore[arg-type]
-        self.observation_space, self.action_space = spaces.feature_space(game), spaces.action_space(game)
-        self.n_envs = 1
-        self._setup_model()
-        self._network = network
-        self._seen = np.flatnonzero(game.layout.visible)
-        self._judged = np.arange(len(game.layout.names)) if network.state_critic else self._seen
-        self._extend_policy(game, units)
-        self.device = device
-        self.policy.to(device)
-        self.policy.optimizer = torch.optim.Adam(self.policy.parameters(), eps=1e-5, fused=device.type == "cpu")
+    Each seat's decisions form one trajectory, the critic sees the secrets in `state()`, and the loss has a term for
+    imitation. All else is SB3's: `learn`, `predict`, callbacks, the logger, and `save` and `load`, which use pickle.
+    A step is one decision of the learner's, as if there were one env. A rollout is whole games, of about `n_steps`.
 
-    def _extend_policy(self, game: Game, units: list[str]) -> None:
-        policy, layout, names = self.policy, game.layout, np.array(game.layout.names)
-        actor, critic = policy.mlp_extractor.policy_net, policy.mlp_extractor.value_net
-        seen, judged = names[self._seen].tolist(), names[self._judged].tolist()
-        critic[0] = _fresh(len(judged), len(units), 2**0.5)
-        policy.vf_features_extractor = VisibleFeatures(
-            spaces.feature_space(game), self._judged.tolist(), layout.typical[self._judged].tolist()
-        )
-        layers = [(actor[0], units, seen), (actor[2], units, units), (policy.action_net, game.action_names, units)]
-        layers += [(critic[0], units, judged), (critic[2], units, units), (policy.value_net, ["value"], units)]
-        if self._network.role_loss:
-            block = game.parts.training.role_block
-            self._roles, self._roles_shape = layout.slices[block], layout.shapes[block]
-            policy.role_net = self._role_net = _fresh(len(units), len(names[self._roles]), 0.01)
-            layers.append((self._role_net, names[self._roles].tolist(), units))
-        for layer, outputs, inputs in layers if self._network.shared_seats else ():
-            assert isinstance(layer, Linear)
-            share_across_seats(layer, outputs, inputs)
+    Args:
+        policy: `"MlpPolicy"`.
+        env: `"one-night"` or `"mastermind"`. It deals its own games, so it takes no environment.
+        device: The torch device for the networks. The games always run on the CPU.
+        **settings: The game's options, such as `players=5`; SB3's `verbose`, `tensorboard_log` and `stats_window_size`;
+            and those keywords of `train` that decide the weights, such as `recipe`, `against`, `start_from`, `seed`,
+            `learning_rate` and `policy_kwargs`. `help(train)` explains them.
 
-    def _values(self, judged: torch.Tensor) -> torch.Tensor:
-        hidden = self.policy.mlp_extractor.forward_critic(_scaled(judged, self.policy.vf_features_extractor))
-        values: torch.Tensor = self.policy.value_net(hidden).squeeze(1)
-        return values
+    Attributes:
+        num_timesteps: The learner's decisions so far.
+        policy: The actor and the critic, as a `MaskableActorCriticPolicy`.
+        policy_aliases: The policies that can be named.
+        rollout_buffer: The latest rollout. Its arrays have SB3's names, and a row for each decision.
+    """
 
-    def _losses(self, batch: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
-        policy = self.policy
-        hidden = policy.mlp_extractor.forward_actor(_scaled(batch["seen"], policy.pi_features_extractor))
-        logs = policy.action_net(hidden).masked_fill(batch["legal"] == 0, _ILLEGAL_LOGIT).log_softmax(1)
-        ratio = (logs.gather(1, batch["action"][:, None]).squeeze(1) - batch["log_probability"]).exp()
-        advantage = batch["advantage"]
-        advantage = (advantage - advantage.mean()) / (advantage.std() + 1e-8) if len(advantage) > 1 else advantage
-        clip = self.clip_range(1.0)  # type: ignore[operator]
+    policy_aliases: ClassVar[dict[str, type[BasePolicy]]] = {"MlpPolicy": TablePolicy}
+    policy: TablePolicy
+    rollout_buffer: TrajectoryBuffer
+
+    def __init__(self, policy: str, env: str, *, device: str | torch.device = "cpu", **settings: Any) -> None:
+        if env is None and "_init_setup_model" in settings:  # SB3's `load` fills in the rest
+            super().__init__(policy, env, device=device, **settings)
+            return
+        check_choice("policy", policy, self.policy_aliases)
+        if not isinstance(env, str):
+            raise InputError(f"TablePPO deals its own games, so give it a game's name, not {quote(env)}")
+        declared = [option.name for option in game_type(env).declared_options]
+        for name in settings:
+            check_choice("keyword", name, [*declared, *_AS_IN_SB3, *(name for name in SETTINGS if name != "steps")])
+        options, stock = ({key: settings.pop(key) for key in keys if key in settings} for keys in (declared, _AS_IN_SB3))
+        self._set_up(make_game(env, options), check_settings(env, from_caller(settings)), device, **stock)
+
+    def _set_up(self, game: Game, settings: Settings, device: Any, resuming: bool = False, **stock: Any) -> None:
+        bot, policy_kwargs, network = None, settings.policy_kwargs, settings.network
+        if settings.start_from is not None and not resuming:
+            bot, policy_kwargs = starting_bot(settings.start_from, game, policy_kwargs)
+        ppo = {name: default for name, (_, default) in PPO.items()}
+        ppo |= {"batch_size": network.minibatch, "gae_lambda": network.gae_lambda}
+        ppo |= {"n_steps": game.parts.training.steps_per_iteration, "learning_rate": 0.0, **settings.ppo}
+        self._own_rate = "learning_rate" in settings.ppo
+        self._collector = Collector(game, settings, ppo["n_steps"])
+        with one_thread():
+            super().__init__(
+                "MlpPolicy",
+                _spaces_env(game),
+                policy_kwargs=policy_kwargs | {"game": game, "network": network},
+                rollout_buffer_class=TrajectoryBuffer,
+                seed=settings.seed,
+                device=check_device(device),
+                **ppo | stock,
+            )
+        self.policy.make_optimizer()
+        if bot is not None:
+            self.policy.set_actor(bot)
+
+    def set_random_seed(self, seed: int | None = None) -> None:
+        """Seed the global generators as SB3 does, but no GPU's other than the model's own.
+
+        Args:
+            seed: From 0 to 2**32 - 1. None changes nothing. The games keep the seed that the model was made with.
+        """
+        if seed is not None:
+            random.seed(seed)
+            np.random.seed(seed)  # noqa: NPY002
+            seed_torch(seed, self.device)
+
+    def learn(  # type: ignore[override]
+        self, total_timesteps: int, callback: MaybeCallback = None, *arguments: Any, **keywords: Any
+    ) -> Self:
+        """Train, as `MaskablePPO.learn` does. Return the model.
+
+        Args:
+            total_timesteps: The decisions to train on. The recipe's schedules run over them.
+            callback: An SB3 callback, or a list. `on_step` is called for each decision once the rollout is played, and
+                finds that decision's `actions`, `rewards`, `dones` and `infos` in `locals`.
+            *arguments: SB3's others, in its order.
+            **keywords: SB3's others. With `reset_num_timesteps=False`, the cloning and the schedules do not start over.
+        """
+        names = ("log_interval", "tb_log_name", "reset_num_timesteps", "use_masking", "progress_bar")
+        keywords = dict(zip(names[: len(arguments)], arguments, strict=True), **keywords)
+        if not keywords.get("use_masking", True):
+            raise InputError("use_masking must be true: an illegal move cannot be played")
+        afresh, collector = keywords.get("reset_num_timesteps", True), self._collector
+        steps = check_whole("total_timesteps", total_timesteps, 0, 10**11)
+        collector.plan(steps if afresh else self.num_timesteps + steps, afresh=afresh)
+        callbacks = callback if isinstance(callback, list) else [] if callback is None else [callback]
+        self._watched = keywords.get("progress_bar") or not all(isinstance(one, RolloutCallback) for one in callbacks)
+        if self.env is None:  # after `load`
+            self.set_env(_spaces_env(collector.game))
+        with one_thread():
+            return super().learn(steps, callback, **keywords)
+
+    def collect_rollouts(self, env: Any, callback: BaseCallback, rollout_buffer: Any, *unused: Any, **_: Any) -> bool:
+        """Play an iteration's games, as `learn` asks. Return False if the callback stopped training.
+
+        Args:
+            env: Not stepped. The recipe says who sits at the tables.
+            callback: It is told of the rollout and its decisions.
+            rollout_buffer: The buffer to fill.
+            *unused: SB3's other arguments.
+            **_: The same.
+        """
+        self.policy.set_training_mode(False)
+        rollout_buffer.reset()
+        callback.on_rollout_start()
+        rollout, config, generator = self._collector.play(self.policy.actor())
+        with torch.no_grad(), torch.nn.utils.parametrize.cached():
+            parts = np.array_split(self._judged(rollout), len(rollout.last) // 2048 + 1)
+            values = torch.cat([self.policy.critic_values(part) for part in parts]).cpu().numpy()
+        rollout_buffer.fill(rollout, values, config, generator)
+        episodes = rollout.episodes()
+        if not self._watched:
+            self.num_timesteps += len(values)
+        elif not self._replay(rollout, episodes, callback):
+            return False
+        assert self.ep_info_buffer is not None
+        self.ep_info_buffer.extend(episodes)
+        self.logger.record("train/mean_return", float(rollout.reward.sum() / len(episodes)))
+        callback.update_locals({"rollout_buffer": rollout_buffer})
+        callback.on_rollout_end()
+        return True
+
+    def _replay(self, rollout: Rollout, episodes: list[dict[str, float]], callback: BaseCallback) -> bool:
+        """Show the callback each decision, as if one env had played the trajectories in turn."""
+        ended, following = iter(episodes), np.roll(rollout.observation, -1, axis=0)
+        columns = {"actions": rollout.action, "rewards": rollout.reward, "dones": rollout.last, "new_obs": following}
+        for row, last in enumerate(rollout.last.tolist()):
+            self.num_timesteps += 1
+            step = {name: column[row : row + 1] for name, column in columns.items()}
+            callback.update_locals(step | {"infos": [{"episode": next(ended)} if last else {}]})
+            if not callback.on_step():
+                return False
+        return True
+
+    def _judged(self, rollout: Rollout) -> Array:
+        return rollout.state if self.policy.network.state_critic else rollout.observation
+
+    def _losses(self, rows: Array, clip: float, clip_values: float | None) -> dict[str, torch.Tensor]:
+        """The terms of the loss, and then two figures that are only logged."""
+        buffer, rollout, policy = self.rollout_buffer, self.rollout_buffer.rollout, self.policy
+
+        def column(array: Array) -> torch.Tensor:
+            return torch.from_numpy(array[rows]).to(self.device)
+
+        latent = policy.actor_latent(buffer.observations[rows])
+        logs = policy.action_net(latent).add(1 - column(buffer.action_masks), alpha=_ILLEGAL_LOGIT).log_softmax(1)
+        log_ratio = logs.gather(1, column(buffer.actions)[:, None]).squeeze(1) - column(buffer.log_probs)
+        ratio, advantages = log_ratio.exp(), column(buffer.advantages)
+        if self.normalize_advantage and len(rows) > 1:
+            advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
+        values = policy.critic_values(self._judged(rollout)[rows])
+        if clip_values is not None:
+            values = (old := column(buffer.values)) + (values - old).clamp(-clip_values, clip_values)
         losses = {
-            "policy": -torch.min(advantage * ratio, advantage * ratio.clamp(1 - clip, 1 + clip)).mean(),
-            "value": functional.mse_loss(self._values(batch["judged"]), batch["return"]),
-            "entropy": (logs.exp() * logs).sum(1).mean(),
+            "policy_gradient_loss": -torch.min(advantages * ratio, advantages * ratio.clamp(1 - clip, 1 + clip)).mean(),
+            "value_loss": functional.mse_loss(values, column(buffer.returns)),
+            "entropy_loss": (logs.exp() * logs).sum(1).mean(),
         }
-        if "teacher" in batch:
-            divergence = functional.kl_div(logs, batch["teacher"], reduction="none").sum(1)
-            losses["imitation"] = divergence.mean()
-            losses["sincere_imitation"] = (divergence * batch["sincere"]).mean()
-        if "roles" in batch:
-            guesses = self._role_net(hidden).view(-1, *self._roles_shape).log_softmax(2).flatten(1)
-            losses["roles"] = -(guesses * batch["roles"]).sum(1).mean() / self._roles_shape[0]
+        if rollout.teacher is not None:
+            divergence = functional.kl_div(logs, column(rollout.teacher), reduction="none").sum(1)
+            if buffer.config.imitation:
+                losses["imitation_loss"] = divergence.mean()
+            losses["sincere_imitation_loss"] = (divergence * column(rollout.sincere)).mean()
+        if policy.network.role_loss:
+            layout = policy.game.layout
+            shape, roles = layout.shapes[policy.role_block], column(rollout.state[:, layout.slices[policy.role_block]])
+            guesses = policy.role_net(latent).view(-1, *shape).log_softmax(2).flatten(1)
+            losses["role_loss"] = -(guesses * roles).sum(1).mean() / shape[0]
+        with torch.no_grad():
+            change = ratio - 1
+            losses |= {"approx_kl": (change - log_ratio).mean(), "clip_fraction": (change.abs() > clip).float().mean()}
         return losses
 
-    def update(
-        self, rollout: Rollout, config: UpdateConfig, teacher: Array | None, generator: np.random.Generator
-    ) -> dict[str, float]:
-        """One pass, since new games are cheaper than a second. `teacher` is its probabilities. Returns mean losses."""
-        arrays = {name: getattr(rollout, name) for name in ("legal", "action", "log_probability")}
-        arrays["seen"] = rollout.observation.take(self._seen, axis=1)
-        arrays["judged"] = rollout.state if self._network.state_critic else arrays["seen"]
-        with torch.no_grad(), torch.nn.utils.parametrize.cached():
-            parts = torch.split(torch.from_numpy(arrays["judged"]).to(self.device), self._network.minibatch)
-            values = torch.cat([self._values(part) for part in parts]).cpu().numpy()
-        arrays["advantage"] = rollout.advantages(values, self.gae_lambda)
-        arrays["return"] = arrays["advantage"] + values
-        if teacher is not None:
-            arrays |= {"teacher": teacher.astype(np.float32), "sincere": rollout.sincere}
-        if self._network.role_loss:
-            arrays["roles"] = rollout.state[:, self._roles]
-        weights = {"policy": config.reinforcement, "value": self.vf_coef, "roles": self._network.role_loss}
-        weights |= {name: getattr(config, name) for name in ("entropy", "imitation", "sincere_imitation")}
-        optimizer, totals = self.policy.optimizer, defaultdict[str, float](float)
-        optimizer.param_groups[0]["lr"] = config.learning_rate
-        count = max(1, round(len(values) / self._network.minibatch))
-        for rows in np.array_split(generator.permutation(len(values)), count):
-            losses = self._losses(
-                {name: torch.from_numpy(array[rows]).to(self.device) for name, array in arrays.items()}
-            )
-            optimizer.zero_grad()
-            torch.stack([weights[name] * loss for name, loss in losses.items()]).sum().backward()  # type: ignore[no-untyped-call]
-            torch.nn.utils.clip_grad_norm_(optimizer.param_groups[0]["params"], self.max_grad_norm, foreach=True)
-            optimizer.step()
-            for name, loss in losses.items():
-                totals[name] += loss.item() / count
-        return dict(totals)
+    def _learn_from_buffer(self, clip: float, clip_values: float | None) -> dict[str, list[float]]:
+        """Returns each minibatch's figures."""
+        config, optimizer, figures = self.rollout_buffer.config, self.policy.optimizer, defaultdict(list)
+        shares = (config.reinforcement, self.vf_coef, config.entropy, config.imitation, config.sincere_imitation)
+        weights = dict(zip(_TERMS, (*shares, self.policy.network.role_loss), strict=True))
+        for _ in range(self.n_epochs):
+            for rows in self.rollout_buffer.minibatches(self.batch_size or self.rollout_buffer.buffer_size):
+                losses = self._losses(rows, clip, clip_values)
+                for name, loss in losses.items():
+                    figures[name].append(loss.item())
+                if self.target_kl is not None and config.reinforcement and figures["approx_kl"][-1] > 1.5 * self.target_kl:
+                    return figures
+                if terms := [weights[name] * loss for name, loss in losses.items() if weights.get(name)]:
+                    total = torch.stack(terms).sum()
+                    figures["loss"].append(total.item())
+                    optimizer.zero_grad()
+                    total.backward()  # type: ignore[no-untyped-call]
+                    parameters = optimizer.param_groups[0]["params"]
+                    torch.nn.utils.clip_grad_norm_(parameters, self.max_grad_norm, foreach=True)
+                    optimizer.step()
+        return figures
+
+    def train(self) -> None:
+        """Learn from the rollout buffer, as `learn` asks, and log SB3's figures and the imitation losses."""
+        buffer, collector, remaining = self.rollout_buffer, self._collector, 1 - self._collector.progress
+        rate = self.lr_schedule(remaining) if self._own_rate else buffer.config.learning_rate
+        update_learning_rate(self.policy.optimizer, check_number("the learning rate", float(rate), 0, 1))
+        clip = self.clip_range(remaining)  # type: ignore[operator]
+        self.policy.set_training_mode(True)
+        figures = self._learn_from_buffer(clip, self.clip_range_vf(remaining) if callable(self.clip_range_vf) else None)
+        self.policy.set_training_mode(False)
+        if not all(float(part.detach().abs().max()) < MAX_MAGNITUDE / 10 for part in self.policy.parameters()):
+            raise InputError("training diverged: a weight has become NaN or huge; try a lower learning_rate")
+        collector.advance(buffer.buffer_size)
+        if buffer.config.reinforcement and collector.wants_snapshot:
+            collector.add_snapshot(self.policy.actor())
+        means = {name: float(np.mean(each)) for name, each in figures.items()}
+        means |= {"entropy": -means["entropy_loss"], "ent_coef": buffer.config.entropy, "learning_rate": rate}
+        means |= {"clip_range": clip, "explained_variance": explained_variance(buffer.values, buffer.returns)}
+        for name, figure in means.items():
+            self.logger.record(f"train/{name}", figure)
+
+    def agent(self) -> Policy:
+        """Return a copy of the actor, which works as an agent in `evaluate` or as an opponent."""
+        return self.policy.actor()
+
+    def save_weights(self, path: str | os.PathLike[str]) -> None:
+        """Save the actor as a weights file, whose path then works as an agent. It holds no pickle.
+
+        Args:
+            path: The file to write, such as `"bot.safetensors"`.
+        """
+        save_weights(self.policy.actor(), check_path("path", path))
+
+
+def _spaces_env(game: Game) -> BatchVecEnv:
+    """SB3 takes the spaces from an env, and callbacks may ask for it. It is never stepped."""
+    return BatchVecEnv(game.name, 1, against="random", **game.options)
+
+
+def make_model(game: Game, settings: Settings, device: str = "cpu", *, resuming: bool = False) -> TablePPO:
+    """From settings that are already checked. When `resuming`, the weights are to come from `restore`."""
+    model = TablePPO.__new__(TablePPO)
+    model._set_up(game, settings, device, resuming)
+    return model
+
+
+def state_of(model: TablePPO) -> State:
+    """Between iterations, all that it takes to go on with the same result."""
+    counters, snapshots = model._collector.state()
+    return counters, model.policy.tensors() | snapshots
+
+
+def restore(model: TablePPO, state: State, steps: int) -> None:
+    """`steps` is what the run then aimed at. Raises KeyError, ValueError or RuntimeError if `state` is damaged."""
+    model.policy.restore(state[1])
+    model._collector.restore(*state, steps, model.policy.actor)
+    model.num_timesteps = model._collector.steps_done

@@ -1,13 +1,18 @@
 """The recipes. Each says, for one iteration of training, who sits where and what the learner is taught."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from hiddenroles.agents.lookup import AgentSpec
 from hiddenroles.agents.scripted.styles import HELD_OUT, STYLES
-from hiddenroles.common.arrays import Array
+from hiddenroles.common.arrays import Array, as_array
+from hiddenroles.common.checks import check_number
+from hiddenroles.common.errors import InputError, quote
 from hiddenroles.envs.core.parts import Schedule
+
+__all__ = ["LEARNER", "OPPONENT", "SNAPSHOT", "Iteration", "UpdateConfig", "fixed", "league", "self_play"]
 
 LEARNER = 0  # in `UpdateConfig.seats`; n > 0 is the config's nth other agent
 OPPONENT, SNAPSHOT = "the run's opponent", "a frozen snapshot"
@@ -15,36 +20,89 @@ SPARRING_STYLES = tuple(style for style in STYLES if style not in ("scripted", H
 
 
 class Iteration(NamedTuple):
-    progress: float  # through the run, from 0 to 1
+    """What a recipe is told about the games that are to be played next.
+
+    Attributes:
+        progress: How far the run has come, from 0 to 1. With `start_from` it begins at 0.75.
+        tables: The number of games.
+        players: The number of seats in each.
+        generator: The source for the recipe's random choices. With any other, the run cannot be repeated.
+        schedule: The game's usual first `learning_rate`, `entropy`, `imitation` and, for sincere seats, `anchor`.
+    """
+
+    progress: float
     tables: int
     players: int
     generator: np.random.Generator
     schedule: Schedule
 
     def falling(self, first: float) -> float:
+        """Return a value that falls in a line to 0 at the end of the run.
+
+        Args:
+            first: Its value at the start.
+        """
         return first * (1 - self.progress)
 
     def one_seat(self) -> Array:
-        """[table, seat] true at one random seat of each table."""
+        """Return a bool array [table, seat] that is true at one random seat of each table."""
         chosen: Array = np.arange(self.players) == self.generator.integers(self.players, size=(self.tables, 1))
         return chosen
 
     def some_seats(self, share: float) -> Array:
+        """Return a bool array [table, seat] that is true at one random seat of each table, and at some others.
+
+        Args:
+            share: The chance that each other seat is chosen.
+        """
         chosen: Array = self.one_seat() | (self.generator.random((self.tables, self.players)) < share)
         return chosen
 
 
 class UpdateConfig(NamedTuple):
-    seats: Array  # [table, seat] who sits there
-    others: tuple[str, ...]  # OPPONENT, SNAPSHOT or an agent's name
+    """What a recipe returns: who sits where in an iteration's games, and what the learner is taught from them.
+
+    A seat is sincere if it believes that it is on the side that needs no lies.
+
+    Attributes:
+        seats: An integer array [table, seat]. `LEARNER` is 0, and n is the nth of `others`, counted from 1.
+        others: The other agents. Each is `OPPONENT`, which is the run's `against`; `SNAPSHOT`, which is one of the
+            learner's earlier selves; or anything that `hiddenroles.agents.load` takes.
+        learning_rate: The optimizer's, unless the run sets its own.
+        entropy: The weight of the entropy bonus, unless the run sets its own.
+        reinforcement: The weight of PPO's policy loss.
+        imitation: The weight of the KL divergence from the teacher.
+        teacher: The agent to imitate, given as in `others`. `scripted` stands in for one that has no probabilities.
+        sincere_imitation: A further weight of that divergence, for sincere seats.
+        lie_fine: What a sincere seat pays for each lie.
+    """
+
+    seats: Array
+    others: tuple[AgentSpec, ...]
     learning_rate: float
     entropy: float = 0.02  # a bluffer must stay random
-    reinforcement: float = 1.0  # the weight of PPO's policy loss
-    imitation: float = 0.0  # the weight of the KL divergence from the teacher
-    teacher: str = OPPONENT
-    # These two are for sincere seats, which believe that they are on the side that needs no lies.
+    reinforcement: float = 1.0
+    imitation: float = 0.0
+    teacher: AgentSpec = OPPONENT
     sincere_imitation: float = 0.0
     lie_fine: float = 0.0
+
+
+def check_config(config: object, iteration: Iteration) -> UpdateConfig:
+    if not isinstance(config, UpdateConfig):
+        raise InputError(f"a recipe must return an UpdateConfig, not {quote(config)}")
+    if not isinstance(config.others, tuple | list):
+        raise InputError(f"a recipe's others must be a tuple of agents, not {quote(config.others)}")
+    seats, shape, most = as_array(config.seats), (iteration.tables, iteration.players), len(config.others)
+    if seats.shape != shape or seats.dtype.kind not in "iu" or seats.min() < 0 or seats.max() > most:
+        raise InputError(f"a recipe's seats must be an integer array of shape {list(shape)}, from 0 to {most}")
+    if not (seats == LEARNER).any():
+        raise InputError("a recipe must give the learner a seat")
+    weights: dict[str, Any] = {}
+    for name in ("learning_rate", "entropy", "reinforcement", "imitation", "sincere_imitation", "lie_fine"):
+        value = getattr(config, name)
+        weights[name] = check_number(f"a recipe's {name}", value.item() if isinstance(value, np.number) else value, 0, 100)
+    return config._replace(seats=seats.astype(np.int64), **weights)
 
 
 def _cloning(iteration: Iteration, teacher: str) -> UpdateConfig:
@@ -61,19 +119,40 @@ def _reinforcing(iteration: Iteration, seats: Array, others: tuple[str, ...]) ->
 
 
 def fixed(iteration: Iteration) -> UpdateConfig:
-    """Copy the opponent, then learn to beat it from one seat. This is a best response: any lie that works is kept."""
+    """Copy the opponent, then learn to beat it from one seat. This is a best response: any lie that works is kept.
+
+    Args:
+        iteration: The games to plan.
+
+    Returns:
+        Their `UpdateConfig`.
+    """
     if iteration.progress < 0.1:
         return _cloning(iteration, OPPONENT)
     return _reinforcing(iteration, np.where(iteration.one_seat(), LEARNER, 1), (OPPONENT,))
 
 
 def self_play(iteration: Iteration) -> UpdateConfig:
-    """The learner in every seat, from scratch. Nothing ties the words to their meaning."""
+    """The learner in every seat, from scratch. Nothing ties the words to their meaning.
+
+    Args:
+        iteration: The games to plan.
+
+    Returns:
+        Their `UpdateConfig`.
+    """
     return UpdateConfig(np.full((iteration.tables, iteration.players), LEARNER), (), iteration.falling(2e-3))
 
 
 def league(iteration: Iteration) -> UpdateConfig:
-    """Copy `scripted`, then play among strangers, past selves and peers, with the words tied to their meaning."""
+    """Copy `scripted`, then play among strangers, past selves and peers, with the words tied to their meaning.
+
+    Args:
+        iteration: The games to plan.
+
+    Returns:
+        Their `UpdateConfig`.
+    """
     if iteration.progress < 0.06:
         return _cloning(iteration, "scripted")
     others = (OPPONENT, *iteration.generator.choice(SPARRING_STYLES, 2, replace=False).tolist(), "random", SNAPSHOT)

@@ -1,5 +1,6 @@
 """Whole games played by the learner, cut into one trajectory for each of its seats."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -8,12 +9,18 @@ from hiddenroles.agents.policies.network import NeuralPolicy
 from hiddenroles.agents.runner.loop import play_games
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.common.arrays import Array
+from hiddenroles.common.checks import check_choice, check_number
+from hiddenroles.common.errors import InputError, quote
 from hiddenroles.envs.core.events import LIE
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.layout import STATE
+from hiddenroles.envs.core.result import read_result
 from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.evaluation.sides import believed_sides
 from hiddenroles.training.recipes import UpdateConfig
+from hiddenroles.training.settings import Shaping
+
+_LARGEST_REWARD = 1e6
 
 
 class Rollout(NamedTuple):
@@ -27,13 +34,20 @@ class Rollout(NamedTuple):
     reward: Array
     last: Array  # whether the trajectory ends here
     sincere: Array  # whether the seat believes that it is on the side that needs no lies
+    teacher: Array | None = None  # its probabilities, where they are needed
 
-    def advantages(self, values: Array, gae_lambda: float) -> Array:
-        """Generalised advantage estimates. There is no discount: it would pay a loser to stall."""
-        advantages: Array = self.reward + np.where(self.last, 0, np.roll(values, -1)) - values
+    def episodes(self) -> list[dict[str, float]]:
+        """Each trajectory's reward and length, as SB3's `Monitor` gives them."""
+        trajectory = np.cumsum(self.last) - self.last
+        rewards, lengths = np.bincount(trajectory, self.reward).tolist(), np.bincount(trajectory).tolist()
+        return [{"r": reward, "l": length} for reward, length in zip(rewards, lengths, strict=True)]
+
+    def advantages(self, values: Array, gae_lambda: float, gamma: float = 1.0) -> Array:
+        """Generalised advantage estimates."""
+        advantages: Array = self.reward + gamma * np.where(self.last, 0, np.roll(values, -1)) - values
         rows = np.flatnonzero(self.last)
         while len(rows := rows[~self.last[rows - 1]] - 1):
-            advantages[rows] += gae_lambda * advantages[rows + 1]
+            advantages[rows] += gamma * gae_lambda * advantages[rows + 1]
         return advantages
 
 
@@ -62,8 +76,23 @@ def _lied(tables: Tables, rows: Array, seats: Array, statements_before: Array, a
     return lied
 
 
+def _final_rewards(tables: Tables, shape_rewards: Shaping | None) -> Array:
+    """[game, seat]"""
+    game, rewards = tables.game, tables.games["reward"].astype(np.float32)
+    for row in tables.rows.tolist() if shape_rewards else ():
+        assert shape_rewards
+        shaped = shape_rewards(read_result(game, tables.games[row], tables.statements[row]))
+        if not isinstance(shaped, Mapping):
+            raise InputError(f"shape_rewards must return a dict of rewards by seat, not {quote(shaped)}")
+        for agent, reward in shaped.items():
+            seat = game.agents.index(check_choice("seat from shape_rewards:", agent, game.agents))
+            plain = reward.item() if isinstance(reward, np.number) else reward
+            rewards[row, seat] = check_number("a reward from shape_rewards", plain, -_LARGEST_REWARD, _LARGEST_REWARD)
+    return rewards
+
+
 def collect_rollout(
-    game: Game, learner: NeuralPolicy, others: list[Seated], config: UpdateConfig, seed: int, numbers: Array
+    game: Game, learner: NeuralPolicy, others: list[Seated], config: UpdateConfig, seed: int, numbers: Array, shape_rewards: Shaping | None = None
 ) -> Rollout:
     seated = _Learner(learner)
     tables = play_games(game, [seated, *others], seed, numbers, config.seats)
@@ -73,7 +102,7 @@ def collect_rollout(
     order = np.argsort(trajectory, kind="stable")
     rows, seats, statements_before, observation, state, legal, actions, log_probability = (c[order] for c in columns)
     last = np.append(np.diff(trajectory[order]) != 0, True)
-    reward = np.where(last, tables.games["reward"][rows, seats], 0).astype(np.float32)
+    reward = np.where(last, _final_rewards(tables, shape_rewards)[rows, seats], 0).astype(np.float32)
     sincere = believed_sides(game, tables.games)[rows, seats] == 0
     reward -= config.lie_fine * (sincere & _lied(tables, rows, seats, statements_before, actions))
     return Rollout(observation, state, legal, actions, log_probability.astype(np.float32), reward, last, sincere)

@@ -8,9 +8,21 @@ from hiddenroles.agents.policies.inputs import policy_inputs
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.game import Game
 
+
+def _gelu(values: Array) -> Array:
+    from scipy.special import ndtr  # slow to import
+
+    return np.asarray(values * ndtr(values))
+
+
+# By the lower-case name of torch's class.
 ACTIVATIONS: dict[str, Callable[[Array], Array]] = {
     "relu": lambda values: np.maximum(values, 0),
     "tanh": np.tanh,
+    "elu": lambda values: np.where(values > 0, values, np.expm1(np.minimum(values, 0))),
+    "gelu": _gelu,
+    "leakyrelu": lambda values: np.maximum(values, 0.01 * values),
+    "silu": lambda values: values * (1 + np.tanh(values / 2)) / 2,
 }
 
 
@@ -22,14 +34,19 @@ class NeuralPolicy:
         self.inputs = inputs
         self.activation = activation
         self.layers = list(layers)  # (weight [outputs, inputs], bias [outputs])
+        self.other_options = ""  # how the options that it was trained with differ from the game's, if they do
+
+    def _first_layer(self, seen: Array) -> Array:
+        weight, bias = self.layers[0]
+        values: Array = seen.take(self.inputs, axis=1).astype(np.float32) @ weight.T + bias
+        return values
 
     def __call__(self, observation: Array, action_mask: Array) -> Array:
         seen, legal = policy_inputs(self.game, observation, action_mask)
-        values = seen.take(self.inputs, axis=1).astype(np.float32)
-        for weight, bias in self.layers[:-1]:
-            values = ACTIVATIONS[self.activation](values @ weight.T + bias)
-        weight, bias = self.layers[-1]
-        logits = np.where(legal != 0, values @ weight.T + bias, -np.inf).astype(np.float64)
+        values = self._first_layer(seen)
+        for weight, bias in self.layers[1:]:
+            values = ACTIVATIONS[self.activation](values) @ weight.T + bias
+        logits = np.where(legal != 0, values, -np.inf).astype(np.float64)
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
         probabilities: Array = odds / odds.sum(axis=1, keepdims=True)
         return probabilities

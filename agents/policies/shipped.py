@@ -6,7 +6,7 @@ import shlex
 from pathlib import Path
 
 from hiddenroles.agents.policies.network import NeuralPolicy
-from hiddenroles.agents.policies.weights import load_weights, read_tensors
+from hiddenroles.agents.policies.weights import layout_hash, load_weights, option_differences, read_tensors
 from hiddenroles.common.errors import InputError
 from hiddenroles.envs.core.game import Game
 
@@ -24,9 +24,13 @@ def option_flags(game: Game) -> list[str]:
     return [word for name, value in values.items() for word in ("--set", f"{name}={value}")]
 
 
-def shipped_bot(game: Game) -> NeuralPolicy:
-    for path in sorted(BOTS.glob(f"{game.name}-*.safetensors")):
-        if type(game)(read_tensors(path)[0]["options"]).options == game.options:
-            return load_weights(path, game)
+def shipped_bot(game: Game, *, any_options: bool = False) -> NeuralPolicy:
+    """With `any_options`, the bot that has the game's features and moves and the most of its options."""
+    bots = {path: read_tensors(path)[0] for path in sorted(BOTS.glob(f"{game.name}-*.safetensors"))}
+    layout = layout_hash(game)
+    unlike = {path: len(option_differences(about, game)) for path, about in bots.items() if about["layout"] == layout}
+    for path in sorted(unlike, key=unlike.__getitem__):
+        if any_options or not unlike[path]:
+            return load_weights(path, game, any_options=any_options)
     command = shlex.join(["hiddenroles", "train", game.name, "--recipe", "league", *option_flags(game)])
     raise InputError(f"no trained bot is shipped for these options; to train one, run: {command}")

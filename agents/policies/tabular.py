@@ -67,14 +67,14 @@ def _table(tensors: dict[str, Array], game: Game) -> TabularPolicy:
     return TabularPolicy(game, keys, sizes, actions, chances)
 
 
-def load_saved(path: Path, game: Game) -> Policy:
-    """The table or the network in a file or run folder."""
+def load_saved(path: Path, game: Game, *, any_options: bool = False) -> Policy:
+    """The table or the network in a file or run folder. `any_options` applies only to a network."""
     file = path / WEIGHTS_NAME if path.is_dir() else path
     about: dict[str, Any] = {}
     with contextlib.suppress(InputError, OSError):  # `load_weights` will say what is wrong
         about, tensors = read_tensors(file)
     if about.get("kind") != _KIND:
-        return load_weights(path, game)
+        return load_weights(path, game, any_options=any_options)
     try:
         check_purpose(about, game)
         check_intact(about, tensors)

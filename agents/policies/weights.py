@@ -9,10 +9,12 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
+from hiddenroles.agents.policies.extractor import ExtractorPolicy, make_extractor
 from hiddenroles.agents.policies.network import ACTIVATIONS, NeuralPolicy
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.checks import check_choice
 from hiddenroles.common.errors import InputError, brief, check_version, quote
+from hiddenroles.common.extras import require_training
 from hiddenroles.common.files.atomic import write_atomically
 from hiddenroles.common.files.json_text import parse_json
 from hiddenroles.envs.core.game import Game
@@ -24,6 +26,7 @@ MAX_METADATA = 2**20  # characters
 MAX_LAYERS, MAX_UNITS = 64, 16_384  # a small file could otherwise ask for any amount of memory
 MAX_MAGNITUDE = 1e6  # of one weight
 _METADATA_KEY = "hiddenroles"
+_EXTRACTOR = "extractor."  # before the names of its tensors
 
 
 def layout_hash(game: Game) -> str:
@@ -53,7 +56,11 @@ def save_weights(policy: NeuralPolicy, path: Path) -> None:
     for index, (weight, bias) in enumerate(policy.layers):
         tensors[f"layers.{index}.weight"] = np.ascontiguousarray(weight, np.float32)
         tensors[f"layers.{index}.bias"] = np.ascontiguousarray(bias, np.float32)
-    write_tensors(path, tensors, policy.game, {"activation": policy.activation})
+    about: dict[str, Any] = {"activation": policy.activation}
+    if isinstance(policy, ExtractorPolicy):
+        tensors |= {_EXTRACTOR + name: array.copy() for name, array in policy.extractor_tensors().items()}
+        about["extractor"] = {"class": type(policy.extractor).__name__, "keywords": policy.keywords}
+    write_tensors(path, tensors, policy.game, about)
 
 
 def _metadata(text: str) -> dict[str, Any]:
@@ -86,7 +93,7 @@ def check_intact(about: dict[str, Any], tensors: dict[str, Array]) -> None:
         raise InputError("it is damaged: its checksum does not match")
 
 
-def check_purpose(about: dict[str, Any], game: Game) -> None:
+def option_differences(about: dict[str, Any], game: Game) -> list[str]:
     if about.get("game") != game.id:
         raise InputError(f"it is for the game {quote(about.get('game'))}, not {game.id!r}")
     saved = about.get("options")
@@ -94,24 +101,58 @@ def check_purpose(about: dict[str, Any], game: Game) -> None:
         raise InputError("it is damaged: its metadata has no options")
     # Read through the game, so that an option added after the file was written takes its default.
     saved = type(game)(saved).options
-    differences = [
+    return [
         f"{name}={quote(saved[name])} (here {quote(value)})"
         for name, value in game.options.items()
         if saved[name] != value
     ]
-    if differences:
-        raise InputError(f"it was trained with other options: {', '.join(differences)}")
-    if about.get("layout") != layout_hash(game):
+
+
+def check_purpose(about: dict[str, Any], game: Game, *, any_options: bool = False) -> str:
+    """`any_options` allows those that give the same features and moves. Returns how the options differ."""
+    differences, fits = ", ".join(option_differences(about, game)), about.get("layout") == layout_hash(game)
+    if differences and not (any_options and fits):
+        why = ", which give other features or moves" * any_options
+        raise InputError(f"it was trained with other options: {differences}{why}")
+    if not fits:
         raise InputError("it was trained on another layout of features or actions")
+    return differences
 
 
-def _network(tensors: dict[str, Array], activation: object, game: Game) -> NeuralPolicy:
+def _extractor(about: Any, tensors: dict[str, Array], game: Game, kind: type | None) -> Any:
+    if not isinstance(about, dict) or not isinstance(about.get("keywords"), dict):
+        raise InputError("it is damaged: its metadata does not describe its features extractor")
+    if kind is None:
+        raise InputError(
+            f"it needs its features extractor, the class {quote(about.get('class'))}; "
+            "name that after the path, as PATH@module:Class, or pass features_extractor_class"
+        )
+    require_training()
+    import torch
+
+    extractor = make_extractor(kind, game, about["keywords"])
+    if kind.__name__ != about.get("class"):
+        raise InputError(f"its features extractor is {quote(about.get('class'))}, not {kind.__name__!r}")
+    try:
+        extractor.load_state_dict({name: torch.tensor(array) for name, array in tensors.items()})
+    except (RuntimeError, TypeError) as error:
+        raise InputError(f"it does not fit {kind.__name__} as that is written: {brief(error)}") from None
+    return extractor
+
+
+def _network(about: dict[str, Any], stored: dict[str, Array], game: Game, kind: type | None) -> NeuralPolicy:
+    tensors, extractor = dict(stored), None
+    if "extractor" in about:
+        own = {name.removeprefix(_EXTRACTOR): tensors.pop(name) for name in stored if name.startswith(_EXTRACTOR)}
+        extractor = _extractor(about["extractor"], own, game, kind)
+    elif kind is not None:
+        raise InputError("it was trained without a features extractor")
     inputs = tensors.get("inputs", np.zeros(0))
     features = len(game.layout.names)
     listed = inputs.dtype == np.int32 and inputs.ndim == 1 and len(inputs) <= features
     if not listed or not ((inputs >= 0) & (inputs < features)).all():
         raise InputError("it is damaged: `inputs` is not a list of feature numbers")
-    layers, width = [], len(inputs)
+    layers, width = [], len(inputs) if extractor is None else extractor.features_dim
     for index in range(max(1, len(tensors) // 2)):
         weight, bias = tensors.get(f"layers.{index}.weight"), tensors.get(f"layers.{index}.bias")
         if weight is None or bias is None or bias.ndim != 1 or weight.shape != (len(bias), width):
@@ -126,17 +167,21 @@ def _network(tensors: dict[str, Array], activation: object, game: Game) -> Neura
         width = len(bias)
     if width != len(game.action_names):
         raise InputError(f"it is damaged: it has {width} outputs for {len(game.action_names)} actions")
-    return NeuralPolicy(game, inputs, layers, check_choice("activation", activation, ACTIVATIONS))
+    activation = check_choice("activation", about.get("activation"), ACTIVATIONS)
+    if extractor is None:
+        return NeuralPolicy(game, inputs, layers, activation)
+    return ExtractorPolicy(game, extractor, about["extractor"]["keywords"], layers, activation)
 
 
-def load_weights(path: Path, game: Game) -> NeuralPolicy:
-    """`path` is a weights file or a run folder."""
+def load_weights(path: Path, game: Game, extractor: type | None = None, *, any_options: bool = False) -> NeuralPolicy:
+    """`path` is a weights file or a run folder, and `extractor` the class of its features extractor, if it has one."""
     if path.is_dir():
         path = path / WEIGHTS_NAME
     try:
         about, tensors = read_tensors(path)
-        check_purpose(about, game)
-        policy = _network(tensors, about.get("activation"), game)
+        differences = check_purpose(about, game, any_options=any_options)
+        policy = _network(about, tensors, game, extractor)
+        policy.other_options = differences
         check_intact(about, tensors)
     except (InputError, OSError) as error:
         raise InputError(f"cannot use the weights {path}: {error}") from None

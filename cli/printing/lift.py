@@ -12,10 +12,16 @@ def _score_row(name: str, scores: Scores) -> tuple[str, ...]:
     return name, f"{scores.win_rate}", f"{scores.baseline_win_rate}", f"{scores.lift:+.3f}"
 
 
+def _print_notices(*reports: Report) -> None:
+    for notice in dict.fromkeys(notice for report in reports for notice in report.notices):
+        print(plain_line(f"Notice: {notice}"))
+
+
 def print_report(report: Report) -> None:
     seating = "each seat" if report.seats == "one" else "each dealt side"
     print(plain_line(f"{report.agent} against {report.against}: {report.game}, {report.options['players']} players"))
     print(f"{report.games:,} deals, played as {seating}; seed {report.seed}; 95% intervals in brackets")
+    _print_notices(report)
     roles = [_score_row(role, scores) for role, scores in report.by_role.items()]
     print_table("By dealt role", ("role", "win rate", "baseline", "lift"), roles)
     endings = [
@@ -38,11 +44,13 @@ def print_runs(reports: Mapping[str, Report]) -> None:
         for run, report in reports.items()
     ]
     print_table("Runs, with 95% intervals", ("run", "against", "win rate", "lift"), rows)
+    _print_notices(*reports.values())
 
 
 def print_gain(report: Report, steps: int) -> None:
     """Of an exploiter."""
     agent = plain_line(report.against)
+    _print_notices(report)
     rows = [(role, f"{scores.gain:+.3f}", f"{scores.lift:+.3f}") for role, scores in report.by_role.items()]
     print_table("By dealt role", ("role", "gain in mean reward", "lift"), rows)
     print(f"\ngain {report.gain:+.3f} (95% interval, {report.games:,} deals), after {steps:,} decisions")

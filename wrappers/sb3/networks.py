@@ -12,7 +12,7 @@ from stable_baselines3.common.utils import LinearSchedule
 from stable_baselines3.common.vec_env import VecEnv, VecNormalize
 
 from hiddenroles.agents.policies import weights
-from hiddenroles.agents.policies.network import ACTIVATIONS, NeuralPolicy
+from hiddenroles.agents.policies.network import NeuralPolicy
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.checks import check_path
 from hiddenroles.common.errors import InputError
@@ -76,7 +76,7 @@ def to_numpy(model: MaskablePPO, game: Game) -> NeuralPolicy:
     """A copy of the model's actor."""
     actor, extractor = model.policy, model.policy.pi_features_extractor
     activation = actor.activation_fn.__name__.lower()
-    plain = type(extractor) in (FlattenExtractor, VisibleFeatures) and activation in ACTIVATIONS
+    plain = type(extractor) in (FlattenExtractor, VisibleFeatures) and activation in ("relu", "tanh")
     if not plain or isinstance(model.get_vec_normalize_env(), VecNormalize):
         raise InputError("only an MlpPolicy with ReLU or Tanh layers, on unnormalised observations, can be saved")
     if model.observation_space.shape != (len(game.layout.names),) or actor.action_net.out_features != len(

@@ -59,3 +59,12 @@ def share_across_seats(layer: torch.nn.Linear, outputs: Sequence[str], inputs: S
         shared = _Shared(groups, float(own.square().mean().sqrt()))
         own.zero_()
         parametrize.register_parametrization(layer, name, shared)
+
+
+def assign(layer: torch.nn.Linear, name: str, value: torch.Tensor) -> None:
+    """Set a layer's weight or bias, whether or not it is shared."""
+    if not parametrize.is_parametrized(layer, name):
+        getattr(layer, name).data.copy_(value)
+        return
+    layer.get_parameter(f"parametrizations.{name}.0.shared").data.zero_()
+    layer.get_parameter(f"parametrizations.{name}.original").data.copy_(value / _OWN_SHARE)

@@ -1,0 +1,1 @@
+"""The learner's torch networks, and the compiled code that makes them quick on a CPU."""
