@@ -8,11 +8,10 @@ import sys
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.evaluation import evaluate
-from hiddenroles.training.isolation import isolated
 from hiddenroles.training.lies import lie_rates
+from hiddenroles.training.ppo import make_model
 from hiddenroles.training.recipes import Iteration, Recipe, UpdateConfig, league
 from hiddenroles.training.settings import check_settings
-from hiddenroles.training.trainer import Trainer
 
 STEPS, DEALS, DEAL_SEED = 1_500_000, 4000, 1000
 
@@ -41,11 +40,7 @@ def main() -> None:
     game = make_game("one-night", {})
     for name in sys.argv[1:] or VARIANTS:
         recipe, settings = VARIANTS[name]
-        with isolated():
-            trainer = Trainer(game, recipe, check_settings(game.name, {"steps": STEPS, **settings}))
-            while not trainer.finished:
-                trainer.train_iteration()
-        bot = trainer.policy()
+        bot = make_model(game, check_settings(game.name, {"recipe": recipe, **settings})).learn(STEPS).agent()
         lift = evaluate(game.name, bot, games=DEALS, seed=DEAL_SEED).lift
         lies = lie_rates(game, Seated(bot, game), Seated("scripted", game), DEAL_SEED, DEALS)["village"]
         print(f"{name}: lift {lift:+.3f}, village lies {lies}", flush=True)

@@ -33,11 +33,10 @@ def timed(work: Callable[..., Any], *arguments: Any, **options: Any) -> tuple[An
 
 def untrained_network(options: dict[str, Any]) -> NeuralPolicy:
     """As large as the one that `hiddenroles train` makes."""
-    from hiddenroles.training.recipes import RECIPES
-    from hiddenroles.training.settings import check_settings
-    from hiddenroles.training.trainer import Trainer
+    from hiddenroles.training.sb3 import TablePPO
 
-    return Trainer(make_game("one-night", options), RECIPES["self-play"], check_settings("one-night", {})).policy()
+    actor = TablePPO("MlpPolicy", "one-night", **options).policy.actor()
+    return NeuralPolicy(actor.game, actor.inputs, actor.layers, actor.activation)  # as a saved one loads, without torch
 
 
 def measure_size(options: dict[str, Any], network: NeuralPolicy) -> None:

@@ -1,6 +1,7 @@
-"""Learner decisions a second, playing and learning, beside stock MaskablePPO on the single-seat env.
+"""Learner decisions a second, playing and learning, beside stock MaskablePPO.
 
-Both have the same hidden layers and `scripted` opponents. The stock learner keeps all its other defaults.
+All have the same hidden layers and `scripted` opponents. The fair baseline runs on `BatchVecEnv` with `ppo_preset`.
+The other is what a first try gives: `SingleSeatEnv`, and all of MaskablePPO's defaults.
 
     python benchmarks/learner_speed.py [GAME ...]
 """
@@ -8,71 +9,59 @@ Both have the same hidden layers and `scripted` opponents. The stock learner kee
 import statistics
 import sys
 import time
-from collections.abc import Callable
 
 import torch
 from sb3_contrib import MaskablePPO
 
-from hiddenroles.envs.catalog import make_game
-from hiddenroles.training.isolation import isolated
-from hiddenroles.training.recipes import RECIPES, Iteration, UpdateConfig
-from hiddenroles.training.settings import check_settings
-from hiddenroles.training.trainer import Trainer
+from hiddenroles.training.isolation import one_thread
+from hiddenroles.training.recipes import RECIPES
+from hiddenroles.training.sb3 import TablePPO
 from hiddenroles.wrappers import SingleSeatEnv
+from hiddenroles.wrappers.sb3 import BatchVecEnv, ppo_preset
 
 ROUNDS = 3
 SECONDS = 3.0
-
-Learner = Callable[[], int]  # learns for a moment, and returns from how many decisions
-
-
-def ours(name: str, recipe: str) -> tuple[Learner, list[int]]:
-    def after_cloning(now: Iteration) -> UpdateConfig:
-        return RECIPES[recipe](now._replace(progress=0.5))
-
-    trainer = Trainer(make_game(name, {}), after_cloning, check_settings(name, {"recipe": recipe}))
-
-    def learn() -> int:
-        before = trainer.steps_done
-        trainer.train_iteration()
-        return trainer.steps_done - before
-
-    return learn, [len(bias) for _, bias in trainer.policy().layers[:-1]]
+SINGLE, BATCH = "stock on SingleSeatEnv", "stock on BatchVecEnv"
 
 
-def stock(name: str, layers: list[int]) -> Learner:
-    network = {"net_arch": layers, "activation_fn": torch.nn.ReLU}
-    model = MaskablePPO("MlpPolicy", SingleSeatEnv(name, against="scripted"), policy_kwargs=network, device="cpu")
-    return lambda: model.learn(model.n_steps).num_timesteps
+def after_cloning(name: str, recipe: str) -> MaskablePPO:
+    return TablePPO("MlpPolicy", name, recipe=lambda now: RECIPES[recipe](now._replace(progress=0.5)))
 
 
-def rate(learner: Learner) -> float:
-    start, decisions = time.perf_counter(), 0
+def stock(name: str, layers: list[int]) -> dict[str, MaskablePPO]:
+    network, batch = {"net_arch": layers, "activation_fn": torch.nn.ReLU}, BatchVecEnv(name)
+    preset = ppo_preset(batch)
+    preset["policy_kwargs"] |= network
+    return {
+        SINGLE: MaskablePPO("MlpPolicy", SingleSeatEnv(name), policy_kwargs=network, device="cpu"),
+        BATCH: MaskablePPO("MlpPolicy", batch, device="cpu", **preset),
+    }
+
+
+def rate(model: MaskablePPO) -> float:
+    start, before = time.perf_counter(), model.num_timesteps
     while time.perf_counter() - start < SECONDS:
-        decisions += learner()
-    return decisions / (time.perf_counter() - start)
+        model.learn(model.n_steps * model.n_envs, reset_num_timesteps=False)
+    return (model.num_timesteps - before) / (time.perf_counter() - start)
+
+
+def ratio(own: list[float], peers: list[float]) -> str:
+    ratios = [mine / theirs for mine, theirs in zip(own, peers, strict=True)]
+    return f"{statistics.median(ratios):.1f} ({min(ratios):.1f} to {max(ratios):.1f})"
 
 
 def main() -> None:
     for name in sys.argv[1:] or ["one-night", "mastermind"]:
-        learners = {}
-        for recipe in RECIPES:
-            learners[recipe], layers = ours(name, recipe)
-            learners[recipe]()  # compile
-        peer, peer_rates = stock(name, layers), []
-        rates: dict[str, list[float]] = {recipe: [] for recipe in learners}
-        for _ in range(ROUNDS):
-            peer_rates.append(rate(peer))
-            for recipe, learner in learners.items():
-                with isolated():
-                    rates[recipe].append(rate(learner))
-        print(f"{name}, stock MaskablePPO: {statistics.median(peer_rates):,.0f} decisions/s")
-        for recipe, own in rates.items():
-            ratios = [mine / theirs for mine, theirs in zip(own, peer_rates, strict=True)]
-            print(
-                f"{name}, {recipe}: {statistics.median(own):,.0f} decisions/s; "
-                f"ratio {statistics.median(ratios):.0f} (range {min(ratios):.0f} to {max(ratios):.0f})"
-            )
+        ours = {recipe: after_cloning(name, recipe) for recipe in RECIPES}
+        models = stock(name, ours["fixed"].policy.net_arch) | ours
+        for model in models.values():
+            model.learn(model.n_steps * model.n_envs)  # compile
+        with one_thread():  # for torch, so that its idle threads do not hold up the stock learners' opponents
+            rounds = [{label: rate(model) for label, model in models.items()} for _ in range(ROUNDS)]
+        rates = {label: [each[label] for each in rounds] for label in models}
+        for label, own in rates.items():
+            ratios = "; ".join(f"{ratio(own, rates[peer])} times {peer}" for peer in (BATCH, SINGLE))
+            print(f"{name}, {label}: {statistics.median(own):,.0f} decisions/s; {ratios}", flush=True)
 
 
 if __name__ == "__main__":

@@ -11,26 +11,29 @@ from matplotlib.ticker import EngFormatter
 
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.evaluation.exact import exploitability, solve
-from hiddenroles.training.isolation import isolated
-from hiddenroles.training.recipes import RECIPES
-from hiddenroles.training.settings import check_settings
-from hiddenroles.training.trainer import Trainer
+from hiddenroles.training.ppo import RolloutCallback, TablePPO
 
 OPTIONS = {"players": 3, "talk_rounds": 1, "vocabulary": "roles"}
 ENTROPIES = (0.0, 0.02, 0.1, 0.3)
 POINTS = 20
 
 
+class Curve(RolloutCallback):
+    def __init__(self, steps: int) -> None:
+        super().__init__()
+        self.steps, self.points = steps, {}
+
+    def _on_rollout_start(self) -> None:
+        if (done := self.model.num_timesteps) >= self.steps * len(self.points) / POINTS:
+            self.points[done] = exploitability("one-night", self.model.agent(), **OPTIONS).nash_conv
+
+    _on_training_end = _on_rollout_start
+
+
 def ppo_curve(entropy: float, seed: int, steps: int) -> dict[int, float]:
-    settings = check_settings("one-night", {"recipe": "self-play", "steps": steps, "seed": seed, "entropy": entropy})
-    curve = {}
-    with isolated():
-        trainer = Trainer(make_game("one-night", OPTIONS), RECIPES[settings.recipe], settings)
-        for point in range(POINTS + 1):
-            while trainer.steps_done < steps * point / POINTS:
-                trainer.train_iteration()
-            curve[trainer.steps_done] = exploitability("one-night", trainer.policy(), **OPTIONS).nash_conv
-    return curve
+    curve = Curve(steps)
+    TablePPO("MlpPolicy", "one-night", recipe="self-play", seed=seed, entropy=entropy, **OPTIONS).learn(steps, curve)
+    return curve.points
 
 
 def main() -> None:
