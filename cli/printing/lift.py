@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from hiddenroles.cli.output import print_table
-from hiddenroles.cli.printing.usage import print_usage
+from hiddenroles.cli.printing.usage import print_notices, print_usage
 from hiddenroles.common.text import plain_line
 from hiddenroles.evaluation.lift import Report, Scores
 
@@ -12,16 +12,10 @@ def _score_row(name: str, scores: Scores) -> tuple[str, ...]:
     return name, f"{scores.win_rate}", f"{scores.baseline_win_rate}", f"{scores.lift:+.3f}"
 
 
-def _print_notices(*reports: Report) -> None:
-    for notice in dict.fromkeys(notice for report in reports for notice in report.notices):
-        print(plain_line(f"Notice: {notice}"))
-
-
 def print_report(report: Report) -> None:
     seating = "each seat" if report.seats == "one" else "each dealt side"
     print(plain_line(f"{report.agent} against {report.against}: {report.game}, {report.options['players']} players"))
     print(f"{report.games:,} deals, played as {seating}; seed {report.seed}; 95% intervals in brackets")
-    _print_notices(report)
     roles = [_score_row(role, scores) for role, scores in report.by_role.items()]
     print_table("By dealt role", ("role", "win rate", "baseline", "lift"), roles)
     endings = [
@@ -36,6 +30,7 @@ def print_report(report: Report) -> None:
         rest = report.without_replaced
         scores = f"win rate {rest.win_rate}, lift {rest.lift:+.3f}" if rest else "nothing is left to score"
         print(f"{report.replaced_games:,} game(s) had a replaced move. Without them: {scores}")
+    print_notices(report.notices)
 
 
 def print_runs(reports: Mapping[str, Report]) -> None:
@@ -44,13 +39,12 @@ def print_runs(reports: Mapping[str, Report]) -> None:
         for run, report in reports.items()
     ]
     print_table("Runs, with 95% intervals", ("run", "against", "win rate", "lift"), rows)
-    _print_notices(*reports.values())
+    print_notices(f"in {run}, {notice}" for run, report in reports.items() for notice in report.notices)
 
 
 def print_gain(report: Report, steps: int) -> None:
     """Of an exploiter."""
     agent = plain_line(report.against)
-    _print_notices(report)
     rows = [(role, f"{scores.gain:+.3f}", f"{scores.lift:+.3f}") for role, scores in report.by_role.items()]
     print_table("By dealt role", ("role", "gain in mean reward", "lift"), rows)
     print(f"\ngain {report.gain:+.3f} (95% interval, {report.games:,} deals), after {steps:,} decisions")
@@ -58,3 +52,4 @@ def print_gain(report: Report, steps: int) -> None:
         print(f"One seat can add at least this to its mean reward against {agent}; longer training may find more.")
     else:
         print(f"This run found no sure way to beat {agent}; longer training may find one.")
+    print_notices(report.notices)
