@@ -38,7 +38,7 @@ AgentSpec: TypeAlias = str | os.PathLike[str] | Agent | Loaded
 
 FITS_ANY_OPTIONS = ("random", *STYLES)
 BUILT_IN = (*FITS_ANY_OPTIONS, "trained")
-IMPORT_NAME = re.compile(r"[\w.]+:[\w.]+")
+IMPORT_NAME = re.compile(r"[\w.]+:[\w.]+")  # module:object
 
 
 def load(agent: AgentSpec, env: Any, *, features_extractor_class: type | None = None) -> Agent:
@@ -86,6 +86,12 @@ def name_of(agent: object) -> str:
     return str(getattr(agent, "__name__", type(agent).__name__))
 
 
+def split_extractor(name: str) -> tuple[str, str]:
+    """`PATH@module:Class` as its two parts. Any other name is all in the first."""
+    saved, _, kind = name.rpartition("@")
+    return (saved, kind) if saved and IMPORT_NAME.fullmatch(kind) else (name, "")
+
+
 def _by_name(name: str, game: Game, any_options: bool) -> Agent:
     if name.lower() in STYLES:
         return scripted_policy(game, STYLES[name.lower()])
@@ -98,8 +104,8 @@ def _by_name(name: str, game: Game, any_options: bool) -> Agent:
         return load_saved(path, game, any_options=any_options)
     if IMPORT_NAME.fullmatch(name):
         return _checked(imported("the agent", name), name)
-    saved, _, kind = name.rpartition("@")
-    if saved and IMPORT_NAME.fullmatch(kind):
+    saved, kind = split_extractor(name)
+    if kind:
         return load_weights(Path(saved), game, imported("the features extractor", kind), any_options=any_options)
     if path.suffix or len(path.parts) > 1:
         raise InputError(f"cannot use the weights {name}: there is no such file or folder")

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from hiddenroles.agents.llm.settings import names_a_model
-from hiddenroles.agents.lookup import BUILT_IN, AgentSpec, Loaded, name_of
+from hiddenroles.agents.lookup import BUILT_IN, AgentSpec, Loaded, find, name_of, split_extractor
 from hiddenroles.agents.policies.network import NeuralPolicy
 from hiddenroles.agents.policies.tabular import TabularPolicy
 from hiddenroles.agents.policies.weights import MAX_METADATA, WEIGHTS_NAME
@@ -16,6 +16,7 @@ from hiddenroles.common.files.claims import claim_input
 from hiddenroles.common.files.json_text import parse_json
 from hiddenroles.common.notices import notify
 from hiddenroles.envs.core.agent import Agent
+from hiddenroles.envs.core.game import Game
 
 RUN, CHECKPOINT = "run.json", "checkpoint.safetensors"  # in a run folder
 ASIDE = "unfinished"  # the subfolder for a run that is to replace it
@@ -29,8 +30,9 @@ def _weights_file(given: AgentSpec) -> Path | None:
     if not isinstance(given, str | os.PathLike) or _is_named(given):
         return None
     with suppress(OSError):  # a name that is too long for a path
-        if (path := Path(given)).exists():
-            return path / WEIGHTS_NAME if path.is_dir() else path
+        for path in (Path(given), Path(split_extractor(os.fspath(given))[0])):
+            if path.exists():
+                return path / WEIGHTS_NAME if path.is_dir() else path
     return None
 
 
@@ -61,6 +63,20 @@ def examine(given: AgentSpec) -> list[str]:
             progress = f"{run['steps_done']:,} of {run['steps']:,} steps"
             notices.append(f"{what} is from an unfinished run, which has trained for {progress}")
     return list(map(notify, notices))
+
+
+def notices_about(given: AgentSpec, agent: Agent) -> list[str]:
+    """As `examine`, for an agent that may have been loaded under other options than its own."""
+    notices = examine(given)
+    if isinstance(agent, NeuralPolicy) and agent.other_options and not isinstance(given, Loaded):
+        notices.append(notify(f"the agent {name_of(given)} was trained with other options: {agent.other_options}"))
+    return notices
+
+
+def under_any_options(given: AgentSpec, game: Game) -> Loaded:
+    """A saved network need only have the game's features and moves. If its options differ, a notice says how."""
+    agent = find(given, game, any_options=True)
+    return Loaded(agent, name_of(given), notices_about(given, agent))
 
 
 def _content(given: AgentSpec, agent: Agent) -> bytes | None:

@@ -11,7 +11,6 @@ from collections.abc import Callable
 from typing import Any
 
 from hiddenroles.agents.policies.network import NeuralPolicy
-from hiddenroles.envs.catalog import make_game
 from hiddenroles.evaluation.exact import exploitability
 
 SILENT = {"players": 3, "talk_rounds": 0}

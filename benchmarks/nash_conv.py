@@ -9,7 +9,6 @@ from pathlib import Path
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
-from hiddenroles.envs.catalog import make_game
 from hiddenroles.evaluation.exact import exploitability, solve
 from hiddenroles.training.ppo import RolloutCallback, TablePPO
 

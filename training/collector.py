@@ -20,14 +20,14 @@ from hiddenroles.training.rollout import Rollout, collect_rollout
 from hiddenroles.training.settings import Settings
 
 _FIRST_TABLES, _MOST_TABLES = 64, 2**15
-_SNAPSHOTS_TAKEN, _SNAPSHOTS_KEPT = 24, 8
+_SNAPSHOTS_TAKEN, SNAPSHOTS_KEPT = 24, 8
 _BLUR = 0.05  # of a teacher's advice: an exact copy of a sure teacher would never try another move
 _TRAINED = 0.75  # the progress at which a bot that is already trained takes up a recipe
 _CRITIC_FIRST = 10  # iterations in which a new critic catches up with a trained actor, if the run is long enough
 _MILLION = 1_000_000
 
 
-def _tensors_of(snapshot: NeuralPolicy) -> dict[str, Array]:
+def tensors_of(snapshot: NeuralPolicy) -> dict[str, Array]:
     """Views, by name."""
     tensors = snapshot.extractor_tensors() if isinstance(snapshot, ExtractorPolicy) else {}
     named = {f"extractor/{name}": tensor for name, tensor in tensors.items()}
@@ -144,7 +144,7 @@ class Collector:
         return self.steps_done * _SNAPSHOTS_TAKEN // self._steps > self._snapshots
 
     def add_snapshot(self, actor: NeuralPolicy) -> None:
-        self._pool = [*self._pool, actor][-_SNAPSHOTS_KEPT:]
+        self._pool = [*self._pool, actor][-SNAPSHOTS_KEPT:]
         self._snapshots = self.steps_done * _SNAPSHOTS_TAKEN // self._steps
 
     def state(self) -> tuple[dict[str, int], dict[str, Array]]:
@@ -153,17 +153,19 @@ class Collector:
         counters |= {"snapshots": self._snapshots, "pool": len(self._pool)}
         if self._origin[0]:
             counters |= {"extended_at": self._origin[0], "progress_then": self._origin[1]}
-        pool = enumerate(map(_tensors_of, self._pool))
+        pool = enumerate(map(tensors_of, self._pool))
         return counters, {f"pool/{number}/{name}": array for number, own in pool for name, array in own.items()}
 
-    def restore(self, counters: dict[str, int], tensors: dict[str, Array], steps: int, actors: Callable[[], NeuralPolicy]) -> None:
+    def restore(
+        self, counters: dict[str, int], tensors: dict[str, Array], steps: int, actors: Callable[[], NeuralPolicy]
+    ) -> None:
         """`steps` is what the run then aimed at, and `actors()` makes an actor to fill."""
         self.steps_done, self.games, self._snapshots = (counters[name] for name in ("steps_done", "games", "snapshots"))
         self._tables, self._steps = int(np.clip(counters["tables"], 1, _MOST_TABLES)), steps
         self._origin = counters.get("extended_at", 0), counters.get("progress_then", 0)
         if self._origin[0] > min(self.steps_done, steps - 1) or self._origin[1] > _MILLION:
             raise ValueError("its counters disagree")
-        self._pool = [actors() for _ in range(min(counters["pool"], _SNAPSHOTS_KEPT))]
+        self._pool = [actors() for _ in range(min(counters["pool"], SNAPSHOTS_KEPT))]
         for number, snapshot in enumerate(self._pool):
-            for name, array in _tensors_of(snapshot).items():
+            for name, array in tensors_of(snapshot).items():
                 array[...] = tensors[f"pool/{number}/{name}"]

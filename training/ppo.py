@@ -1,5 +1,6 @@
 """MaskablePPO for whole tables: it plays whole games in place of stepping an env."""
 
+import dataclasses
 import os
 import random
 from collections import defaultdict
@@ -14,7 +15,9 @@ from stable_baselines3.common.type_aliases import MaybeCallback
 from stable_baselines3.common.utils import explained_variance, update_learning_rate
 from torch.nn import functional
 
+from hiddenroles.agents.policies.network import NeuralPolicy
 from hiddenroles.agents.policies.weights import MAX_MAGNITUDE, save_weights
+from hiddenroles.agents.provenance import notices_about
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.checks import check_choice, check_number, check_path, check_whole
 from hiddenroles.common.errors import InputError, quote
@@ -22,7 +25,7 @@ from hiddenroles.envs.catalog import game_type, make_game
 from hiddenroles.envs.core.agent import Policy
 from hiddenroles.envs.core.game import Game
 from hiddenroles.training.buffer import TrajectoryBuffer
-from hiddenroles.training.collector import Collector
+from hiddenroles.training.collector import SNAPSHOTS_KEPT, Collector, tensors_of
 from hiddenroles.training.isolation import check_device, one_thread, seed_torch
 from hiddenroles.training.networks.policy import TablePolicy
 from hiddenroles.training.rollout import Rollout
@@ -80,13 +83,18 @@ class TablePPO(MaskablePPO):
         declared = [option.name for option in game_type(env).declared_options]
         for name in settings:
             check_choice("keyword", name, [*declared, *_AS_IN_SB3, *(name for name in SETTINGS if name != "steps")])
-        options, stock = ({key: settings.pop(key) for key in keys if key in settings} for keys in (declared, _AS_IN_SB3))
-        self._set_up(make_game(env, options), check_settings(env, from_caller(settings)), device, **stock)
+        options, stock = (
+            {key: settings.pop(key) for key in keys if key in settings} for keys in (declared, _AS_IN_SB3)
+        )
+        game, checked, bot = make_game(env, options), check_settings(env, from_caller(settings)), None
+        if checked.start_from is not None:
+            bot, policy_kwargs = starting_bot(checked.start_from, game, checked.policy_kwargs)
+            notices_about(checked.start_from, bot)
+            checked = dataclasses.replace(checked, policy_kwargs=policy_kwargs)
+        self._set_up(game, checked, device, bot, **stock)
 
-    def _set_up(self, game: Game, settings: Settings, device: Any, resuming: bool = False, **stock: Any) -> None:
-        bot, policy_kwargs, network = None, settings.policy_kwargs, settings.network
-        if settings.start_from is not None and not resuming:
-            bot, policy_kwargs = starting_bot(settings.start_from, game, policy_kwargs)
+    def _set_up(self, game: Game, settings: Settings, device: Any, bot: NeuralPolicy | None, **stock: Any) -> None:
+        policy_kwargs, network = settings.policy_kwargs, settings.network
         ppo = {name: default for name, (_, default) in PPO.items()}
         ppo |= {"batch_size": network.minibatch, "gae_lambda": network.gae_lambda}
         ppo |= {"n_steps": game.parts.training.steps_per_iteration, "learning_rate": 0.0, **settings.ppo}
@@ -234,7 +242,11 @@ class TablePPO(MaskablePPO):
                 losses = self._losses(rows, clip, clip_values)
                 for name, loss in losses.items():
                     figures[name].append(loss.item())
-                if self.target_kl is not None and config.reinforcement and figures["approx_kl"][-1] > 1.5 * self.target_kl:
+                if (
+                    self.target_kl is not None
+                    and config.reinforcement
+                    and figures["approx_kl"][-1] > 1.5 * self.target_kl
+                ):
                     return figures
                 if terms := [weights[name] * loss for name, loss in losses.items() if weights.get(name)]:
                     total = torch.stack(terms).sum()
@@ -284,10 +296,10 @@ def _spaces_env(game: Game) -> BatchVecEnv:
     return BatchVecEnv(game.name, 1, against="random", **game.options)
 
 
-def make_model(game: Game, settings: Settings, device: str = "cpu", *, resuming: bool = False) -> TablePPO:
-    """From settings that are already checked. When `resuming`, the weights are to come from `restore`."""
+def make_model(game: Game, settings: Settings, device: str = "cpu", bot: NeuralPolicy | None = None) -> TablePPO:
+    """From settings that are already checked. `bot` is their `start_from`, unless `restore` is to follow."""
     model = TablePPO.__new__(TablePPO)
-    model._set_up(game, settings, device, resuming)
+    model._set_up(game, settings, device, bot)
     return model
 
 
@@ -295,6 +307,12 @@ def state_of(model: TablePPO) -> State:
     """Between iterations, all that it takes to go on with the same result."""
     counters, snapshots = model._collector.state()
     return counters, model.policy.tensors() | snapshots
+
+
+def largest_state(model: TablePPO) -> int:
+    """About the most bytes that `state_of` can give: the weights with Adam's two moments, and the snapshots."""
+    weights = sum(tensor.nbytes for tensor in model.policy.state_dict().values())
+    return 3 * weights + SNAPSHOTS_KEPT * sum(array.nbytes for array in tensors_of(model.policy.actor()).values())
 
 
 def restore(model: TablePPO, state: State, steps: int) -> None:

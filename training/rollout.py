@@ -92,7 +92,13 @@ def _final_rewards(tables: Tables, shape_rewards: Shaping | None) -> Array:
 
 
 def collect_rollout(
-    game: Game, learner: NeuralPolicy, others: list[Seated], config: UpdateConfig, seed: int, numbers: Array, shape_rewards: Shaping | None = None
+    game: Game,
+    learner: NeuralPolicy,
+    others: list[Seated],
+    config: UpdateConfig,
+    seed: int,
+    numbers: Array,
+    shape_rewards: Shaping | None = None,
 ) -> Rollout:
     seated = _Learner(learner)
     tables = play_games(game, [seated, *others], seed, numbers, config.seats)

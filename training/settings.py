@@ -129,8 +129,10 @@ def _check_network(given: Mapping[str, Any]) -> Network:
     )
 
 
-def with_share(agent: AgentSpec) -> tuple[AgentSpec, float]:
-    """`"3:scripted"` has the share 3, and any other agent 1."""
+def with_share(agent: Any) -> tuple[AgentSpec, float]:
+    """`"3:scripted"` and `("scripted", 3)` have the share 3, and any other agent 1."""
+    if isinstance(agent, tuple) and len(agent) == 2:
+        return agent
     found = _SHARE.fullmatch(agent) if isinstance(agent, str) else None
     return (found[2], float(found[1])) if found else (agent, 1.0)
 

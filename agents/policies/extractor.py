@@ -46,16 +46,20 @@ class ExtractorPolicy(NeuralPolicy):
         layers: Sequence[tuple[Array, Array]],
         activation: str,
     ) -> None:
-        super().__init__(game, np.arange(len(game.layout.names)), layers, activation)
+        super().__init__(game, np.arange(extractor.features_dim), layers, activation)
         self.extractor, self.keywords = extractor.eval().requires_grad_(False), keywords
 
     def extractor_tensors(self) -> dict[str, Array]:
         """Views of its weights and buffers."""
         return {name: tensor.numpy() for name, tensor in self.extractor.state_dict().items()}
 
-    def _first_layer(self, seen: Array) -> Array:
+    def _extract(self, seen: Array) -> Array:
         import torch
 
-        weight, bias = self.layers[0]
-        values: Array = self.extractor(torch.from_numpy(seen.astype(np.float32))).numpy() @ weight.T + bias
-        return values
+        threads = torch.get_num_threads()
+        torch.set_num_threads(1)  # more would round differently
+        try:
+            features: Array = self.extractor(torch.from_numpy(seen.astype(np.float32))).numpy()
+        finally:
+            torch.set_num_threads(threads)
+        return features

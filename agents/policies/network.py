@@ -1,12 +1,17 @@
 """A multi-layer perceptron that runs on NumPy."""
 
-from collections.abc import Callable, Sequence
+import functools
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from hiddenroles.agents.policies.inputs import policy_inputs
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.engine.threads import share_tasks
 
 
 def _gelu(values: Array) -> Array:
@@ -24,6 +29,25 @@ ACTIVATIONS: dict[str, Callable[[Array], Array]] = {
     "leakyrelu": lambda values: np.maximum(values, 0.01 * values),
     "silu": lambda values: values * (1 + np.tanh(values / 2)) / 2,
 }
+_ROWS_AT_ONCE = 128  # the least in a block, unless there is only one
+
+
+@functools.cache
+def _blas_libraries() -> Any:
+    return ThreadpoolController().select(user_api="blas").lib_controllers
+
+
+@contextmanager
+def _one_blas_thread() -> Iterator[None]:
+    """BLAS rounds differently as it splits a product among more threads, and those spin when they are idle."""
+    before = [(library, threads) for library in _blas_libraries() if (threads := library.num_threads) != 1]
+    try:
+        for library, _ in before:
+            library.set_num_threads(1)
+        yield
+    finally:
+        for library, threads in before:
+            library.set_num_threads(threads)
 
 
 class NeuralPolicy:
@@ -36,6 +60,10 @@ class NeuralPolicy:
         self.layers = list(layers)  # (weight [outputs, inputs], bias [outputs])
         self.other_options = ""  # how the options that it was trained with differ from the game's, if they do
 
+    def _extract(self, seen: Array) -> Array:
+        """What `inputs` are picked from. This alone is sure to run on the calling thread."""
+        return seen
+
     def _first_layer(self, seen: Array) -> Array:
         weight, bias = self.layers[0]
         values: Array = seen.take(self.inputs, axis=1).astype(np.float32) @ weight.T + bias
@@ -43,10 +71,22 @@ class NeuralPolicy:
 
     def __call__(self, observation: Array, action_mask: Array) -> Array:
         seen, legal = policy_inputs(self.game, observation, action_mask)
+        seen, probabilities = self._extract(seen), np.empty(legal.shape)
+        blocks = max(1, len(seen) // (2 * _ROWS_AT_ONCE) * 2)  # the same for any number of threads
+
+        def answer(block: int) -> None:
+            rows = slice(len(seen) * block // blocks, len(seen) * (block + 1) // blocks)
+            self._forward(seen[rows], legal[rows], probabilities[rows])
+
+        with _one_blas_thread():
+            answer(0) if blocks == 1 else share_tasks(answer, blocks)
+        return probabilities
+
+    def _forward(self, seen: Array, legal: Array, out: Array) -> None:
         values = self._first_layer(seen)
         for weight, bias in self.layers[1:]:
             values = ACTIVATIONS[self.activation](values) @ weight.T + bias
-        logits = np.where(legal != 0, values, -np.inf).astype(np.float64)
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        probabilities: Array = odds / odds.sum(axis=1, keepdims=True)
-        return probabilities
+        out[:] = np.where(legal != 0, values, -np.inf)
+        out -= out.max(axis=1, keepdims=True)
+        np.exp(out, out=out)
+        out /= out.sum(axis=1, keepdims=True)

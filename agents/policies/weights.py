@@ -148,7 +148,7 @@ def _network(about: dict[str, Any], stored: dict[str, Array], game: Game, kind: 
     elif kind is not None:
         raise InputError("it was trained without a features extractor")
     inputs = tensors.get("inputs", np.zeros(0))
-    features = len(game.layout.names)
+    features = len(game.layout.names) if extractor is None else extractor.features_dim
     listed = inputs.dtype == np.int32 and inputs.ndim == 1 and len(inputs) <= features
     if not listed or not ((inputs >= 0) & (inputs < features)).all():
         raise InputError("it is damaged: `inputs` is not a list of feature numbers")

@@ -86,7 +86,7 @@ class Sweep:
             own = {**settings, **{key: chosen[key] for key in chosen.keys() & SETTINGS}}
             begun = resume and (folder is None or RunFolder(folder).checkpoint.exists())
             made = Job(name, changed, folder, own, resume=begun, **rest)
-            check_spread(ray, [Seated(made.settings.against, made.game)])
+            check_spread(ray, [Seated(agent, made.game) for agent, _ in made.settings.opponents])
             return made
 
         if out is None:
