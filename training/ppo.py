@@ -110,7 +110,6 @@ class TablePPO(MaskablePPO):
                 device=check_device(device),
                 **ppo | stock,
             )
-        self.policy.make_optimizer()
         if bot is not None:
             self.policy.set_actor(bot)
 

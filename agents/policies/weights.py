@@ -41,6 +41,7 @@ def checksum(tensors: dict[str, Array]) -> str:
 
 
 def write_tensors(path: Path, tensors: dict[str, Array], game: Game, more: dict[str, Any]) -> None:
+    tensors = {name: np.require(array, requirements="C") for name, array in tensors.items()}  # safetensors assumes it
     about = {
         "format_version": FORMAT_VERSION,
         "game": game.id,
@@ -58,7 +59,7 @@ def save_weights(policy: NeuralPolicy, path: Path) -> None:
         tensors[f"layers.{index}.bias"] = np.ascontiguousarray(bias, np.float32)
     about: dict[str, Any] = {"activation": policy.activation}
     if isinstance(policy, ExtractorPolicy):
-        tensors |= {_EXTRACTOR + name: array.copy() for name, array in policy.extractor_tensors().items()}
+        tensors |= {_EXTRACTOR + name: array for name, array in policy.extractor_tensors().items()}
         about["extractor"] = {"class": type(policy.extractor).__name__, "keywords": policy.keywords}
     write_tensors(path, tensors, policy.game, about)
 

@@ -38,7 +38,7 @@ def methods(kind):
 def surface():
     """What the public modules export, and every class of ours that those hand out."""
     exported = (getattr(module, name) for module in map(importlib.import_module, MODULES) for name in module.__all__)
-    found = list(dict.fromkeys(thing for thing in exported if not inspect.ismodule(thing)))
+    found = list(dict.fromkeys(thing for thing in exported if callable(thing)))
     for thing in found:  # it grows
         if inspect.isclass(thing):
             fields = dataclasses.fields(thing) if dataclasses.is_dataclass(thing) else ()

@@ -1,5 +1,3 @@
-import copy
-
 import numpy as np
 import pytest
 import torch
@@ -16,10 +14,9 @@ from hiddenroles.evaluation.sides import believed_sides
 from hiddenroles.training import rollout as rollouts
 from hiddenroles.training.isolation import isolated
 from hiddenroles.training.lies import lie_rates
-from hiddenroles.training.ppo import TablePPO
+from hiddenroles.training.ppo import make_model
 from hiddenroles.training.recipes import LEARNER, RECIPES, Iteration, UpdateConfig
-from hiddenroles.training.settings import Network
-from hiddenroles.wrappers.sb3.networks import to_numpy
+from hiddenroles.training.settings import Network, check_settings
 from variants import each_game, each_known_game
 
 SMALL = Network(seat_units=3, table_units=4)
@@ -31,8 +28,17 @@ def _isolated():
         yield
 
 
-def learner_of(game, network=SMALL):
-    return TablePPO(game, 0, torch.device("cpu"), network)
+def learner_of(game, network=SMALL, **settings):
+    model = make_model(game, check_settings(game.name, {"network": network._asdict(), **settings}))
+    model.set_logger(Logger(None, []))
+    return model
+
+
+def update(model, rollout, config, teacher=None):
+    """One iteration of `learn`, on these games. Returns the logged figures."""
+    played = rollout._replace(teacher=None if teacher is None else teacher.astype(np.float32))
+    model._collector.play = lambda actor: (played, config, np.random.default_rng(0))
+    return model.learn(1).logger.name_to_value
 
 
 def self_play(game, model, monkeypatch, **config):
@@ -40,7 +46,7 @@ def self_play(game, model, monkeypatch, **config):
     made = []
     monkeypatch.setattr(rollouts, "play_games", lambda *args: made.append(play_games(*args)) or made[0])
     config = UpdateConfig(np.full((30, game.players), LEARNER), (), 0.1, **config)
-    return rollouts.collect_rollout(game, to_numpy(model, game), [], config, 0, np.arange(30)), made[0], config
+    return rollouts.collect_rollout(game, model.agent(), [], config, 0, np.arange(30)), made[0], config
 
 
 @each_known_game
@@ -70,19 +76,27 @@ def test_only_the_lies_of_the_honest_side_are_fined(game, monkeypatch):
     assert (paid == (tables.games["reward"][:, : game.players] - 0.25 * lies * honest).ravel()).all()
 
 
-def test_without_its_extras_an_update_is_stock_maskable_ppo(monkeypatch):
-    game = make_game("one-night", {"players": 3})
-    model = learner_of(game, SMALL._replace(shared_seats=False, state_critic=False, role_loss=0, minibatch=10_000))
+CHANGED = {"gamma": 0.8, "gae_lambda": 0.5, "clip_range": 0.1, "clip_range_vf": 0.01, "vf_coef": 2, "n_epochs": 3}
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{}, CHANGED, {"normalize_advantage": False, "max_grad_norm": 0.1}, {"n_epochs": 3, "target_kl": 1e-9}],
+    ids=str,
+)
+def test_without_its_extras_an_update_is_stock_maskable_ppo(monkeypatch, settings):
+    game, plain = make_game("one-night", {"players": 3}), SMALL._replace(shared_seats=False, state_critic=False)
+    model, stock = (learner_of(game, plain, batch_size=10_000, **settings) for _ in range(2))
     rollout, _, config = self_play(game, model, monkeypatch)
-    rollout.log_probability[:] += np.random.default_rng(0).normal(0, 0.3, len(rollout.last))  # so that some are clipped
-    stock = copy.deepcopy(model)
+    if "target_kl" not in settings:  # so that some are clipped
+        rollout.log_probability[:] += np.random.default_rng(0).normal(0, 0.3, len(rollout.last))
     for each in (model, stock):
         each.policy.optimizer = torch.optim.SGD(each.policy.parameters())
     before = torch.nn.utils.parameters_to_vector(model.policy.parameters()).detach()
-    model.update(rollout, config, None, np.random.default_rng(0))
+    logged = update(model, rollout, config)
 
     buffer = MaskableRolloutBuffer(
-        len(rollout.last), stock.observation_space, stock.action_space, "cpu", stock.gae_lambda, 1
+        len(rollout.last), stock.observation_space, stock.action_space, "cpu", stock.gae_lambda, stock.gamma
     )
     values = stock.policy.predict_values(torch.tensor(rollout.observation)).detach()
     for row, starts in enumerate(np.roll(rollout.last, 1)):
@@ -90,8 +104,12 @@ def test_without_its_extras_an_update_is_stock_maskable_ppo(monkeypatch):
         buffer.add(*step, torch.tensor(rollout.log_probability[row]), action_masks=rollout.legal[row])
     buffer.compute_returns_and_advantage(torch.zeros(1), np.ones(1))
     stock.rollout_buffer, stock.lr_schedule = buffer, lambda _: config.learning_rate
-    stock.set_logger(Logger(None, []))
+    stock.ent_coef = config.entropy
     MaskablePPO.train(stock)
+    assert [name for name, value in settings.items() if getattr(stock, name) != value and "clip" not in name] == []
+    for name in ("approx_kl", "clip_fraction", "explained_variance", "entropy_loss", "value_loss"):
+        if name != "approx_kl" or stock.n_epochs == 1:  # SB3 logs only the last epoch's
+            assert logged[f"train/{name}"] == pytest.approx(stock.logger.name_to_value[f"train/{name}"], abs=1e-5)
     ours, theirs = (torch.nn.utils.parameters_to_vector(each.policy.parameters()).detach() for each in (model, stock))
     assert (ours - before).abs().max() > 1e-3
     assert torch.allclose(ours, theirs, atol=1e-6)
@@ -105,8 +123,8 @@ def test_the_anchor_pulls_only_on_sincere_seats(monkeypatch):
 
     def taught(teacher):
         model = learner_of(game)
-        model.update(rollout, config, teacher, np.random.default_rng(0))
-        return to_numpy(model, game)(rollout.observation, rollout.legal)
+        update(model, rollout, config, teacher)
+        return model.agent()(rollout.observation, rollout.legal)
 
     sincere = rollout.sincere[:, None]
     assert (taught(np.where(sincere, uniform, first)) == taught(uniform)).all()
@@ -119,18 +137,18 @@ def test_the_critic_sees_the_state_and_the_actor_never_does(monkeypatch):
     config = config._replace(reinforcement=0.0, imitation=1.0)
     teacher = rollout.legal / rollout.legal.sum(1, keepdims=True)
     losses = [
-        learner_of(game, SMALL._replace(minibatch=10_000)).update(given, config, teacher, np.random.default_rng(0))
+        update(learner_of(game, batch_size=10_000), given, config, teacher)
         for given in (rollout, rollout._replace(state=rollout.observation))
     ]
-    assert losses[0]["value"] != losses[1]["value"]
-    assert losses[0]["imitation"] == losses[1]["imitation"]
+    assert losses[0]["train/value_loss"] != losses[1]["train/value_loss"]
+    assert losses[0]["train/imitation_loss"] == losses[1]["train/imitation_loss"] > 0
 
 
 @each_known_game
 def test_a_new_network_treats_the_other_seats_alike(game, monkeypatch):
     game = make_game(game, {})
     model = learner_of(game)
-    rollout, policy = self_play(game, model, monkeypatch)[0], to_numpy(model, game)
+    rollout, policy = self_play(game, model, monkeypatch)[0], model.agent()
 
     def swapped(names):
         return [names.index(name.replace("+1", "+x").replace("+3", "+1").replace("+x", "+3")) for name in names]

@@ -19,7 +19,7 @@ SAMPLE = Path(__file__).parent.parent / "data" / "checkpoint-v1"
 
 KILLED = f"""
 import os, signal
-from hiddenroles.training import job
+from hiddenroles.training.run import job
 
 def die(what, done, total):
     if done > total / 2:

@@ -13,6 +13,7 @@ from torch.nn import Linear
 from hiddenroles.agents.policies.extractor import ExtractorPolicy, extractor_keywords, make_extractor
 from hiddenroles.agents.policies.network import ACTIVATIONS, NeuralPolicy
 from hiddenroles.common.arrays import Array
+from hiddenroles.common.errors import InputError, brief
 from hiddenroles.envs.core.game import Game
 from hiddenroles.training.networks.sharing import assign, share_across_seats, unit_names
 from hiddenroles.training.networks.sparse import SparseLinear, SparsePolicy
@@ -58,6 +59,7 @@ class TablePolicy(MaskableActorCriticPolicy):
         keywords["activation_fn"] = _ACTIVATION_CLASSES[keywords.get("activation_fn", "relu")]
         width = network.seat_units * (game.players - 1) + network.table_units
         defaults: dict[str, Any] = {"net_arch": [width, width], "share_features_extractor": False}
+        optimizer = {name: keywords.pop(name) for name in ("optimizer_class", "optimizer_kwargs") if name in keywords}
         super().__init__(observations, actions, schedule, **defaults | keywords)
         if not self.own_extractor:
             self._show_critic_the_state(observations)
@@ -67,6 +69,7 @@ class TablePolicy(MaskableActorCriticPolicy):
             self.role_net = _fresh(self.mlp_extractor.latent_dim_pi, len(roles), 0.01)
         if network.shared_seats and not self.own_extractor:  # whose outputs have no names to go by
             self._share_across_seats(width)
+        self._make_optimizer(**optimizer)
 
     def _reading(self, inputs: Array) -> dict[str, Any]:
         return {"inputs": inputs.tolist(), "typical": self.game.layout.typical[inputs].tolist()}
@@ -98,11 +101,15 @@ class TablePolicy(MaskableActorCriticPolicy):
     def _actor_layers(self) -> list[Linear]:
         return _dense(*self.mlp_extractor.policy_net, self.action_net)
 
-    def make_optimizer(self) -> None:
-        """Call it once the policy is on its device. The one that SB3 made does not know the parameters added since."""
-        quick = {"fused": True} if self.optimizer_class is torch.optim.Adam and self.device.type == "cpu" else {}
-        keywords = self.optimizer_kwargs if "foreach" in self.optimizer_kwargs else quick | self.optimizer_kwargs
-        self.optimizer = self.optimizer_class(self.parameters(), **{"lr": 0.0} | keywords)
+    def _make_optimizer(self, optimizer_class: Any = torch.optim.Adam, optimizer_kwargs: Any = None) -> None:
+        """The one that SB3 made does not know the parameters that were added since."""
+        if optimizer_kwargs is None:
+            optimizer_kwargs = {"eps": 1e-5, "fused": True} if optimizer_class is torch.optim.Adam else {}
+        self.optimizer_class, self.optimizer_kwargs = optimizer_class, optimizer_kwargs
+        try:
+            self.optimizer = optimizer_class(self.parameters(), lr=0.0, **optimizer_kwargs)
+        except (TypeError, ValueError, RuntimeError) as error:
+            raise InputError(f"cannot make the optimizer: {brief(error)}") from error
 
     def _latent(self, features: Array, inputs: Array, extractor: Any, layers: torch.nn.Sequential) -> torch.Tensor:
         if self.own_extractor or not layers or self.device.type != "cpu":
