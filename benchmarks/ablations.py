@@ -8,8 +8,8 @@ import sys
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.evaluation import evaluate
+from hiddenroles.training.algorithm.ppo import make_model
 from hiddenroles.training.lies import lie_rates
-from hiddenroles.training.ppo import make_model
 from hiddenroles.training.recipes import Iteration, Recipe, UpdateConfig, league
 from hiddenroles.training.settings import check_settings
 

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
 from hiddenroles.evaluation.exact import exploitability, solve
-from hiddenroles.training.ppo import RolloutCallback, TablePPO
+from hiddenroles.training.algorithm.ppo import RolloutCallback, TablePPO
 
 OPTIONS = {"players": 3, "talk_rounds": 1, "vocabulary": "roles"}
 ENTROPIES = (0.0, 0.02, 0.1, 0.3)

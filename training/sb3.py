@@ -4,6 +4,6 @@ from hiddenroles.common.extras import require_training
 
 require_training()
 
-from hiddenroles.training.ppo import TablePPO  # noqa: E402
+from hiddenroles.training.algorithm.ppo import TablePPO  # noqa: E402
 
 __all__ = ["TablePPO"]

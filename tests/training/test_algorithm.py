@@ -103,7 +103,7 @@ def test_the_saved_bot_is_the_network_that_policy_kwargs_asked_for(folder, polic
     model.save_weights("bot")
     bot, buffer = load("bot", one_night_v0.env(**OPTIONS)), model.rollout_buffer
     widths = policy_kwargs["net_arch"]
-    assert [len(bias) for _, bias in bot.layers[:-1]] == (widths["pi"] if "pi" in widths else widths)
+    assert [len(bias) for _, bias in bot.layers[:-1]] == (widths["pi"] if isinstance(widths, dict) else widths)
     assert type(model.policy.optimizer) is policy_kwargs.get("optimizer_class", torch.optim.Adam)
     with torch.no_grad():
         stock = model.policy.get_distribution(torch.tensor(buffer.observations), buffer.action_masks)
@@ -111,7 +111,7 @@ def test_the_saved_bot_is_the_network_that_policy_kwargs_asked_for(folder, polic
         assert np.allclose(agent(buffer.observations, buffer.action_masks), stock.distribution.probs, atol=1e-4)
 
 
-def test_the_quick_layers_give_the_gradients_of_torchs_own():
+def test_the_quick_way_into_the_critic_gives_the_gradients_of_sb3s_own():
     model = TablePPO("MlpPolicy", "mastermind", n_steps=16, against="random", recipe="self-play").learn(1)
     policy, states = model.policy, model.rollout_buffer.rollout.state
     assert states.max() > 1  # counts, as well as flags
@@ -211,7 +211,10 @@ def with_seats(seats, **more):
         ({"shape_rewards": lambda result: 1}, "must return a dict"),
         ({"shape_rewards": lambda result: {"player_3": 1}}, "unknown seat"),
         ({"shape_rewards": lambda result: {"player_0": np.inf}}, "must be a number"),
-        ({"policy_kwargs": {"optimizer_class": torch.optim.SGD, "optimizer_kwargs": {"weight_decay": 1e12}}}, "training diverged"),
+        (
+            {"policy_kwargs": {"optimizer_class": torch.optim.SGD, "optimizer_kwargs": {"weight_decay": 1e12}}},
+            "training diverged",
+        ),
     ],
 )
 def test_a_mistake_is_named(settings, message):

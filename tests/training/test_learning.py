@@ -5,16 +5,15 @@ from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer
 from stable_baselines3.common.logger import Logger
 
-from hiddenroles.agents.runner.loop import play_games
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.agents.scripted.styles import HELD_OUT
 from hiddenroles.envs.catalog import game_type, make_game
 from hiddenroles.envs.core.events import LIE
 from hiddenroles.evaluation.sides import believed_sides
-from hiddenroles.training import rollout as rollouts
+from hiddenroles.training.algorithm import rollout as rollouts
+from hiddenroles.training.algorithm.ppo import make_model
 from hiddenroles.training.isolation import isolated
 from hiddenroles.training.lies import lie_rates
-from hiddenroles.training.ppo import make_model
 from hiddenroles.training.recipes import LEARNER, RECIPES, Iteration, UpdateConfig
 from hiddenroles.training.settings import Network, check_settings
 from variants import each_game, each_known_game
@@ -43,7 +42,7 @@ def update(model, rollout, config, teacher=None):
 
 def self_play(game, model, monkeypatch, **config):
     """A rollout of 30 games with the learner in every seat, and their tables."""
-    made = []
+    made, play_games = [], rollouts.play_games
     monkeypatch.setattr(rollouts, "play_games", lambda *args: made.append(play_games(*args)) or made[0])
     config = UpdateConfig(np.full((30, game.players), LEARNER), (), 0.1, **config)
     return rollouts.collect_rollout(game, model.agent(), [], config, 0, np.arange(30)), made[0], config

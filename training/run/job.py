@@ -125,8 +125,8 @@ class Job:
         steps = self.settings.steps
         progress("training", saved.counters.get("steps_done", 0), steps)  # before torch takes seconds to load
 
+        from hiddenroles.training.algorithm.ppo import make_model
         from hiddenroles.training.isolation import isolated
-        from hiddenroles.training.ppo import make_model
         from hiddenroles.training.run.session import Session
 
         with isolated(self._device):

@@ -20,9 +20,9 @@ from hiddenroles.common.files.atomic import write_atomically, write_json
 from hiddenroles.common.results import as_json
 from hiddenroles.common.signals import uninterrupted
 from hiddenroles.evaluation.lift import Evaluation, Plan
+from hiddenroles.training.algorithm.ppo import RolloutCallback, State, TablePPO, largest_state, restore, state_of
 from hiddenroles.training.isolation import seed_torch
 from hiddenroles.training.lies import lie_rates
-from hiddenroles.training.ppo import RolloutCallback, State, TablePPO, largest_state, restore, state_of
 from hiddenroles.training.run.checkpoint import Checkpoint, reading
 from hiddenroles.training.run.curve import draw_curve
 from hiddenroles.training.run.folder import CURVE, EVALUATION, TENSORBOARD, RunFolder

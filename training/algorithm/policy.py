@@ -15,8 +15,7 @@ from hiddenroles.agents.policies.network import ACTIVATIONS, NeuralPolicy
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.errors import InputError, brief
 from hiddenroles.envs.core.game import Game
-from hiddenroles.training.networks.sharing import assign, share_across_seats, unit_names
-from hiddenroles.training.networks.sparse import SparseLinear, SparsePolicy
+from hiddenroles.training.algorithm.sharing import assign, share_across_seats, unit_names
 from hiddenroles.training.settings import Network
 from hiddenroles.wrappers.sb3.networks import VisibleFeatures
 
@@ -46,6 +45,7 @@ class TablePolicy(MaskableActorCriticPolicy):
     ) -> None:
         self.game, self.network, layout = game, network, game.layout
         self.own_extractor = "features_extractor_class" in keywords
+        self._has_counts = bool((layout.typical != 1).any())
         self._seen = np.flatnonzero(layout.visible)
         self._judged = np.arange(len(layout.names)) if network.state_critic else self._seen
         self._extractor_keywords = keywords.pop("features_extractor_kwargs", {})
@@ -111,22 +111,30 @@ class TablePolicy(MaskableActorCriticPolicy):
         except (TypeError, ValueError, RuntimeError) as error:
             raise InputError(f"cannot make the optimizer: {brief(error)}") from error
 
-    def _latent(self, features: Array, inputs: Array, extractor: Any, layers: torch.nn.Sequential) -> torch.Tensor:
-        if self.own_extractor or not layers or self.device.type != "cpu":
-            latent: torch.Tensor = layers(extractor(torch.from_numpy(features).to(self.device).float()))
-            return latent
-        first, *rest = layers
-        latent = SparseLinear.apply(features, inputs, (first.weight * extractor.scale).t(), first.bias)  # type: ignore[no-untyped-call]
-        for layer in rest:
-            latent = layer(latent)
-        return latent
+    @property
+    def separable(self) -> bool:
+        """Whether the actor and the critic may run at once. A user's network need not be thread-safe."""
+        return not self.own_extractor and self.device.type == "cpu"
 
-    def actor_latent(self, observations: Array) -> torch.Tensor:
+    def inputs(self, observations: Array, states: Array) -> tuple[Array, Array]:
+        """What `actor_latent` and `critic_values` take rows of. NumPy picks features much faster than torch."""
+        seen = observations if self.own_extractor else observations.take(self._seen, axis=1)
+        return seen, states if self.network.state_critic else seen
+
+    def _features(self, inputs: Array, extractor: torch.nn.Module) -> torch.Tensor:
+        values = torch.from_numpy(inputs).to(self.device).float()
+        if self.own_extractor:
+            values = extractor(values)
+        elif self._has_counts:
+            values.mul_(extractor.get_buffer("scale"))
+        return values
+
+    def actor_latent(self, inputs: Array) -> torch.Tensor:
         """The actor's last hidden layer."""
-        return self._latent(observations, self._seen, self.pi_features_extractor, self.mlp_extractor.policy_net)
+        return self.mlp_extractor.forward_actor(self._features(inputs, self.pi_features_extractor))
 
-    def critic_values(self, states: Array) -> torch.Tensor:
-        latent = self._latent(states, self._judged, self.vf_features_extractor, self.mlp_extractor.value_net)
+    def critic_values(self, inputs: Array) -> torch.Tensor:
+        latent = self.mlp_extractor.forward_critic(self._features(inputs, self.vf_features_extractor))
         values: torch.Tensor = self.value_net(latent).squeeze(1)
         return values
 
@@ -138,7 +146,8 @@ class TablePolicy(MaskableActorCriticPolicy):
             frozen = copy.deepcopy(extractor).cpu()
             return ExtractorPolicy(self.game, frozen, self._extractor_keywords, layers, activation)
         layers[0] = (layers[0][0] * _numpy(extractor.get_buffer("scale")), layers[0][1])
-        return SparsePolicy(self.game, self._seen, layers, activation)
+        by_column = [(np.asfortranarray(weight), bias) for weight, bias in layers]  # quicker for a few rows at a time
+        return NeuralPolicy(self.game, self._seen, by_column, activation)
 
     def set_actor(self, bot: NeuralPolicy) -> None:
         """The bot must have the actor's shape."""

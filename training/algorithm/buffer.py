@@ -4,8 +4,8 @@ import numpy as np
 from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer
 
 from hiddenroles.common.arrays import Array
+from hiddenroles.training.algorithm.rollout import Rollout
 from hiddenroles.training.recipes import UpdateConfig
-from hiddenroles.training.rollout import Rollout
 
 
 class TrajectoryBuffer(MaskableRolloutBuffer):
@@ -14,7 +14,15 @@ class TrajectoryBuffer(MaskableRolloutBuffer):
     def reset(self) -> None:
         self.pos, self.full = 0, False
 
-    def fill(self, rollout: Rollout, values: Array, config: UpdateConfig, generator: np.random.Generator) -> None:
+    def fill(
+        self,
+        rollout: Rollout,
+        inputs: tuple[Array, Array],
+        values: Array,
+        config: UpdateConfig,
+        generator: np.random.Generator,
+    ) -> None:
+        self.actor_inputs, self.critic_inputs = inputs
         self.rollout, self.config, self.generator = rollout, config, generator
         self.observations, self.action_masks, self.actions = rollout.observation, rollout.legal, rollout.action
         self.rewards, self.log_probs, self.values = rollout.reward, rollout.log_probability, values

@@ -15,8 +15,8 @@ from hiddenroles.common.arrays import Array
 from hiddenroles.common.errors import AgentError
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.random_streams import FIRST_TRAINING_GAME
+from hiddenroles.training.algorithm.rollout import Rollout, collect_rollout
 from hiddenroles.training.recipes import OPPONENT, RECIPES, SNAPSHOT, Iteration, UpdateConfig, check_config
-from hiddenroles.training.rollout import Rollout, collect_rollout
 from hiddenroles.training.settings import Settings
 
 _FIRST_TABLES, _MOST_TABLES = 64, 2**15

@@ -1,9 +1,9 @@
 """MaskablePPO for whole tables: it plays whole games in place of stepping an env."""
 
 import dataclasses
+import functools
 import os
 import random
-from collections import defaultdict
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -24,20 +24,29 @@ from hiddenroles.common.errors import InputError, quote
 from hiddenroles.envs.catalog import game_type, make_game
 from hiddenroles.envs.core.agent import Policy
 from hiddenroles.envs.core.game import Game
-from hiddenroles.training.buffer import TrajectoryBuffer
-from hiddenroles.training.collector import SNAPSHOTS_KEPT, Collector, tensors_of
+from hiddenroles.training.algorithm.buffer import TrajectoryBuffer
+from hiddenroles.training.algorithm.collector import SNAPSHOTS_KEPT, Collector, tensors_of
+from hiddenroles.training.algorithm.policy import TablePolicy
+from hiddenroles.training.algorithm.rollout import Rollout
+from hiddenroles.training.algorithm.threads import two_threads
 from hiddenroles.training.isolation import check_device, one_thread, seed_torch
-from hiddenroles.training.networks.policy import TablePolicy
-from hiddenroles.training.rollout import Rollout
 from hiddenroles.training.settings import PPO, SETTINGS, Settings, check_settings, from_caller
 from hiddenroles.training.start import starting_bot
 from hiddenroles.wrappers.sb3.vec_env import BatchVecEnv
 
 _ILLEGAL_LOGIT = -1e8
 _AS_IN_SB3 = ("verbose", "tensorboard_log", "stats_window_size")
-_TERMS = ("policy_gradient_loss", "value_loss", "entropy_loss", "imitation_loss", "sincere_imitation_loss", "role_loss")
+_TINY = 1e-30
 
 State = tuple[dict[str, int], dict[str, Array]]  # counters and tensors
+
+
+def _back_propagate(terms: dict[str, tuple[float, torch.Tensor]]) -> dict[str, float]:
+    """Each term is a weight and a loss. With no weight at all there is no gradient, so the optimizer does nothing."""
+    if weighted := [weight * loss for weight, loss in terms.values() if weight]:
+        functools.reduce(torch.add, weighted).backward()  # type: ignore[no-untyped-call]
+    losses = {name: loss.item() for name, (_, loss) in terms.items()}
+    return losses | {"loss": sum(weight * losses[name] for name, (weight, _) in terms.items())}
 
 
 class RolloutCallback(BaseCallback):
@@ -164,10 +173,11 @@ class TablePPO(MaskablePPO):
         rollout_buffer.reset()
         callback.on_rollout_start()
         rollout, config, generator = self._collector.play(self.policy.actor())
-        with torch.no_grad(), torch.nn.utils.parametrize.cached():
-            parts = np.array_split(self._judged(rollout), len(rollout.last) // 2048 + 1)
-            values = torch.cat([self.policy.critic_values(part) for part in parts]).cpu().numpy()
-        rollout_buffer.fill(rollout, values, config, generator)
+        inputs = self.policy.inputs(rollout.observation, rollout.state)
+        with two_threads(self.policy.separable) as both, torch.nn.utils.parametrize.cached():
+            halves = (functools.partial(self._values, half) for half in np.array_split(inputs[1], 2))
+            values = np.concatenate(both(*halves)) if len(inputs[1]) > 1 else self._values(inputs[1])
+        rollout_buffer.fill(rollout, inputs, values, config, generator)
         episodes = rollout.episodes()
         if not self._watched:
             self.num_timesteps += len(values)
@@ -192,68 +202,72 @@ class TablePPO(MaskablePPO):
                 return False
         return True
 
-    def _judged(self, rollout: Rollout) -> Array:
-        return rollout.state if self.policy.network.state_critic else rollout.observation
+    def _values(self, inputs: Array) -> Array:
+        with torch.no_grad():
+            parts = np.array_split(inputs, len(inputs) // 512 + 1)  # which fit the processor's cache
+            return torch.cat([self.policy.critic_values(part) for part in parts]).cpu().numpy()
 
-    def _losses(self, rows: Array, clip: float, clip_values: float | None) -> dict[str, torch.Tensor]:
-        """The terms of the loss, and then two figures that are only logged."""
-        buffer, rollout, policy = self.rollout_buffer, self.rollout_buffer.rollout, self.policy
+    def _column(self, array: Array, rows: Array) -> torch.Tensor:
+        return torch.from_numpy(array.take(rows, axis=0)).to(self.device)
 
-        def column(array: Array) -> torch.Tensor:
-            return torch.from_numpy(array[rows]).to(self.device)
-
-        latent = policy.actor_latent(buffer.observations[rows])
-        logs = policy.action_net(latent).add(1 - column(buffer.action_masks), alpha=_ILLEGAL_LOGIT).log_softmax(1)
+    def _actor_gradients(self, rows: Array, clip: float) -> dict[str, float]:
+        buffer, policy, column = self.rollout_buffer, self.policy, functools.partial(self._column, rows=rows)
+        rollout, config = buffer.rollout, buffer.config
+        latent = policy.actor_latent(buffer.actor_inputs.take(rows, axis=0))
+        logits = policy.action_net(latent).add((1 - column(buffer.action_masks)).float(), alpha=_ILLEGAL_LOGIT)
+        logs, chances = logits.log_softmax(1), logits.softmax(1)  # `logs.exp()` is very slow on illegal moves
         log_ratio = logs.gather(1, column(buffer.actions)[:, None]).squeeze(1) - column(buffer.log_probs)
         ratio, advantages = log_ratio.exp(), column(buffer.advantages)
         if self.normalize_advantage and len(rows) > 1:
             advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
-        values = policy.critic_values(self._judged(rollout)[rows])
-        if clip_values is not None:
-            values = (old := column(buffer.values)) + (values - old).clamp(-clip_values, clip_values)
-        losses = {
-            "policy_gradient_loss": -torch.min(advantages * ratio, advantages * ratio.clamp(1 - clip, 1 + clip)).mean(),
-            "value_loss": functional.mse_loss(values, column(buffer.returns)),
-            "entropy_loss": (logs.exp() * logs).sum(1).mean(),
+        surrogate = torch.min(advantages * ratio, advantages * ratio.clamp(1 - clip, 1 + clip))
+        terms = {
+            "policy_gradient_loss": (config.reinforcement, -surrogate.mean()),
+            "entropy_loss": (config.entropy, (chances * logs).sum() / len(rows)),
         }
         if rollout.teacher is not None:
-            divergence = functional.kl_div(logs, column(rollout.teacher), reduction="none").sum(1)
-            if buffer.config.imitation:
-                losses["imitation_loss"] = divergence.mean()
-            losses["sincere_imitation_loss"] = (divergence * column(rollout.sincere)).mean()
+            teacher = column(rollout.teacher)
+            divergence = (teacher * (teacher.clamp_min(_TINY).log_() - logs)).sum(1)
+            if config.imitation:
+                terms["imitation_loss"] = config.imitation, divergence.mean()
+            if config.sincere_imitation:
+                sincerely = (divergence * column(rollout.sincere)).mean()
+                terms["sincere_imitation_loss"] = config.sincere_imitation, sincerely
         if policy.network.role_loss:
             layout = policy.game.layout
-            shape, roles = layout.shapes[policy.role_block], column(rollout.state[:, layout.slices[policy.role_block]])
+            shape, roles = layout.shapes[policy.role_block], column(rollout.state)[:, layout.slices[policy.role_block]]
             guesses = policy.role_net(latent).view(-1, *shape).log_softmax(2).flatten(1)
-            losses["role_loss"] = -(guesses * roles).sum(1).mean() / shape[0]
-        with torch.no_grad():
-            change = ratio - 1
-            losses |= {"approx_kl": (change - log_ratio).mean(), "clip_fraction": (change.abs() > clip).float().mean()}
-        return losses
+            terms["role_loss"] = policy.network.role_loss, -(guesses * roles).sum(1).mean() / shape[0]
+        change, log_change = (tensor.detach().cpu().numpy() for tensor in (ratio, log_ratio))
+        drift = {"approx_kl": (change - 1 - log_change).mean(), "clip_fraction": (abs(change - 1) > clip).mean()}
+        return _back_propagate(terms) | drift
 
-    def _learn_from_buffer(self, clip: float, clip_values: float | None) -> dict[str, list[float]]:
+    def _critic_gradients(self, rows: Array, clip: float | None) -> dict[str, float]:
+        buffer = self.rollout_buffer
+        values = self.policy.critic_values(buffer.critic_inputs.take(rows, axis=0))
+        if clip is not None:
+            values = (old := self._column(buffer.values, rows)) + (values - old).clamp(-clip, clip)
+        loss = functional.mse_loss(values, self._column(buffer.returns, rows))
+        return _back_propagate({"value_loss": (self.vf_coef, loss)})
+
+    def _learn_from_buffer(self, clip: float, clip_values: float | None) -> list[dict[str, float]]:
         """Returns each minibatch's figures."""
-        config, optimizer, figures = self.rollout_buffer.config, self.policy.optimizer, defaultdict(list)
-        shares = (config.reinforcement, self.vf_coef, config.entropy, config.imitation, config.sincere_imitation)
-        weights = dict(zip(_TERMS, (*shares, self.policy.network.role_loss), strict=True))
-        for _ in range(self.n_epochs):
-            for rows in self.rollout_buffer.minibatches(self.batch_size or self.rollout_buffer.buffer_size):
-                losses = self._losses(rows, clip, clip_values)
-                for name, loss in losses.items():
-                    figures[name].append(loss.item())
-                if (
-                    self.target_kl is not None
-                    and config.reinforcement
-                    and figures["approx_kl"][-1] > 1.5 * self.target_kl
-                ):
-                    return figures
-                if terms := [weights[name] * loss for name, loss in losses.items() if weights.get(name)]:
-                    total = torch.stack(terms).sum()
-                    figures["loss"].append(total.item())
+        buffer, optimizer, figures = self.rollout_buffer, self.policy.optimizer, []
+        most_kl = 1.5 * self.target_kl if self.target_kl and buffer.config.reinforcement else np.inf
+        with two_threads(self.policy.separable) as both:
+            for _ in range(self.n_epochs):
+                for rows in buffer.minibatches(self.batch_size or buffer.buffer_size):
                     optimizer.zero_grad()
-                    total.backward()  # type: ignore[no-untyped-call]
-                    parameters = optimizer.param_groups[0]["params"]
-                    torch.nn.utils.clip_grad_norm_(parameters, self.max_grad_norm, foreach=True)
+                    actor, critic = both(
+                        functools.partial(self._actor_gradients, rows, clip),
+                        functools.partial(self._critic_gradients, rows, clip_values),
+                    )
+                    figures.append(actor | critic | {"loss": actor["loss"] + critic["loss"]})
+                    if actor["approx_kl"] > most_kl:
+                        return figures
+                    torch.nn.utils.clip_grad_norm_(
+                        optimizer.param_groups[0]["params"], self.max_grad_norm, foreach=True
+                    )
                     optimizer.step()
         return figures
 
@@ -271,7 +285,7 @@ class TablePPO(MaskablePPO):
         collector.advance(buffer.buffer_size)
         if buffer.config.reinforcement and collector.wants_snapshot:
             collector.add_snapshot(self.policy.actor())
-        means = {name: float(np.mean(each)) for name, each in figures.items()}
+        means = {name: float(np.mean([each[name] for each in figures])) for name in figures[0]}
         means |= {"entropy": -means["entropy_loss"], "ent_coef": buffer.config.entropy, "learning_rate": rate}
         means |= {"clip_range": clip, "explained_variance": explained_variance(buffer.values, buffer.returns)}
         for name, figure in means.items():

@@ -46,7 +46,7 @@ class _Shared(torch.nn.Module):
 
     def __init__(self, groups: Array, spread: float) -> None:
         super().__init__()
-        self.register_buffer("groups", torch.from_numpy(groups.ravel()), persistent=False)
+        self.register_buffer("groups", torch.from_numpy(groups.ravel()).int(), persistent=False)
         self.shared = torch.nn.Parameter(torch.randn(int(groups.max()) + 1) * spread)
 
     def forward(self, own: torch.Tensor) -> torch.Tensor:

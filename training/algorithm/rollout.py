@@ -1,6 +1,6 @@
 """Whole games played by the learner, cut into one trajectory for each of its seats."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -76,6 +76,14 @@ def _lied(tables: Tables, rows: Array, seats: Array, statements_before: Array, a
     return lied
 
 
+def _gathered(pieces: Sequence[Array], places: list[Array], size: int) -> Array:
+    """One array with each piece's rows at its places. The states are large, so they are copied only once."""
+    whole = np.empty((size, *pieces[0].shape[1:]), pieces[0].dtype)
+    for piece, rows in zip(pieces, places, strict=True):
+        whole[rows] = piece
+    return whole
+
+
 def _final_rewards(tables: Tables, shape_rewards: Shaping | None) -> Array:
     """[game, seat]"""
     game, rewards = tables.game, tables.games["reward"].astype(np.float32)
@@ -103,10 +111,12 @@ def collect_rollout(
     seated = _Learner(learner)
     tables = play_games(game, [seated, *others], seed, numbers, config.seats)
 
-    columns = [np.concatenate(column) for column in zip(*seated.decisions, strict=True)]
-    trajectory = columns[0] * game.players + columns[1]
+    columns = list(zip(*seated.decisions, strict=True))
+    trajectory = np.concatenate(columns[0]) * game.players + np.concatenate(columns[1])
     order = np.argsort(trajectory, kind="stable")
-    rows, seats, statements_before, observation, state, legal, actions, log_probability = (c[order] for c in columns)
+    places = np.split(np.argsort(order), np.cumsum([len(piece) for piece in columns[0][:-1]], dtype=int))
+    ordered = (_gathered(column, places, len(order)) for column in columns)
+    rows, seats, statements_before, observation, state, legal, actions, log_probability = ordered
     last = np.append(np.diff(trajectory[order]) != 0, True)
     reward = np.where(last, _final_rewards(tables, shape_rewards)[rows, seats], 0).astype(np.float32)
     sincere = believed_sides(game, tables.games)[rows, seats] == 0
