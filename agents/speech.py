@@ -2,8 +2,10 @@
 
 import json
 from typing import Self
+from weakref import WeakValueDictionary
 
 from hiddenroles.common.errors import InputError, quote
+from hiddenroles.common.notices import notify
 from hiddenroles.common.text import plain_line
 from hiddenroles.envs.core.events import Event
 from hiddenroles.envs.core.game import Game
@@ -25,20 +27,48 @@ class Reply(str):
     Args:
         move: The name of a legal move. The reply is equal to this string.
         speech: Words for the other seats to read. Only a statement, a move that starts with `say`, carries them.
+            With any other move they go unheard, and the first time a warning is logged.
 
     Attributes:
         speech: Those words as one line of at most 300 characters, or `""` if the move is not a statement.
     """
 
     speech: str
+    _lost: tuple[str, ...] = ()  # what became of the parts of the answer that nobody will hear
 
     def __new__(cls, move: str, speech: str = "") -> Self:
         if not isinstance(speech, str):
             raise InputError(f"speech must be text, not {quote(speech)}")
         reply = super().__new__(cls, move)
-        line = plain_line(speech) if is_statement(reply) else ""
-        reply.speech = line if len(line) <= MAX_SPEECH else line[: MAX_SPEECH - 1] + "…"
+        line = plain_line(speech)
+        if line and not is_statement(reply):
+            line, reply._lost = "", ('gave speech with a move that is not a "say", such as a pass, so nobody hears it',)
+        elif len(line) > MAX_SPEECH:
+            line, reply._lost = line[: MAX_SPEECH - 1] + "…", (f"gave speech that was cut to {MAX_SPEECH} characters",)
+        reply.speech = line
         return reply
+
+
+class NoticeOnce:
+    """Gives one notice for each way in which a player's answers are not used as they were given."""
+
+    def __init__(self, who: str) -> None:
+        self._who = who
+        self._given: set[str] = set()
+
+    def give(self, *faults: str) -> None:
+        for fault in faults:
+            if fault not in self._given:
+                self._given.add(fault)
+                notify(f"{self._who} {fault} (this is said only once)")
+
+
+_IN_USE: WeakValueDictionary[str, NoticeOnce] = WeakValueDictionary()
+
+
+def notices_about(who: str) -> NoticeOnce:
+    """Shared while it is in use, since one job may seat the same agent many times."""
+    return _IN_USE.setdefault(who, NoticeOnce(who))
 
 
 def speech_line(event: Event, language: str) -> str:

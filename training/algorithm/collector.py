@@ -25,6 +25,7 @@ _BLUR = 0.05  # of a teacher's advice: an exact copy of a sure teacher would nev
 _TRAINED = 0.75  # the progress at which a bot that is already trained takes up a recipe
 _CRITIC_FIRST = 10  # iterations in which a new critic catches up with a trained actor, if the run is long enough
 _MILLION = 1_000_000
+_FITS_THE_CACHE = 1024  # rows
 
 
 def tensors_of(snapshot: NeuralPolicy) -> dict[str, Array]:
@@ -97,14 +98,16 @@ class Collector:
 
     def _advice(self, teacher: Seated, rollout: Rollout, rows: Array) -> Array:
         """The teacher's probabilities, and zeros outside `rows`."""
-        advice, legal = np.zeros(rollout.legal.shape, np.float32), rollout.legal[rows]
-        if not len(rows):
-            return advice
-        answer = teacher.probabilities_for(rollout.observation[rows], legal) * legal
-        if not answer.min() >= 0 or not np.allclose(answer.sum(axis=1), 1, atol=1e-3):
-            raise AgentError(f"the agent {teacher.name} did not return probabilities over the legal moves")
-        blur = legal * (_BLUR / legal.sum(axis=1, keepdims=True, dtype=np.float32))
-        advice[rows] = np.float32(1 - _BLUR) * answer.astype(np.float32) + blur
+        advice = np.zeros(rollout.legal.shape, np.float32)
+        for first in range(0, len(rows), _FITS_THE_CACHE):
+            some = rows[first : first + _FITS_THE_CACHE]
+            legal = rollout.legal.take(some, axis=0)
+            answer = teacher.probabilities_for(rollout.observation.take(some, axis=0), legal).astype(np.float32)
+            answer *= (legal := legal.astype(np.float32))
+            ones = np.ones(legal.shape[1], np.float32)  # a product sums short rows much faster than `sum`
+            if not answer.min() >= 0 or not abs(answer @ ones - 1).max() <= 1e-3:
+                raise AgentError(f"the agent {teacher.name} did not return probabilities over the legal moves")
+            advice[some] = (1 - _BLUR) * answer + legal * (_BLUR / (legal @ ones))[:, None]
         return advice
 
     def _config(self, generator: np.random.Generator) -> UpdateConfig:

@@ -15,6 +15,7 @@ from hiddenroles.agents.policies.network import ACTIVATIONS, NeuralPolicy
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.errors import InputError, brief
 from hiddenroles.envs.core.game import Game
+from hiddenroles.training.algorithm.acting import SparsePolicy
 from hiddenroles.training.algorithm.sharing import assign, share_across_seats, unit_names
 from hiddenroles.training.settings import Network
 from hiddenroles.wrappers.sb3.networks import VisibleFeatures
@@ -146,8 +147,9 @@ class TablePolicy(MaskableActorCriticPolicy):
             frozen = copy.deepcopy(extractor).cpu()
             return ExtractorPolicy(self.game, frozen, self._extractor_keywords, layers, activation)
         layers[0] = (layers[0][0] * _numpy(extractor.get_buffer("scale")), layers[0][1])
-        by_column = [(np.asfortranarray(weight), bias) for weight, bias in layers]  # quicker for a few rows at a time
-        return NeuralPolicy(self.game, self._seen, by_column, activation)
+        if activation == "relu":
+            return SparsePolicy(self.game, self._seen, layers)
+        return NeuralPolicy(self.game, self._seen, layers, activation)
 
     def set_actor(self, bot: NeuralPolicy) -> None:
         """The bot must have the actor's shape."""
