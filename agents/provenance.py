@@ -65,7 +65,7 @@ def examine(given: AgentSpec) -> list[str]:
     return list(map(notify, notices))
 
 
-def notices_about(given: AgentSpec, agent: Agent) -> list[str]:
+def examine_loaded(given: AgentSpec, agent: Agent) -> list[str]:
     """As `examine`, for an agent that may have been loaded under other options than its own."""
     notices = examine(given)
     if isinstance(agent, NeuralPolicy) and agent.other_options and not isinstance(given, Loaded):
@@ -76,7 +76,7 @@ def notices_about(given: AgentSpec, agent: Agent) -> list[str]:
 def under_any_options(given: AgentSpec, game: Game) -> Loaded:
     """A saved network need only have the game's features and moves. If its options differ, a notice says how."""
     agent = find(given, game, any_options=True)
-    return Loaded(agent, name_of(given), notices_about(given, agent))
+    return Loaded(agent, name_of(given), examine_loaded(given, agent))
 
 
 def _content(given: AgentSpec, agent: Agent) -> bytes | None:

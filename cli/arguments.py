@@ -54,6 +54,21 @@ ray_option = click.option(
 )
 
 
+def _agents_in(text: str) -> list[str]:
+    """A comma parts two agents, unless it is within a path that exists or comes before a model's setting."""
+    from hiddenroles.agents.llm.settings import names_a_model
+
+    agents, parts = [], [part.strip() for part in text.split(",")]
+    while parts:
+        paths = (count for count in range(len(parts), 1, -1) if os.path.exists(",".join(parts[:count])))  # noqa: PTH110
+        taken = next(paths, 1)
+        while names_a_model(parts[0]) and taken < len(parts) and re.match(r"\w+\s*=", parts[taken]):
+            taken += 1
+        agents.append(",".join(parts[:taken]))
+        del parts[:taken]
+    return agents
+
+
 def _limit_threads(context: click.Context, parameter: click.Parameter, limit: int | None) -> None:
     if limit is None:
         thread_limit()  # refuses a bad HIDDENROLES_THREADS before any work is done
@@ -69,21 +84,6 @@ threads_option = click.option(
     metavar="N",
     help="Keep at most N cores busy. Results do not depend on it.  [default: all]",
 )
-
-
-def _agents_in(text: str) -> list[str]:
-    """A comma parts two agents, unless it is within a path that exists or comes before a model's setting."""
-    from hiddenroles.agents.llm.settings import names_a_model
-
-    agents, parts = [], [part.strip() for part in text.split(",")]
-    while parts:
-        paths = (count for count in range(len(parts), 1, -1) if os.path.exists(",".join(parts[:count])))  # noqa: PTH110
-        taken = next(paths, 1)
-        while names_a_model(parts[0]) and taken < len(parts) and re.match(r"\w+\s*=", parts[taken]):
-            taken += 1
-        agents.append(",".join(parts[:taken]))
-        del parts[:taken]
-    return agents
 
 
 def _sweeps(context: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> dict[str, list[Any]]:

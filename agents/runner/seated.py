@@ -14,8 +14,9 @@ from hiddenroles.agents.provenance import examine
 from hiddenroles.agents.runner.sampling import draw_actions, fault_in
 from hiddenroles.agents.runner.transcript import TranscribedTables
 from hiddenroles.agents.speech import Reply, notices_about
-from hiddenroles.common.arrays import Array, as_array
+from hiddenroles.common.arrays import Array, as_array, plain_array
 from hiddenroles.common.errors import AgentError, quote
+from hiddenroles.common.threads import chosen_limit
 from hiddenroles.envs.core.agent import Player, Policy
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.layout import OBSERVATION
@@ -27,6 +28,7 @@ class Seated:
     """An agent of either form, ready to be asked for moves."""
 
     def __init__(self, agent: AgentSpec, game: Game) -> None:
+        chosen_limit()  # a bad limit is refused here, and not blamed on the first agent to read it
         self.name = name_of(agent)
         self.agent = load(agent, game)
         self.notices = examine(agent)  # what a reader of its figures should know
@@ -76,10 +78,10 @@ class Seated:
                 f"the agent {self.name} returned shape {list(probabilities.shape)}, "
                 f"not {list(legal.shape)}: a probability for each action of each row"
             )
-        return np.require(probabilities, np.float64, ["C", "W"])
+        return plain_array(probabilities, np.float64)
 
     def _ask_policy(self, tables: Tables, rows: Array) -> Array:
-        seats, legal = tables.seats[rows], tables.legal[rows]
+        seats, legal = tables.seats[rows], tables.legal.take(rows, axis=0)
         observation = tables.features(rows, seats, OBSERVATION)
         probabilities, actions = self.probabilities_for(observation, legal), np.empty(len(rows), np.int64)
         keys, moves = tables.games["key"][rows], tables.games["moves"][rows]

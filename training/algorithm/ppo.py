@@ -17,7 +17,7 @@ from torch.nn import functional
 
 from hiddenroles.agents.policies.network import NeuralPolicy
 from hiddenroles.agents.policies.weights import MAX_MAGNITUDE, save_weights
-from hiddenroles.agents.provenance import notices_about
+from hiddenroles.agents.provenance import examine_loaded
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.checks import check_choice, check_number, check_path, check_whole
 from hiddenroles.common.errors import InputError, quote
@@ -98,7 +98,7 @@ class TablePPO(MaskablePPO):
         game, checked, bot = make_game(env, options), check_settings(env, from_caller(settings)), None
         if checked.start_from is not None:
             bot, policy_kwargs = starting_bot(checked.start_from, game, checked.policy_kwargs)
-            notices_about(checked.start_from, bot)
+            examine_loaded(checked.start_from, bot)
             checked = dataclasses.replace(checked, policy_kwargs=policy_kwargs)
         self._set_up(game, checked, device, bot, **stock)
 

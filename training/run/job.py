@@ -7,7 +7,7 @@ from typing import Any
 
 from hiddenroles.agents.lookup import AgentSpec, Loaded, load
 from hiddenroles.agents.policies.network import NeuralPolicy
-from hiddenroles.agents.provenance import fingerprint, module_fingerprint, notices_about
+from hiddenroles.agents.provenance import examine_loaded, fingerprint, module_fingerprint
 from hiddenroles.agents.records.recording import Recorder
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.common.checks import check_flag, check_path, check_whole
@@ -88,7 +88,7 @@ class Job:
         policy_kwargs = settings.policy_kwargs
         if settings.start_from is not None and not begun:
             self._bot, policy_kwargs = starting_bot(settings.start_from, self.game, policy_kwargs)
-            self._notices += notices_about(settings.start_from, self._bot)
+            self._notices += examine_loaded(settings.start_from, self._bot)
         self.settings = dataclasses.replace(settings, opponents=tuple(opponents), policy_kwargs=policy_kwargs)
 
     def claim(self, suffix: str = "") -> "Job":
