@@ -103,8 +103,8 @@ def train(
     """
     settings = {name: value for name, value in locals().items() if name in SETTINGS}
     game_for(train, game, options)
-    rest = {"games": games, "device": device, "out": out, "resume": resume, "overwrite": overwrite, "record": record}
-    return Job(game, options, settings=settings, callback=callback, **rest).claim().run()
+    rest = {"device": device, "resume": resume, "overwrite": overwrite, "record": record, "callback": callback}
+    return Job(game, options, out, settings, games, **rest).claim().run()
 
 
 @one_job()

@@ -110,7 +110,12 @@ class Settings:
             "shape_rewards": self.shape_rewards,
             "policy_kwargs": self.policy_kwargs or None,
         }
-        plain = {"recipe": self.recipe, "against": name_of(self.against), "steps": self.steps, "seed": self.seed}
+        plain: dict[str, Any] = {
+            "recipe": self.recipe,
+            "against": name_of(self.against),
+            "steps": self.steps,
+            "seed": self.seed,
+        }
         plain |= {"entropy": self.entropy, "network": self.network._asdict()}
         return dict(_as_json(plain | {name: value for name, value in more.items() if value is not None} | self.ppo))
 

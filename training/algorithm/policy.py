@@ -181,7 +181,8 @@ class TablePolicy(MaskableActorCriticPolicy):
         for name, buffer in self._buffers_to_save().items():
             buffer.copy_(torch.tensor(tensors[f"buffer/{name}"].reshape(buffer.shape)))
         parts = {key.partition("/")[0] for key in tensors} - {"policy", "buffer", "pool"}
-        is_adam, moments = isinstance(self.optimizer, torch.optim.Adam), {}
+        is_adam = isinstance(self.optimizer, torch.optim.Adam)
+        moments: dict[int, dict[str, torch.Tensor]] = {}
         for index, (name, parameter) in enumerate(self.named_parameters()):
             parameter.data.copy_(torch.tensor(tensors[f"policy/{name}"].reshape(parameter.shape)))
             if not (saved := {part for part in parts if f"{part}/{name}" in tensors}):

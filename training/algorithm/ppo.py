@@ -133,9 +133,7 @@ class TablePPO(MaskablePPO):
             np.random.seed(seed)  # noqa: NPY002
             seed_torch(seed, self.device)
 
-    def learn(  # type: ignore[override]
-        self, total_timesteps: int, callback: MaybeCallback = None, *arguments: Any, **keywords: Any
-    ) -> Self:
+    def learn(self, total_timesteps: int, callback: MaybeCallback = None, *arguments: Any, **keywords: Any) -> Self:
         """Train, as `MaskablePPO.learn` does. Return the model.
 
         Args:
