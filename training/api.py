@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from hiddenroles.agents.lookup import AgentSpec
 from hiddenroles.common.fan_out import RaySpec
 from hiddenroles.common.files.claims import one_job
+from hiddenroles.common.signals import saving_on_sigterm
 from hiddenroles.envs.adapters.constructors import game_for
 from hiddenroles.evaluation.lift import Report
 from hiddenroles.training.recipes import Recipe
@@ -20,6 +21,7 @@ Folder: TypeAlias = str | os.PathLike[str] | None
 _EXPLOITER = [name for name in SETTINGS if name not in ("recipe", "against", "shape_rewards")]
 
 
+@saving_on_sigterm()
 @one_job()
 def train(
     game: str,
@@ -107,6 +109,7 @@ def train(
     return Job(game, options, out, settings, games, **rest).claim().run()
 
 
+@saving_on_sigterm()
 @one_job()
 def train_many(
     game: str,
@@ -164,6 +167,7 @@ def train_many(
     return dict(Sweep(game, options, settings, sweep, ray, callback=callback, **rest).run())
 
 
+@saving_on_sigterm()
 @one_job()
 def exploit(
     game: str,
