@@ -70,6 +70,7 @@ class Session(RolloutCallback):
         try:
             model.learn(left, [self, *callbacks], log_interval=None, reset_num_timesteps=False)
             self._between_iterations(last=True)
+            progress(self._steps_done)
             ended = True
         finally:
             if self._kept and (ended or self._steps_done):
@@ -85,6 +86,7 @@ class Session(RolloutCallback):
         self._between_iterations(last=False)
         if self._steps_done and time.monotonic() - self._saved_at >= self._every:
             self._save()
+        self._progress(self._steps_done)
         # A user's network may draw from torch's generator, and must draw the same after a resume.
         seed = np.random.SeedSequence([self._settings.seed, self._steps_done]).generate_state(1)
         seed_torch(int(seed[0]), self.model.device)
@@ -93,7 +95,6 @@ class Session(RolloutCallback):
         actor = self.model.policy.actor()
         self._kept = state_of(self.model), actor
         done, curve, steps = self._steps_done, self._saved.curve, self._settings.steps
-        self._progress(done)
         before = curve[-1]["steps"] if curve else -steps
         if done > before and (last or done * _CURVE_POINTS // steps > before * _CURVE_POINTS // steps):
             self._measure(actor)
