@@ -50,7 +50,7 @@ def _opponents(given: tuple[str, ...]) -> list[str] | None:
     "--against",
     multiple=True,
     metavar="[SHARE:]AGENT",
-    help="The opponent. Repeat it with shares, as in 3:scripted, to mix several; the first is the yardstick.  [default: scripted]",
+    help="The opponent and yardstick. To mix several, repeat it with shares: 3:scripted.  [default: scripted]",
 )
 @click.option("--entropy", type=float, help="Another name for --ent-coef.")
 @click.option("--shape-rewards", metavar="MODULE:FUNCTION", help="Gives the rewards to train on, from a game's Result.")
