@@ -2,7 +2,7 @@
 
 python benchmarks/evaluation_speed.py [--rounds 3] [--share 1.0]
 
-It fails if any figure differs from the first release's.
+It fails if any figure differs from the first release's, apart from the rounding of Student's t in an interval's ends.
 """
 
 import argparse
@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 FIRST_RELEASE = "e4bdd38"
+T_ROUNDING = 1e-3  # of an interval's width: the first release took Student's t from a series, good to that
 FOLDERS = ("agents", "cli", "envs", "evaluation", "training", "wrappers")
 JOBS = {  # and their deals
     "evaluate one-night scripted-bold --against scripted": 40_000,
@@ -60,6 +61,9 @@ def differences(old: Any, new: Any, path: str = "") -> list[str]:
     """Keys may have been added, and the package's version may have moved."""
     if isinstance(old, dict) and isinstance(new, dict):
         keys = [key for key in old if key != "hiddenroles"]
+        if {"low", "high"} <= old.keys() & new.keys():
+            slack = T_ROUNDING * (old["high"] - old["low"])
+            keys = [key for key in keys if key not in ("low", "high") or abs(old[key] - new[key]) > slack]
         return [found for key in keys for found in differences(old[key], new.get(key), f"{path}.{key}")]
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         return [found for pair in zip(old, new, strict=True) for found in differences(*pair, f"{path}[]")]

@@ -80,6 +80,7 @@ threads_option = click.option(
     "--threads",
     type=click.IntRange(1, MAX_THREADS),
     callback=_limit_threads,
+    is_eager=True,  # before another flag loads NumPy
     expose_value=False,
     metavar="N",
     help="Keep at most N cores busy. Results do not depend on it.  [default: all]",

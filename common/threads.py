@@ -5,13 +5,17 @@ import math
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
+from typing import Any
 
 from hiddenroles.common.errors import InputError, quote
 
 MAX_THREADS = 256
 _VARIABLE = "HIDDENROLES_THREADS"
+_OTHERS_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 _CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
+_ALONE = ContextVar("alone", default=False)
 
 
 @functools.cache
@@ -40,18 +44,50 @@ def chosen_limit() -> int | None:
 
 def thread_limit() -> int:
     """The most threads to keep busy: the user's limit, or else the cores that this process may use."""
-    return chosen_limit() or usable_cores()
+    return 1 if _ALONE.get() else chosen_limit() or usable_cores()
+
+
+@contextmanager
+def without_helpers() -> Iterator[None]:
+    """Inside, the limit is 1 for this thread, which is already one of several that share some work."""
+    token = _ALONE.set(True)
+    try:
+        yield
+    finally:
+        _ALONE.reset(token)
 
 
 @contextmanager
 def limited_threads(limit: int) -> Iterator[None]:
-    """The limit is kept in the environment, so that child processes inherit it."""
-    before = os.environ.get(_VARIABLE)
-    os.environ[_VARIABLE] = str(limit)
+    """The limit is kept in the environment, so child processes inherit it, and BLAS and torch obey if loaded later."""
+    before = {name: os.environ.get(name) for name in (_VARIABLE, *_OTHERS_VARIABLES)}
+    os.environ.update(dict.fromkeys(before, str(limit)))
     try:
         yield
     finally:
-        if before is None:
-            os.environ.pop(_VARIABLE, None)
-        else:
-            os.environ[_VARIABLE] = before
+        for name, value in before.items():
+            if value is None:
+                os.environ.pop(name, None)
+            else:
+                os.environ[name] = value
+
+
+@functools.cache
+def _blas_libraries() -> Any:
+    import numpy as np  # noqa: F401 (its BLAS must be loaded to be found, and `--help` does without it)
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas").lib_controllers
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """BLAS rounds differently as it splits a product among more threads, and those spin when they are idle."""
+    before = [(library, threads) for library in _blas_libraries() if (threads := library.num_threads) != 1]
+    try:
+        for library, _ in before:
+            library.set_num_threads(1)
+        yield
+    finally:
+        for library, threads in before:
+            library.set_num_threads(threads)

@@ -4,6 +4,7 @@ import numpy as np
 
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.progress import metered
+from hiddenroles.common.threads import one_blas_thread
 
 _RIDGE = 1.0
 _MOST_STEPS = 25
@@ -16,6 +17,7 @@ class Logit:
     Rows of one `cluster` may depend on each other, and the standard errors allow for that.
     """
 
+    @one_blas_thread()
     def __init__(self, traits: Array, possible: Array, chosen: Array, clusters: Array) -> None:
         self._used = np.flatnonzero((traits != traits[:, :1]).any(axis=(0, 1)))
         traits, rows = traits[:, :, self._used], np.arange(len(traits))
@@ -52,6 +54,7 @@ class Logit:
         chances: Array = odds / odds.sum(axis=1, keepdims=True)
         return chances
 
+    @one_blas_thread()
     def predict(self, traits: Array, possible: Array) -> tuple[Array, Array]:
         """[row, candidate] chances, and their standard errors by the delta method."""
         traits = traits[:, :, self._used]

@@ -12,6 +12,7 @@ import numpy as np
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.intervals import Estimate, widening
 from hiddenroles.common.progress import metered
+from hiddenroles.common.threads import one_blas_thread
 from hiddenroles.evaluation.tournaments.scoreboard import Counts
 
 RESAMPLES = 1000
@@ -32,6 +33,7 @@ def _fit(wins: Array, losses: Array, near: Array | None = None) -> Array:
     return np.asarray(choix.lsr_pairwise_dense(contests, initial_params=near))  # from so close, one step is enough
 
 
+@one_blas_thread()
 def rate(counts: Counts, hosts: Sequence[int], resamples: int) -> list[Estimate | None]:
     """Each agent's rating, where the hosts average 0. Intervals are from a Bayesian bootstrap over deals."""
     bins, agents = counts.seats.shape[:2]
