@@ -15,7 +15,8 @@ from hiddenroles.common.threads import MAX_THREADS, limited_threads, thread_limi
 AGENT_HELP = (
     "An AGENT is random, scripted, scripted-STYLE, trained, a run folder, a weights file, module:object or llm:MODEL."
 )
-_AGENT_SETTINGS = ("against",)  # which keep their letter case
+CONFIG_TABLES = "config tables"  # in the context's `meta`
+_AGENT_SETTINGS = ("against", "start_from", "recipe", "shape_rewards")  # which keep their letter case
 
 
 def file_option(flag: str, name: str, text: str, what: str | None = None) -> Callable[..., Any]:
@@ -110,13 +111,16 @@ def game_options(command: Callable[..., None]) -> Callable[..., None]:
     def with_options(
         name: str, players: int | None, settings: tuple[str, ...], config: Path | None, **rest: Any
     ) -> None:
-        from hiddenroles.envs.core.option_text import read_config, with_settings
+        from hiddenroles.envs.core.option_text import COMMAND_TABLES, read_config, with_settings
 
         if config is not None:
             claim_input(config, "the config")
         if players is not None:
             settings += (f"players={players}",)
-        options = with_settings({} if config is None else read_config(config), settings)
+        options = {} if config is None else read_config(config)
+        tables = {table: options.pop(table) for table in COMMAND_TABLES if table in options}
+        click.get_current_context().meta[CONFIG_TABLES] = tables
+        options = with_settings(options, settings)
         command(name=name.lower(), options=options, **rest)
 
     return with_options

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hiddenroles.agents.lookup import AgentSpec, name_of
+from hiddenroles.agents.provenance import under_any_options
 from hiddenroles.agents.records.recording import Recorder
 from hiddenroles.agents.runner.matches import check_spread, notices_of, spread, usage_of
 from hiddenroles.agents.runner.seated import Seated
@@ -166,7 +167,7 @@ class Evaluation:
         self._games = check_whole("games", plan.games, 1, MAX_GAMES)
         self._seed = check_seed(plan.seed)
         self._seats = check_choice("seats", seats, SEAT_MODES)
-        self._agent, self._opponent = Seated(agent, game), Seated(against, game)
+        self._agent, self._opponent = (Seated(under_any_options(one, game), game) for one in (agent, against))
         self._ray = check_spread(plan.ray, [self._agent, self._opponent])
         self._recorder = Recorder(plan.record)
         self._overall, self._untouched, self._replaced_games = _ScoreTally(), _ScoreTally(), 0
@@ -246,7 +247,8 @@ def evaluate(
             inside your own wrappers. All seats then play through the wrappers, which is slower. Rewards are the
             wrappers', and the rules still decide who won. Leave out `options` and `record` with a function.
         agent: The agent to measure: a name such as `"scripted"`, a path, a `Policy` or a `Player` class.
-            `hiddenroles.agents.load` lists every form.
+            `hiddenroles.agents.load` lists every form. A network that was trained with other options may play, if they
+            give the same features and moves; the report's `notices` then say so.
         against: The agent in the other seats. The lift holds for these opponents only.
         games: The number of deals, from 1 to 100 million.
         seed: Fixes the deals and the agents' random choices, so the same seed gives the same games.

@@ -77,8 +77,8 @@ def _is_sb3_model(file: Path) -> bool:
         return False
 
 
-def load_saved(path: Path, game: Game) -> Policy:
-    """The table or the network in a file or run folder."""
+def load_saved(path: Path, game: Game, *, any_options: bool = False) -> Policy:
+    """The table or the network in a file or run folder. `any_options` applies only to a network."""
     file = path / WEIGHTS_NAME if path.is_dir() else path
     about: dict[str, Any] = {}
     with contextlib.suppress(InputError, OSError):  # `load_weights` will say what is wrong
@@ -89,7 +89,7 @@ def load_saved(path: Path, game: Game) -> Policy:
             f"if you trust it, run model = MaskablePPO.load({str(file)!r}), {SB3_CURE}"
         )
     if about.get("kind") != _KIND:
-        return load_weights(path, game)
+        return load_weights(path, game, any_options=any_options)
     try:
         check_purpose(about, game)
         check_intact(about, tensors)

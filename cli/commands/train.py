@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from hiddenroles.cli import arguments
-from hiddenroles.cli.runs import explain_interruption, run_job, run_options
+from hiddenroles.cli.runs import explain_interruption, run_job, run_options, take_settings
 
 if TYPE_CHECKING:
     from hiddenroles.training.run.sweep import Sweep
@@ -26,13 +26,36 @@ def _run_sweep(sweep: "Sweep", json_file: Path | None) -> None:
     deliver(lambda: save_json(json_file, results), lambda: print_runs(reports))
 
 
+def _opponents(given: tuple[str, ...]) -> list[str] | None:
+    """Without a share, a repeated flag means what it does elsewhere: the last one wins."""
+    from hiddenroles.common.errors import quote
+    from hiddenroles.common.notices import notify
+    from hiddenroles.training.settings import with_share
+
+    if any(with_share(agent)[0] != agent for agent in given):
+        return list(given)
+    if len(set(given)) > 1:
+        notify(f"only the last --against, {quote(given[-1])}, is used; to mix opponents, give shares, as in 1:random")
+    return list(given[-1:]) or None
+
+
 @click.command(epilog=arguments.AGENT_HELP)
 @arguments.game_options
-@click.option("--recipe", metavar="fixed|self-play|league", help="league plays well with strangers.  [default: fixed]")
-@click.option("--against", metavar="AGENT", help="The opponent, and the yardstick.  [default: scripted]")
-@click.option("--entropy", type=float, help="PPO's entropy bonus.  [default: the recipe's]")
+@click.option(
+    "--recipe",
+    metavar="fixed|self-play|league",
+    help="league plays well with strangers. Or your own, as module:function.  [default: fixed]",
+)
+@click.option(
+    "--against",
+    multiple=True,
+    metavar="[SHARE:]AGENT",
+    help="The opponent and yardstick. To mix several, repeat it with shares: 3:scripted.  [default: scripted]",
+)
+@click.option("--entropy", type=float, help="Another name for --ent-coef.")
+@click.option("--shape-rewards", metavar="MODULE:FUNCTION", help="Gives the rewards to train on, from a game's Result.")
 @run_options
-@arguments.sweep_option("A run for each value of a game option, or of seed, recipe, against, steps or entropy.")
+@arguments.sweep_option("A run for each value of a game option, or of a setting such as seed or learning_rate.")
 @arguments.ray_option
 @arguments.json_option
 @arguments.threads_option
@@ -42,9 +65,9 @@ def train(name: str, options: dict[str, Any], ray: bool | str, json_file: Path |
     from hiddenroles.cli.printing.lift import print_report
     from hiddenroles.training.run.job import Job
     from hiddenroles.training.run.sweep import Sweep
-    from hiddenroles.training.settings import SETTINGS
 
-    settings = {setting: flags.pop(setting) for setting in SETTINGS}
+    flags["against"] = _opponents(flags["against"])
+    settings = take_settings(flags, options)
     if sweep := flags.pop("sweep"):
         _run_sweep(Sweep(name, options, settings, sweep, ray, **flags), json_file)
     elif ray:

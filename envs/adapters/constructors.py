@@ -18,12 +18,11 @@ def _keywords(constructor: Callable[..., Any]) -> list[str]:
     return [parameter.name for parameter in parameters if parameter.kind is parameter.KEYWORD_ONLY]
 
 
-def game_for(constructor: Callable[..., Any], name: str, options: dict[str, Any]) -> Game:
-    """The game with `options`. An unknown one may be a misspelt keyword of `constructor`, so those are offered too."""
+def game_for(constructor: Callable[..., Any], name: str, options: dict[str, Any], more: Sequence[str] = ()) -> Game:
+    """The game with `options`. An unknown one may be a misspelt keyword of `constructor`, or one of `more`."""
     for key in options:
-        check_choice(
-            "option", key, [option.name for option in game_type(name).declared_options] + _keywords(constructor)
-        )
+        declared = [option.name for option in game_type(name).declared_options]
+        check_choice("option", key, dict.fromkeys([*declared, *_keywords(constructor), *more]))
     return make_game(name, options)
 
 

@@ -1,4 +1,4 @@
-"""Options as people write them: in a TOML file, or as `key=value`. Letter case never matters."""
+"""Options as people write them: in a TOML file, or as `key=value`. Letter case matters only in paths."""
 
 import contextlib
 import re
@@ -15,6 +15,7 @@ from hiddenroles.common.text import encoding_of
 
 MAX_CONFIG_BYTES = 64 * 1024
 MAX_SETTING = 4096  # characters
+COMMAND_TABLES = ("train", "exploit")  # in a config; they may hold paths, so they are read as they were typed
 _MOST_DOTS = 200  # in a line; tomllib's time and memory grow with the square of a dotted key's parts
 
 
@@ -52,9 +53,13 @@ def read_config(path: Path) -> dict[str, Any]:
     # Bytes from a legacy code page are harmless in a comment, and an error anywhere else.
     text = content.decode(encoding_of(content), errors="replace")
     try:
-        return _parse_toml(_plain(text))
+        config = _parse_toml(_plain(text))
+        if any(name in config for name in COMMAND_TABLES):
+            as_typed = {name.lower(): table for name, table in _parse_toml(re.sub(r"\r\n?", "\n", text)).items()}
+            config |= {name: as_typed[name] for name in COMMAND_TABLES if name in as_typed}
     except ValueError as error:
         raise InputError(f"the config {path} is not valid TOML: {brief(error)}") from None
+    return config
 
 
 def parse_value(text: str) -> Any:

@@ -17,7 +17,7 @@ from hiddenroles.common.checks import check_choice, check_number, check_whole
 from hiddenroles.common.errors import InputError, brief, quote
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.envs.core.game import Game
-from hiddenroles.training.settings import SETTINGS, Settings, check_settings
+from hiddenroles.training.settings import Settings, check_settings, is_code
 
 _PARTS = ("settings", "counters", "curve", "seconds")
 _OPPONENTS = ("fingerprints", "changed_agents")
@@ -53,7 +53,7 @@ class Checkpoint:
         self.fingerprints = dict(fingerprints)
 
     def check(self, game: Game) -> None:
-        """Call it inside `reading`. The trainer checks the tensors' names and shapes."""
+        """Call it inside `reading`. The model checks the tensors' names and shapes."""
         if not (isinstance(self.settings, dict) and isinstance(self.curve, list)):
             raise InputError("it is damaged: its settings or its curve are of the wrong type")
         names = self.changed_agents
@@ -70,6 +70,8 @@ class Checkpoint:
                 for part in ("mean", "low", "high"):
                     check_number(f"a point's {part}", estimate[part], -_LARGEST, _LARGEST)
         for name, tensor in self.tensors.items():
+            if name.startswith("buffer/") or "/extractor/" in name:  # a user's network may hold anything
+                continue
             if tensor.dtype != np.float32 or not (np.abs(tensor) <= _LARGEST).all():
                 raise InputError(f"it is damaged: the tensor {quote(name)} does not hold ordinary float32 numbers")
 
@@ -106,14 +108,35 @@ def read_checkpoint(path: Path, name: str, options: Mapping[str, Any]) -> tuple[
         return game, checkpoint
 
 
-def resumed_settings(path: Path, game: Game, saved: Mapping[str, Any], given: Mapping[str, Any]) -> Settings:
-    given = {name: value for name, value in given.items() if value is not None}
+def _again(saved: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    """The two together. A file must not be able to make us import a module, so only the caller can give code."""
+    for name, value in saved.items():
+        if name != "against" and is_code(value) and name not in given:
+            raise InputError(f"it was trained with {name}={quote(value)}, which is code; give that again")
+    return {**saved, **given}
+
+
+def resumed_settings(path: Path, game: Game, checkpoint: Checkpoint, given: Mapping[str, Any]) -> Settings:
+    """`given` is from `from_caller`. It may repeat the run's settings, and raise its `steps`."""
+    saved, keywords = checkpoint.settings, given.get("policy_kwargs", {})
     with reading(path):
-        settings = check_settings(game.name, {**saved, **given})
-        # A file must not be able to make us import a module, so only the caller can name one.
-        if "against" not in given and saved["against"].lower() not in BUILT_IN:
-            raise InputError(f"it was trained against {quote(saved['against'])}; give that agent again")
+        merged, opponents = _again(saved, given), saved.get("opponents") or [[saved["against"], 1]]
+        if isinstance(keywords, Mapping):
+            merged["policy_kwargs"] = _again(saved.get("policy_kwargs", {}), keywords)
+        if "against" not in given:
+            if own := [name for name, _ in opponents if name.lower() not in BUILT_IN]:
+                again = "that agent" if len(opponents) == 1 else "all its opponents"
+                raise InputError(f"it was trained against {quote(own[0])}; give {again} again")
+            merged["against"] = [tuple(opponent) for opponent in opponents]
+        start = saved.get("start_from")
+        if start not in (None, "trained") and not checkpoint.counters and "start_from" not in given:
+            raise InputError(f"it had not yet started from {quote(start)}; give that agent again")
+        settings = check_settings(game.name, merged)
+        if settings.steps < check_whole("steps", saved["steps"], 1, _MOST):
+            raise InputError(f"it was started with steps={saved['steps']}, which can only be raised")
         now = settings.to_json()
-        if differences := [f"{name}={quote(saved[name])}" for name in SETTINGS if saved[name] != now[name]]:
-            raise InputError(f"it was started with {', '.join(differences)}, which cannot be changed")
+        compared = (saved.keys() | now.keys()) - {"steps", "network", *(() if "against" in given else ["opponents"])}
+        if changed := sorted(name for name in compared if saved.get(name) != now.get(name)):
+            then = (f"{name}={quote(saved[name])}" if name in saved else f"the default {name}" for name in changed)
+            raise InputError(f"it was started with {', '.join(then)}, which cannot be changed")
     return settings

@@ -1,41 +1,29 @@
-"""A whole run: train with checkpoints, save, plot and evaluate."""
+"""A whole run: check what is asked, train with checkpoints, and evaluate."""
 
 import dataclasses
 import os
-import platform
-import time
 from collections.abc import Callable, Mapping
-from importlib.metadata import version
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from hiddenroles.agents.lookup import AgentSpec, Loaded, load, name_of
-from hiddenroles.agents.policies.weights import WEIGHTS_NAME, save_weights
-from hiddenroles.agents.provenance import RUN, fingerprint, module_fingerprint
+from hiddenroles.agents.lookup import AgentSpec, Loaded, load
+from hiddenroles.agents.policies.network import NeuralPolicy
+from hiddenroles.agents.provenance import examine_loaded, fingerprint, module_fingerprint
 from hiddenroles.agents.records.recording import Recorder
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.common.checks import check_flag, check_path, check_whole
 from hiddenroles.common.errors import InputError
 from hiddenroles.common.extras import require_training
-from hiddenroles.common.files.atomic import write_atomically, write_json
+from hiddenroles.common.files.atomic import write_json
 from hiddenroles.common.notices import notify
-from hiddenroles.common.results import as_json
-from hiddenroles.common.signals import uninterrupted
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.evaluation.lift import MAX_GAMES, Evaluation, Plan, Report
-from hiddenroles.training.lies import lie_rates
-from hiddenroles.training.recipes import RECIPES
-from hiddenroles.training.run.checkpoint import Checkpoint, read_checkpoint, reading, resumed_settings
-from hiddenroles.training.run.folder import CURVE, EVALUATION, TENSORBOARD, RunFolder, new_folder
-from hiddenroles.training.settings import check_settings
+from hiddenroles.training.run.checkpoint import Checkpoint, read_checkpoint, resumed_settings
+from hiddenroles.training.run.folder import EVALUATION, RunFolder, new_folder
+from hiddenroles.training.settings import check_settings, from_caller
+from hiddenroles.training.start import starting_bot
 
-if TYPE_CHECKING:
-    from hiddenroles.training.trainer import Trainer
-
-FORMAT_VERSION = 1
 DEFAULT_GAMES = 10_000
 CHECKPOINT_SECONDS = 20.0
-_CURVE_POINTS = 12
-_PACKAGES = ("hiddenroles", "numpy", "numba", "torch", "stable-baselines3", "sb3-contrib")
 
 ProgressCallback = Callable[[str, int, int], None]  # (what is being done, how much so far, of how much)
 
@@ -55,9 +43,11 @@ class Job:
         overwrite: bool = False,
         resume: bool = False,
         record: str | os.PathLike[str] | None = None,
+        callback: Any = None,
     ) -> None:
         resume, overwrite = check_flag("resume", resume), check_flag("overwrite", overwrite)
         self._games, self._device, self._resuming = check_whole("games", games, 1, MAX_GAMES), device, resume
+        given, begun = from_caller(settings), False
         if out is not None:
             self.folder = RunFolder(out).lock()
         if resume:
@@ -66,25 +56,40 @@ class Job:
             if not (path := self.folder.checkpoint).exists():
                 raise InputError(f"there is no run to resume in {self.folder.shown}")
             self.game, saved = read_checkpoint(path, name, options)
-            self.settings = resumed_settings(path, self.game, saved.settings, settings)
+            self.settings, begun = resumed_settings(path, self.game, saved, given), bool(saved.counters)
         else:
             self.game = make_game(name, options)
-            self.settings = check_settings(name, settings)
+            self.settings = check_settings(name, given)
             if out is not None:
                 self.folder.check_free(overwrite)
-        given, opponent = self.settings.against, Seated(self.settings.against, self.game)
-        self._fingerprints = {name_of(given): fingerprint(given, opponent.agent) or module_fingerprint(given)}
-        # Loaded once, so that it stays the same if its file changes, and one cap on calls covers the whole run.
-        self.settings = dataclasses.replace(
-            self.settings, against=Loaded(opponent.agent, opponent.name, opponent.notices)
-        )
+        self._load_agents(begun)
         Recorder(record)  # a file that will not do is refused before training
         self._record = None if record is None else check_path("record", record).absolute()  # a worker may be elsewhere
         require_training()
-        if not isinstance(device, str) or device != "cpu":
-            from hiddenroles.training.ppo import check_device
+        self._callbacks = []
+        if not isinstance(device, str) or device != "cpu" or callback is not None:
+            from hiddenroles.training.isolation import check_device
+            from hiddenroles.training.run.session import check_callbacks
 
             check_device(device)
+            self._callbacks = check_callbacks(callback)
+
+    def _load_agents(self, begun: bool) -> None:
+        """Each is loaded once, so that it stays the same if its file changes, and one cap on calls covers the run."""
+        settings, opponents = self.settings, []
+        self._fingerprints: dict[str, str | None] = {}
+        self._notices: list[str] = []
+        for given, share in settings.opponents:
+            seated = Seated(given, self.game)
+            self._fingerprints[seated.name] = fingerprint(given, seated.agent) or module_fingerprint(given)
+            opponents.append((Loaded(seated.agent, seated.name, seated.notices), share))
+            self._notices += seated.notices
+        self._bot: NeuralPolicy | None = None
+        policy_kwargs = settings.policy_kwargs
+        if settings.start_from is not None and not begun:
+            self._bot, policy_kwargs = starting_bot(settings.start_from, self.game, policy_kwargs)
+            self._notices += examine_loaded(settings.start_from, self._bot)
+        self.settings = dataclasses.replace(settings, opponents=tuple(opponents), policy_kwargs=policy_kwargs)
 
     def claim(self, suffix: str = "") -> "Job":
         if not hasattr(self, "folder"):
@@ -94,109 +99,51 @@ class Job:
         return self
 
     def run(self, progress: ProgressCallback = lambda *_: None) -> Report:
-        from hiddenroles.training.isolation import isolated
-
         if not self.folder.checkpoint.exists():
             raise InputError(f"the run in {self.folder.path} cannot be seen from here; Ray's nodes must share it")
-        self._saved = read_checkpoint(self.folder.checkpoint, self.game.name, self.game.options)[1]
-        self._saved.note_opponents(self._fingerprints)
-        changed = self._saved.changed_agents
-        notices = [notify(f"the opponent {name} changed while the run was stopped") for name in changed]
+        saved = read_checkpoint(self.folder.checkpoint, self.game.name, self.game.options)[1]
+        saved.note_opponents(self._fingerprints)
+        changed = saved.changed_agents
+        notices = self._notices + [notify(f"the opponent {name} changed while the run was stopped") for name in changed]
         try:
-            with isolated():
-                self._train(progress)
+            self._train(saved, progress)
         except BaseException:
-            if not self._saved.counters and not self._resuming:
+            if not saved.counters and not self._resuming:
                 self.folder.discard()
             raise
+        if (done := saved.counters["steps_done"]) < self.settings.steps:
+            notices.append(notify(f"a callback stopped the run after {done:,} of {self.settings.steps:,} steps"))
         self.folder.publish()
         plan = Plan(self._games, self.settings.seed, self._record)
-        trained = Loaded(load(self.folder.path, self.game), str(self.folder.shown))  # an output, and so no input
-        evaluation = Evaluation(self.game, trained, self.settings.against, plan)
+        evaluation = Evaluation(self.game, self._trained(), self.settings.against, plan)
         report = evaluation.run(lambda deals: progress("evaluating", deals, self._games))
-        report = dataclasses.replace(report, notices=report.notices + notices, changed_agents=changed)
+        report = dataclasses.replace(report, notices=[*dict.fromkeys(report.notices + notices)], changed_agents=changed)
         write_json(self.folder.path / EVALUATION, report.to_dict())
         return report
 
-    def _trainer(self) -> "Trainer":
-        from hiddenroles.training.trainer import Trainer
+    def _train(self, saved: Checkpoint, progress: ProgressCallback) -> None:
+        steps = self.settings.steps
+        progress("training", saved.counters.get("steps_done", 0), steps)  # before torch takes seconds to load
 
-        settings = self.settings
-        trainer = Trainer(self.game, RECIPES[settings.recipe], settings, self._device)
-        if self._saved.counters:
-            with reading(self.folder.checkpoint):
-                trainer.restore(self._saved.counters, self._saved.tensors)
-        return trainer
+        from hiddenroles.training.algorithm.ppo import make_model
+        from hiddenroles.training.isolation import isolated
+        from hiddenroles.training.run.session import Session
 
-    def _train(self, progress: ProgressCallback) -> None:
-        from hiddenroles.training.run.tensorboard import TensorBoardLog
+        with isolated(self._device):
+            model = make_model(self.game, self.settings, self._device, self._bot)
+            session = Session(model, self.settings, self.folder, saved, self._games, CHECKPOINT_SECONDS)
+            session.train(self._callbacks, lambda done: progress("training", done, steps))
 
-        trainer, steps = self._trainer(), self.settings.steps
-        log = TensorBoardLog(self.folder.work / TENSORBOARD)
-        self._saved_at = time.monotonic()
-        try:
-            while True:
-                progress("training", trainer.steps_done, steps)
-                logged = self._measure_if_due(trainer)
-                if not trainer.finished:
-                    logged |= trainer.train_iteration()
-                log.add(trainer.steps_done, logged)
-                if trainer.finished and self._saved.curve[-1]["steps"] == trainer.steps_done:
-                    break
-                if time.monotonic() - self._saved_at >= CHECKPOINT_SECONDS:
-                    self._save(trainer)
-        finally:
-            if trainer.steps_done:
-                self._save(trainer)
-                self._plot()
-
-    def _measure_if_due(self, trainer: "Trainer") -> dict[str, float]:
-        game, settings, curve = self.game, self.settings, self._saved.curve
-        if curve and curve[-1]["steps"] == trainer.steps_done:
-            return {}
-        if not trainer.finished and trainer.steps_done < len(curve) * settings.steps / _CURVE_POINTS:
-            return {}
-        policy, games = trainer.policy(), min(self._games, game.parts.training.curve_games)
-        lift = Evaluation(game, policy, settings.against, Plan(games, settings.seed)).run().lift
-        lies = lie_rates(game, Seated(policy, game), Seated(settings.against, game), settings.seed, games)
-        rates = {side: as_json(rate) for side, rate in lies.items()}
-        curve.append({"steps": trainer.steps_done, "lift": as_json(lift), "lie_rate": rates})
-        return {"eval/lift": lift.mean} | {f"eval/lie_rate_{side}": rate.mean for side, rate in lies.items()}
-
-    def _save(self, trainer: "Trainer") -> None:
-        saved, work, now = self._saved, self.folder.work, time.monotonic()
-        with uninterrupted():
-            counters, saved.tensors = trainer.state()
-            if counters != saved.counters:
-                saved.seconds += now - self._saved_at
-            saved.counters, self._saved_at = counters, now
-            saved.write(self.folder.checkpoint, self.game)
-            save_weights(trainer.policy(), work / WEIGHTS_NAME)
-            about = {
-                "format_version": FORMAT_VERSION,
-                "game": self.game.id,
-                "options": self.game.options,
-                **saved.settings,
-                "steps_done": trainer.steps_done,
-                "finished": trainer.finished,
-                "changed_agents": saved.changed_agents,
-                "seconds": round(saved.seconds, 1),
-                "versions": {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES},
-                "curve": saved.curve,
-            }
-            write_json(work / RUN, about)
-
-    def _plot(self) -> None:
-        from hiddenroles.training.run.curve import draw_curve
-
-        game, settings = self.game, self.settings
-        title = f"{game.title}, {game.players} players: {settings.recipe}, seed {settings.seed}"
-        write_atomically(self.folder.work / CURVE, draw_curve(self._saved.curve, title, name_of(settings.against)))
+    def _trained(self) -> Loaded:
+        """The saved bot, under a name that loads it. It is an output, and so is not examined as an input."""
+        kind, name = self.settings.policy_kwargs.get("features_extractor_class"), str(self.folder.shown)
+        if kind is not None and "<locals>" not in kind.__qualname__:
+            name += f"@{kind.__module__}:{kind.__qualname__}"
+        return Loaded(load(self.folder.path, self.game, features_extractor_class=kind), name)
 
 
-def exploiter(
-    name: str, options: Mapping[str, Any], agent: AgentSpec, steps: int | None, seed: int | None, **rest: Any
-) -> Job:
+def exploiter(name: str, options: Mapping[str, Any], agent: AgentSpec, settings: Mapping[str, Any], **rest: Any) -> Job:
     """A claimed run that learns a best response to a table of `agent`."""
-    settings = {"recipe": "fixed", "against": agent, "steps": steps, "seed": seed}
-    return Job(name, options, settings=settings, **rest).claim("-exploiter")
+    return Job(name, options, settings={**settings, "recipe": "fixed", "against": [(agent, 1)]}, **rest).claim(
+        "-exploiter"
+    )

@@ -8,8 +8,11 @@ and a test reads the file back.
 import os
 import time
 from collections.abc import Mapping
+from numbers import Real
 from pathlib import Path
+from typing import Any
 
+from stable_baselines3.common.logger import KVWriter
 from tensorboard.compat.proto.event_pb2 import Event
 from tensorboard.compat.proto.summary_pb2 import Summary
 from tensorboard.summary.writer.record_writer import RecordWriter
@@ -17,9 +20,17 @@ from tensorboard.summary.writer.record_writer import RecordWriter
 from hiddenroles.common.files.atomic import writing
 
 
-class TensorBoardLog:
+class TensorBoardLog(KVWriter):
     def __init__(self, folder: Path) -> None:
         self._path = folder / f"events.out.tfevents.{int(time.time())}.{os.getpid()}"
+
+    def write(self, key_values: dict[str, Any], key_excluded: dict[str, tuple[str, ...]], step: int = 0) -> None:
+        """For SB3's logger. Only numbers are kept."""
+        wanted = {name: value for name, value in key_values.items() if "tensorboard" not in key_excluded[name]}
+        self.add(step, {name: float(value) for name, value in wanted.items() if isinstance(value, Real)})
+
+    def close(self) -> None:
+        pass
 
     def add(self, step: int, figures: Mapping[str, float]) -> None:
         if not figures:
