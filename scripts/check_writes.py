@@ -139,7 +139,7 @@ def check_whole(path, content, earlier, unbroken):
 
 def check_stop(scenario, status, complaints, earlier, unbroken):
     now = files()
-    litter = [path for path in now if path.suffix == ".partial"]
+    litter = [path for path in now if path.suffix in (".partial", ".lock")]
     if status >= 0:
         assert status == 2, complaints
         assert complaints.startswith("hiddenroles: cannot write "), complaints

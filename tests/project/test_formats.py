@@ -34,6 +34,7 @@ COMMANDS = [
     "deception one-night --players 3 --set talk_rounds=1 --games 6 --csv turns.csv --json deception.json",
     TOURNAMENT,
 ]
+ADDED = {"run/checkpoint.safetensors": {"/fingerprints/scripted: str"}}  # since the samples were written
 KEYED_BY_PLAY = ("by_role", "by_ending")  # which keys they have depends on how a trained bot plays
 
 
@@ -81,16 +82,10 @@ def copies(folder, monkeypatch):
     shutil.copytree(SAMPLES, folder, dirs_exist_ok=True)
 
 
-def test_todays_files_have_the_fields_of_the_samples(today, rewrite):
-    """`--rewrite` takes in new fields. One that goes or changes its type needs a new format version."""
+def test_todays_files_have_the_fields_of_the_samples(today):
+    """The samples are never written again. List a new field in `ADDED`; one that goes needs a new format version."""
     for name in data_files(today):
-        now = fields(content_of(today / name))
-        pinned = fields(content_of(SAMPLES / name)) if (SAMPLES / name).exists() else set()
-        assert pinned - now == set(), name
-        if rewrite and now != pinned:
-            (SAMPLES / name).parent.mkdir(exist_ok=True)
-            shutil.copy(today / name, SAMPLES / name)
-        assert now == fields(content_of(SAMPLES / name)), name
+        assert fields(content_of(today / name)) == fields(content_of(SAMPLES / name)) | ADDED.get(name, set()), name
     assert data_files(today) == data_files(SAMPLES)
 
 

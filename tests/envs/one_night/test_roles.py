@@ -27,7 +27,7 @@ def test_every_role_has_its_words_art_and_row():
     places = {
         "ROLES in lexicon.py": lexicon.ROLES,
         "ABILITIES in lexicon.py": lexicon.ABILITIES,
-        "_CARDS in guide.py": guide._CARDS,
+        "cards in guide.toml": guide._TEXTS["cards"],
         "art.svg": found("ui/table/assets/art.svg", r'id="art-(\w+)"'),
         "docs/one-night.md": found("docs/one-night.md", r"^\| `(\w+)` \|"),
     }
