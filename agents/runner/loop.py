@@ -158,8 +158,15 @@ class Runner:
         return rows
 
 
-def play_games(game: Game, agents: list[Seated], seed: int, numbers: Array, seating: Array | None = None) -> Tables:
+def play_games(
+    game: Game,
+    agents: list[Seated],
+    seed: int,
+    numbers: Array,
+    seating: Array | None = None,
+    at_once: int = _FITS_THE_CACHE,
+) -> Tables:
     """The seed's games `numbers`, played to their ends and not recorded."""
     tables = Tables(game, len(numbers), logged=any(agent.reads_views for agent in agents), skip_forced=True)
-    Runner(tables, agents, seating).start(tables.rows, seed, numbers).play()
+    Runner(tables, agents, seating, at_once=at_once).start(tables.rows, seed, numbers).play()
     return tables

@@ -21,6 +21,7 @@ from hiddenroles.training.recipes import UpdateConfig
 from hiddenroles.training.settings import Shaping
 
 _LARGEST_REWARD = 1e6
+_TABLES_AT_ONCE = 2048  # their seats are split among many agents, and each call must repay its threads
 
 
 class Rollout(NamedTuple):
@@ -109,7 +110,7 @@ def collect_rollout(
     shape_rewards: Shaping | None = None,
 ) -> Rollout:
     seated = _Learner(learner)
-    tables = play_games(game, [seated, *others], seed, numbers, config.seats)
+    tables = play_games(game, [seated, *others], seed, numbers, config.seats, _TABLES_AT_ONCE)
 
     columns = list(zip(*seated.decisions, strict=True))
     trajectory = np.concatenate(columns[0]) * game.players + np.concatenate(columns[1])
