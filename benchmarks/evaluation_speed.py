@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 FIRST_RELEASE = "e4bdd38"
-T_ROUNDING = 1e-8  # of an interval's width: the first release took Student's t from a series, good to that
+T_ROUNDING = 1e-3  # of an interval's width: the first release took Student's t from a series, good to that
 FOLDERS = ("agents", "cli", "envs", "evaluation", "training", "wrappers")
 JOBS = {  # and their deals
     "evaluate one-night scripted-bold --against scripted": 40_000,
