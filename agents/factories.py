@@ -52,7 +52,8 @@ def _argument(value: Any) -> str:
 
 def callable_name(agent: Any) -> str:
     """Such as `MyPlayer(depth=2)` for a partial. A lambda that mentions one player class is named after it."""
-    if isinstance(agent, functools.partial) and not hasattr(agent, "__name__"):
+    # A partial of a policy stays "partial", the name under which stored runs and tournaments know it.
+    if isinstance(agent, functools.partial) and not hasattr(agent, "__name__") and makes_players(agent):
         given = [*map(_argument, agent.args), *(f"{key}={_argument(value)}" for key, value in agent.keywords.items())]
         return callable_name(agent.func) + (f"({', '.join(given)})" if given else "")
     if inspect.isfunction(agent) and agent.__name__ == "<lambda>" and not _takes(agent, 2):

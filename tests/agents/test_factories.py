@@ -57,7 +57,7 @@ def game_against(agent):
         (lambda: Picker(-1), "Picker"),
         (make_last, "make_last"),
         (with_defaults, "with_defaults"),
-        (functools.partial(last, power=2), "last(power=2)"),
+        (functools.partial(last, power=2), "partial"),
         (Network(torch.float32), "Network"),
         (Network(torch.bfloat16), "Network"),
     ],
