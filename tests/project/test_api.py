@@ -15,6 +15,7 @@ from public_api import MODULES, classes_in, constructor_of, is_public, members_o
 
 ROOT = Path(__file__).parent.parent.parent
 SNAPSHOT = ROOT / "tests" / "data" / "api.txt"
+EARLIER = "\n# Lines of earlier releases. The file only grows, so a line above must extend each.\n"
 MANUAL = (ROOT / "docs" / "api.md").read_text("utf-8")
 
 SMALL = "one-night --players 3 --set talk_rounds=1 --set vocabulary=roles"
@@ -137,11 +138,20 @@ def reports(run, folder):
             yield f"\n# The columns of {sheet}\n{' '.join(next(csv.reader(file)))}"
 
 
+def extends(new, old):
+    """Whether it has all the old line's words, in their order."""
+    words = iter(re.findall(r"[\w.=*-]+", new))
+    return all(word in words for word in re.findall(r"[\w.=*-]+", old))
+
+
 def test_the_public_surface_is_as_committed(run, folder, rewrite):
     text = "\n".join([*Surface().lines, *flags(), *reports(run, folder)]).lstrip() + "\n"
     if rewrite:
-        SNAPSHOT.write_text(text, "utf-8")
-    assert text == SNAPSHOT.read_text("utf-8"), "if the change is meant, run pytest --rewrite"
+        gone = [line for line in SNAPSHOT.read_text("utf-8").splitlines() if line not in f"{text}{EARLIER}".split("\n")]
+        SNAPSHOT.write_text(text + EARLIER + "".join(f"{line}\n" for line in gone), "utf-8")
+    current, _, earlier = SNAPSHOT.read_text("utf-8").partition(EARLIER)
+    assert text == current, "if the change is meant, run pytest --rewrite"
+    assert [old for old in earlier.splitlines() if not any(extends(new, old) for new in text.splitlines())] == []
 
 
 def test_every_public_name_is_in_the_manual():
