@@ -104,3 +104,9 @@ def test_the_sample_run_of_format_1_resumes(folder):
     after = json.loads((folder / "run" / "run.json").read_text())
     assert (before["finished"], after["finished"]) == (False, True)
     assert after["curve"][: len(before["curve"])] == before["curve"]
+
+
+def test_more_steps_that_are_already_done_are_not_ignored_silently(folder, run):
+    command = "train one-night --players 3 --set talk_rounds=0 --games 2 --out bot"
+    run(f"{command} --steps 1")
+    assert "nothing more to train" in run(f"{command} --resume --steps 2").err

@@ -105,6 +105,8 @@ class Job:
         saved.note_opponents(self._fingerprints)
         changed = saved.changed_agents
         notices = self._notices + [notify(f"the opponent {name} changed while the run was stopped") for name in changed]
+        if saved.settings["steps"] < self.settings.steps <= (done := saved.counters.get("steps_done", 0)):
+            notify(f"the run's iterations already add up to {done:,} steps, so there is nothing more to train")
         try:
             self._train(saved, progress)
         except BaseException:
