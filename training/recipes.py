@@ -100,10 +100,7 @@ def check_config(config: object, iteration: Iteration) -> UpdateConfig:
         raise InputError("a recipe must give the learner a seat")
     weights: dict[str, Any] = {}
     for name in ("learning_rate", "entropy", "reinforcement", "imitation", "sincere_imitation", "lie_fine"):
-        value = getattr(config, name)
-        weights[name] = check_number(
-            f"a recipe's {name}", value.item() if isinstance(value, np.number) else value, 0, 100
-        )
+        weights[name] = check_number(f"a recipe's {name}", getattr(config, name), 0, 100)
     return config._replace(seats=seats.astype(np.int64), **weights)
 
 

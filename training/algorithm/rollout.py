@@ -95,8 +95,7 @@ def _final_rewards(tables: Tables, shape_rewards: Shaping | None) -> Array:
             raise InputError(f"shape_rewards must return a dict of rewards by seat, not {quote(shaped)}")
         for agent, reward in shaped.items():
             seat = game.agents.index(check_choice("seat from shape_rewards:", agent, game.agents))
-            plain = reward.item() if isinstance(reward, np.number) else reward
-            rewards[row, seat] = check_number("a reward from shape_rewards", plain, -_LARGEST_REWARD, _LARGEST_REWARD)
+            rewards[row, seat] = check_number("a reward from shape_rewards", reward, -_LARGEST_REWARD, _LARGEST_REWARD)
     return rewards
 
 
