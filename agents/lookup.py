@@ -18,7 +18,7 @@ from hiddenroles.agents.policies.tabular import SB3_CURE, load_saved
 from hiddenroles.agents.policies.uniform import UniformPolicy
 from hiddenroles.agents.policies.weights import load_weights
 from hiddenroles.agents.scripted import scripted_policy
-from hiddenroles.agents.scripted.styles import STYLES
+from hiddenroles.agents.scripted.styles import NAMED_STYLES
 from hiddenroles.common.checks import check_path
 from hiddenroles.common.errors import InputError, quote, unknown
 from hiddenroles.envs.catalog import game_of
@@ -37,7 +37,7 @@ class Loaded:
 
 AgentSpec: TypeAlias = str | os.PathLike[str] | Agent | Callable[[], Player] | Loaded
 
-FITS_ANY_OPTIONS = ("random", *STYLES)
+FITS_ANY_OPTIONS = ("random", *NAMED_STYLES)
 BUILT_IN = (*FITS_ANY_OPTIONS, "trained")
 IMPORT_NAME = re.compile(r"[\w.]+:[\w.]+")  # module:object
 
@@ -94,8 +94,8 @@ def split_extractor(name: str) -> tuple[str, str]:
 
 
 def _by_name(name: str, game: Game, any_options: bool) -> Agent:
-    if name.lower() in STYLES:
-        return scripted_policy(game, STYLES[name.lower()])
+    if name.lower() in NAMED_STYLES:
+        return scripted_policy(game, NAMED_STYLES[name.lower()])
     if name.lower() in BUILT_IN:
         return UniformPolicy(game) if name.lower() == "random" else shipped_bot(game, any_options=any_options)
     if names_a_model(name):

@@ -12,6 +12,7 @@ class Style(NamedTuple):
     talks_once: bool = False  # it gives no opinions and announces no plans
     role_first: bool = False  # in One Night, it names its role before its report
     noise: float = 0.0  # the share of its moves that are random
+    wary: bool = False  # it draws conclusions from what it would never say itself, such as a confession
 
 
 STYLE = struct_dtype(dict.fromkeys(Style._fields, float))  # the same, for compiled code
@@ -25,4 +26,6 @@ STYLES = {
     "scripted-noisy": Style(noise=0.1),
     "scripted-methodical": Style(trust=1.5, boldness=0.6, following=0.0, role_first=True),
 }
+WARY = "scripted-wary"
+NAMED_STYLES = STYLES | {WARY: Style(wary=True)}  # `league` trains with `STYLES`, so they must stay as they are
 HELD_OUT = "scripted-methodical"  # no recipe trains with it, so it shows how a bot does with a stranger

@@ -67,3 +67,5 @@ class Parts(NamedTuple):
     hunt: Hunt | None = None
     scripted: str | None = None  # a function of (game, style) that returns a policy
     table: str | None = None  # a `TableParts`
+    simple: str | None = None  # a function of (game, number) that returns one of many simple rule-based policies
+    strangers: str | None = None  # a dict of the held-out rule-based players: by name, a function of the game

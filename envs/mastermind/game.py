@@ -48,6 +48,8 @@ class Mastermind(Game):
             "hiddenroles.evaluation.deception.listeners:FittedListeners",
         ),
         scripted="hiddenroles.agents.scripted.mastermind.policy:scripted",
+        simple="hiddenroles.agents.simple.mastermind:simple",
+        strangers="hiddenroles.agents.strangers.mastermind:STRANGERS",
         table="hiddenroles.ui.table.mastermind:PARTS",
     )
 

@@ -51,6 +51,8 @@ class OneNight(Game):
         ),
         hunt=Hunt("a wolf", _WOLF_NAMES, "hiddenroles.evaluation.deception.listeners:exact_listeners"),
         scripted="hiddenroles.agents.scripted.one_night.policy:scripted",
+        simple="hiddenroles.agents.simple.one_night:simple",
+        strangers="hiddenroles.agents.strangers.one_night:STRANGERS",
         table="hiddenroles.ui.table.one_night:PARTS",
     )
 
