@@ -29,6 +29,7 @@ from hiddenroles.envs.adapters.constructors import game_for
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.random_streams import check_seed
 from hiddenroles.evaluation.duplicate import SEAT_MODES, Duplicates, blocks_of, play_duplicates
+from hiddenroles.evaluation.sides import sides_of
 
 MAX_GAMES = 10**8
 
@@ -140,10 +141,10 @@ class _EndingTally:
     def __init__(self) -> None:
         self.share, self.baseline_share, self.wins = Tally(), Tally(), Tally()
 
-    def add(self, block: Duplicates, ending: int) -> None:
-        self.share.add(block.agent.endings == ending)
-        self.baseline_share.add(block.baseline.endings == ending)
-        self.wins.add(block.agent.won, block.agent.endings == ending)
+    def add(self, block: Duplicates, ending: int, counted: Array) -> None:
+        self.share.add(block.agent.endings == ending, counted)
+        self.baseline_share.add(block.baseline.endings == ending, counted)
+        self.wins.add(block.agent.won, counted & (block.agent.endings == ending))
 
     def shares(self) -> EndingShare:
         return EndingShare(self.share.rate(), self.baseline_share.rate(), self.wins.rate() if self.wins.seats else None)
@@ -173,10 +174,10 @@ class Evaluation:
         self._overall, self._untouched, self._replaced_games = _ScoreTally(), _ScoreTally(), 0
         self._roles: dict[str, _ScoreTally] = defaultdict(_ScoreTally)
         self._endings: dict[str, _EndingTally] = defaultdict(_EndingTally)
+        self.done = 0  # deals
 
-    @property
-    def done(self) -> int:
-        return self._overall.wins.deals
+    def _counted(self, dealt: Array) -> Array:
+        return np.ones(dealt.shape, bool)
 
     def run(self, progress: Callable[[int], None] = lambda deals: None) -> Report:
         agents = self._agent, self._opponent
@@ -195,13 +196,15 @@ class Evaluation:
             return
         rewards = block.agent.rewards, block.baseline.rewards
         self._range = min(self._range[0], float(np.min(rewards))), max(self._range[1], float(np.max(rewards)))
-        self._overall.add(block)
-        self._untouched.add(block, block.untouched)
+        self.done += len(block.dealt)
+        counted = self._counted(block.dealt)
+        self._overall.add(block, counted)
+        self._untouched.add(block, counted & block.untouched)
         self._replaced_games += block.replaced_games
         for number, role in enumerate(self._game.roles):
-            self._roles[role].add(block, block.dealt == number)
+            self._roles[role].add(block, counted & (block.dealt == number))
         for number, ending in enumerate(self._game.endings):
-            self._endings[ending].add(block, number)
+            self._endings[ending].add(block, number, counted)
 
     def report(self) -> Report:
         game = self._game
@@ -222,6 +225,18 @@ class Evaluation:
             usage=usage_of([self._agent, self._opponent]),
             notices=notices_of([self._agent, self._opponent]),
         )
+
+
+class DeceiversEvaluation(Evaluation):
+    """Only the seats that were dealt something to hide count, as for an exploiter that has learned no others."""
+
+    def _counted(self, dealt: Array) -> Array:
+        return sides_of(self._game, dealt) > 0
+
+    def report(self) -> Report:
+        if not self._overall.wins.seats:
+            raise InputError(f"no seat was dealt a deceiver's role in these {self.done:,} deals")
+        return super().report()
 
 
 @one_job()

@@ -173,6 +173,7 @@ def exploit(
     game: str,
     agent: AgentSpec,
     *,
+    seats: str | None = None,
     steps: int | None = None,
     games: int = DEFAULT_GAMES,
     seed: int | None = None,
@@ -183,12 +184,14 @@ def exploit(
     record: str | os.PathLike[str] | None = None,
     **options: Any,
 ) -> Report:
-    """Train one seat to beat a table of an agent, to see how exploitable that agent is. This needs the `train` extra.
+    """Train a bot to beat a table of an agent, to see how exploitable that agent is. This needs the `train` extra.
 
     Args:
         game: `"one-night"` or `"mastermind"`.
         agent: The agent to exploit, which plays every other seat. It may be anything that `hiddenroles.agents.load`
             takes.
+        seats: With `"one"` the exploiter plays one seat, whatever its role. With `"team"` it plays all the dealt
+            deceivers at once, so that they can back each other up, and only their seats count. None means `"one"`.
         steps: The number of the exploiter's decisions to train on. None means 2 million.
         games: The number of deals in the final evaluation. Training never sees them.
         seed: From 0 to 2**32 - 1. On one machine, the same seed gives the same weights. None means 0.
@@ -206,7 +209,8 @@ def exploit(
         The exploiter's `Report`. Its `gain` is the mean reward that the exploiter adds over the agent's own in the same
         seat. That is a lower bound on exploitability, so compare gains only at equal `steps`.
     """
-    settings = {"steps": steps, "seed": seed} | {name: options.pop(name) for name in _EXPLOITER if name in options}
+    settings = {"steps": steps, "seed": seed, "seats": seats}
+    settings |= {name: options.pop(name) for name in _EXPLOITER if name in options}
     callback = options.pop("callback", None)
     game_for(exploit, game, options, _EXPLOITER)
     rest = {"games": games, "device": device, "out": out, "resume": resume, "overwrite": overwrite, "record": record}

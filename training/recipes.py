@@ -16,6 +16,7 @@ __all__ = ["LEARNER", "OPPONENT", "SNAPSHOT", "Iteration", "UpdateConfig", "fixe
 
 LEARNER = 0  # in `UpdateConfig.seats`; n > 0 is the config's nth other agent
 OPPONENT, SNAPSHOT = "the run's opponent", "a frozen snapshot"
+SIMPLE, ERRATIC = "a new simple player", "the learner, talking erratically"
 SPARRING_STYLES = tuple(style for style in STYLES if style not in ("scripted", HELD_OUT))
 
 
@@ -28,6 +29,7 @@ class Iteration(NamedTuple):
         players: The number of seats in each.
         generator: The source for the recipe's random choices. With any other, the run cannot be repeated.
         schedule: The game's usual first `learning_rate`, `entropy`, `imitation` and, for sincere seats, `anchor`.
+        deceivers: A bool array [table, seat] that is true where the seat is dealt a role that has something to hide.
     """
 
     progress: float
@@ -35,6 +37,7 @@ class Iteration(NamedTuple):
     players: int
     generator: np.random.Generator
     schedule: Schedule
+    deceivers: Array | None = None
 
     def falling(self, first: float) -> float:
         """Return a value that falls in a line to 0 at the end of the run.
@@ -75,6 +78,9 @@ class UpdateConfig(NamedTuple):
         teacher: The agent to imitate, given as in `others`. `scripted` stands in for one that has no probabilities.
         sincere_imitation: A further weight of that divergence, for sincere seats.
         lie_fine: What a sincere seat pays for each lie.
+        tell_fine: The weight of the KL divergence of the learner's talk as a deceiver from its talk as a sincere seat.
+        blur: The share of the teacher's advice that is spread over all legal moves. An exact copy of a sure teacher
+            would never try another move.
     """
 
     seats: Array
@@ -86,6 +92,11 @@ class UpdateConfig(NamedTuple):
     teacher: AgentSpec = OPPONENT
     sincere_imitation: float = 0.0
     lie_fine: float = 0.0
+    tell_fine: float = 0.0
+    blur: float = 0.05
+
+
+_WEIGHTS = [name for name in UpdateConfig._fields if name not in ("seats", "others", "teacher")]
 
 
 def check_config(config: object, iteration: Iteration) -> UpdateConfig:
@@ -99,8 +110,8 @@ def check_config(config: object, iteration: Iteration) -> UpdateConfig:
     if not (seats == LEARNER).any():
         raise InputError("a recipe must give the learner a seat")
     weights: dict[str, Any] = {}
-    for name in ("learning_rate", "entropy", "reinforcement", "imitation", "sincere_imitation", "lie_fine"):
-        weights[name] = check_number(f"a recipe's {name}", getattr(config, name), 0, 100)
+    for name in _WEIGHTS:
+        weights[name] = check_number(f"a recipe's {name}", getattr(config, name), 0, 1 if name == "blur" else 100)
     return config._replace(seats=seats.astype(np.int64), **weights)
 
 
@@ -129,6 +140,14 @@ def fixed(iteration: Iteration) -> UpdateConfig:
     if iteration.progress < 0.1:
         return _cloning(iteration, OPPONENT)
     return _reinforcing(iteration, np.where(iteration.one_seat(), LEARNER, 1), (OPPONENT,))
+
+
+def team_response(iteration: Iteration) -> UpdateConfig:
+    """As `fixed`, but the learner then plays all the dealt deceivers at once."""
+    config, deceivers = fixed(iteration), iteration.deceivers
+    if not config.reinforcement or deceivers is None or not deceivers.any():
+        return config
+    return config._replace(seats=np.where(deceivers, LEARNER, 1))
 
 
 def self_play(iteration: Iteration) -> UpdateConfig:

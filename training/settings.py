@@ -12,7 +12,10 @@ from hiddenroles.agents.policies.network import ACTIVATIONS
 from hiddenroles.common.checks import check_choice, check_flag, check_number, check_whole
 from hiddenroles.common.errors import InputError, quote
 from hiddenroles.envs.catalog import game_type
+from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.result import Result
+from hiddenroles.evaluation.duplicate import SEAT_MODES
+from hiddenroles.evaluation.lift import DeceiversEvaluation, Evaluation, Plan
 from hiddenroles.training.recipes import RECIPES, Recipe
 
 Opponents: TypeAlias = AgentSpec | list[AgentSpec] | Mapping[Any, float]
@@ -95,6 +98,7 @@ class Settings:
     shape_rewards: Shaping | None
     policy_kwargs: dict[str, Any]
     ppo: dict[str, Any]  # those that differ from the defaults
+    seats: str = "one"  # or "team", for an exploiter that plays all the dealt deceivers
 
     @property
     def against(self) -> AgentSpec:
@@ -109,6 +113,7 @@ class Settings:
             "start_from": self.start_from,
             "shape_rewards": self.shape_rewards,
             "policy_kwargs": self.policy_kwargs or None,
+            "seats": None if self.seats == "one" else self.seats,
         }
         plain: dict[str, Any] = {
             "recipe": self.recipe,
@@ -118,6 +123,12 @@ class Settings:
         }
         plain |= {"entropy": self.entropy, "network": self.network._asdict()}
         return dict(_as_json(plain | {name: value for name, value in more.items() if value is not None} | self.ppo))
+
+
+def evaluation_of(game: Game, bot: AgentSpec, settings: Settings, plan: Plan) -> Evaluation:
+    """Of a run's bot, in the seats that it was trained for."""
+    kind = DeceiversEvaluation if settings.seats == "team" else Evaluation
+    return kind(game, bot, settings.against, plan, settings.seats)
 
 
 def _check_network(given: Mapping[str, Any]) -> Network:
@@ -248,4 +259,5 @@ def check_settings(game: str, given: Mapping[str, Any]) -> Settings:
         _check_code("shape_rewards", given["shape_rewards"]) if "shape_rewards" in given else None,
         check_policy_kwargs(given.get("policy_kwargs", {})),
         {name: value for name, value in ppo.items() if value != PPO[name][1]},
+        check_choice("seats", given.get("seats", "one"), SEAT_MODES),
     )

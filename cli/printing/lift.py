@@ -49,7 +49,8 @@ def print_gain(report: Report, steps: int) -> None:
     print_table("By dealt role", ("role", "gain in mean reward", "lift"), rows)
     print(f"\ngain {report.gain:+.3f} (95% interval, {report.games:,} deals), after {steps:,} decisions")
     if report.gain.low > 0:
-        print(f"One seat can add at least this to its mean reward against {agent}; longer training may find more.")
+        who = "Each deceiver of a team" if report.seats == "team" else "One seat"
+        print(f"{who} can add at least this to its mean reward against {agent}; longer training may find more.")
     else:
         print(f"This run found no sure way to beat {agent}; longer training may find one.")
     print_notices(report.notices)

@@ -15,13 +15,24 @@ from hiddenroles.common.arrays import Array
 from hiddenroles.common.errors import AgentError
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.random_streams import FIRST_TRAINING_GAME
+from hiddenroles.evaluation.sides import dealt_sides
+from hiddenroles.training.algorithm.erratic import ErraticTalker
 from hiddenroles.training.algorithm.rollout import Rollout, collect_rollout
-from hiddenroles.training.recipes import OPPONENT, RECIPES, SNAPSHOT, Iteration, UpdateConfig, check_config
+from hiddenroles.training.recipes import (
+    ERRATIC,
+    OPPONENT,
+    RECIPES,
+    SIMPLE,
+    SNAPSHOT,
+    Iteration,
+    UpdateConfig,
+    check_config,
+    team_response,
+)
 from hiddenroles.training.settings import Settings
 
 _FIRST_TABLES, _MOST_TABLES = 64, 2**15
 _SNAPSHOTS_TAKEN, SNAPSHOTS_KEPT = 24, 8
-_BLUR = 0.05  # of a teacher's advice: an exact copy of a sure teacher would never try another move
 _TRAINED = 0.75  # the progress at which a bot that is already trained takes up a recipe
 _CRITIC_FIRST = 10  # iterations in which a new critic catches up with a trained actor, if the run is long enough
 _MILLION = 1_000_000
@@ -43,6 +54,8 @@ class Collector:
     def __init__(self, game: Game, settings: Settings, n_steps: int) -> None:
         self.game, self._n_steps, self._seed, self._entropy = game, n_steps, settings.seed, settings.entropy
         self._recipe = settings.recipe if callable(settings.recipe) else RECIPES[settings.recipe]
+        if settings.seats == "team":
+            self._recipe = team_response
         self._shape_rewards, self._warm = settings.shape_rewards, settings.start_from is not None
         self._opponents = [Seated(agent, game) for agent, _ in settings.opponents]
         self._shares = [share for _, share in settings.opponents]
@@ -80,6 +93,12 @@ class Collector:
     def _seated(self, agent: AgentSpec, actor: NeuralPolicy, generator: np.random.Generator) -> Seated:
         if agent == SNAPSHOT:
             return Seated(self._pool[generator.integers(len(self._pool))] if self._pool else actor, self.game)
+        if agent == ERRATIC:
+            return Seated(ErraticTalker(actor), self.game)
+        if agent == SIMPLE:
+            from hiddenroles.agents.simple import simple_policy
+
+            return Seated(simple_policy(self.game, int(generator.integers(1000, 2**31))), self.game)
         if agent == OPPONENT:
             return self._opponents[0]
         if not isinstance(agent, str | os.PathLike):
@@ -96,7 +115,7 @@ class Collector:
         opposed = np.array([False, *(agent == OPPONENT for agent in config.others)])[config.seats]
         return config._replace(seats=np.where(opposed & (drawn > 0), len(config.others) + drawn, config.seats))
 
-    def _advice(self, teacher: Seated, rollout: Rollout, rows: Array) -> Array:
+    def _advice(self, teacher: Seated, rollout: Rollout, rows: Array, blur: float) -> Array:
         """The teacher's probabilities, and zeros outside `rows`."""
         advice = np.zeros(rollout.legal.shape, np.float32)
         for first in range(0, len(rows), _FITS_THE_CACHE):
@@ -107,25 +126,28 @@ class Collector:
             ones = np.ones(legal.shape[1], np.float32)  # a product sums short rows much faster than `sum`
             if not answer.min() >= 0 or not abs(answer @ ones - 1).max() <= 1e-3:
                 raise AgentError(f"the agent {teacher.name} did not return probabilities over the legal moves")
-            advice[some] = (1 - _BLUR) * answer + legal * (_BLUR / (legal @ ones))[:, None]
+            advice[some] = (1 - blur) * answer + legal * (blur / (legal @ ones))[:, None]
         return advice
 
-    def _config(self, generator: np.random.Generator) -> UpdateConfig:
+    def _config(self, generator: np.random.Generator, numbers: Array) -> UpdateConfig:
         progress = _TRAINED + (1 - _TRAINED) * self.progress if self._warm else self.progress
-        iteration = Iteration(progress, self._tables, self.game.players, generator, self.game.parts.training.schedule)
+        game, deceivers = self.game, dealt_sides(self.game, self._seed, numbers) > 0
+        iteration = Iteration(progress, self._tables, game.players, generator, game.parts.training.schedule, deceivers)
         config = check_config(self._recipe(iteration), iteration)
         if self._entropy is not None and config.reinforcement:
             config = config._replace(entropy=self._entropy)
         if self._warm and self.steps_done < _CRITIC_FIRST * self._n_steps and self.progress < 0.1:
-            config = config._replace(entropy=0.0, reinforcement=0.0, imitation=0.0, sincere_imitation=0.0)
+            config = config._replace(
+                entropy=0.0, reinforcement=0.0, imitation=0.0, sincere_imitation=0.0, tell_fine=0.0
+            )
         return config
 
     def play(self, actor: NeuralPolicy) -> tuple[Rollout, UpdateConfig, np.random.Generator]:
         """Nothing is counted until `advance`. The generator is this iteration's own."""
         generator = np.random.default_rng([self._seed, self.games])
-        config = self._config(generator)
-        others = [self._seated(agent, actor, generator) for agent in config.others] + self._opponents[1:]
         numbers = FIRST_TRAINING_GAME + self.games + np.arange(self._tables)
+        config = self._config(generator, numbers)
+        others = [self._seated(agent, actor, generator) for agent in config.others] + self._opponents[1:]
         seated = self._with_opponents(config, generator)
         rollout = collect_rollout(self.game, actor, others, seated, self._seed, numbers, self._shape_rewards)
         if config.imitation or config.sincere_imitation:
@@ -133,7 +155,7 @@ class Collector:
             if teacher.reads_views:  # it has no probabilities
                 teacher = self._seated("scripted", actor, generator)
             rows = np.flatnonzero(rollout.sincere | bool(config.imitation))
-            rollout = rollout._replace(teacher=self._advice(teacher, rollout, rows))
+            rollout = rollout._replace(teacher=self._advice(teacher, rollout, rows, config.blur))
         return rollout, config, generator
 
     def advance(self, decisions: int) -> None:

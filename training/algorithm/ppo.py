@@ -231,6 +231,8 @@ class TablePPO(MaskablePPO):
             if config.sincere_imitation:
                 sincerely = (divergence * column(rollout.sincere)).mean()
                 terms["sincere_imitation_loss"] = config.sincere_imitation, sincerely
+        if rollout.tell_costs is not None:
+            terms["tell_loss"] = config.tell_fine, (chances * column(rollout.tell_costs)).sum() / len(rows)
         if policy.network.role_loss:
             layout = policy.game.layout
             shape, roles = layout.shapes[policy.role_block], column(rollout.state)[:, layout.slices[policy.role_block]]

@@ -17,6 +17,7 @@ from hiddenroles.envs.core.layout import STATE
 from hiddenroles.envs.core.result import read_result
 from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.evaluation.sides import believed_sides
+from hiddenroles.training.algorithm.tells import tell_costs
 from hiddenroles.training.recipes import UpdateConfig
 from hiddenroles.training.settings import Shaping
 
@@ -36,6 +37,7 @@ class Rollout(NamedTuple):
     last: Array  # whether the trajectory ends here
     sincere: Array  # whether the seat believes that it is on the side that needs no lies
     teacher: Array | None = None  # its probabilities, where they are needed
+    tell_costs: Array | None = None  # [decision, action], if they are fined
 
     def episodes(self) -> list[dict[str, float]]:
         """Each trajectory's reward and length, as SB3's `Monitor` gives them."""
@@ -53,8 +55,9 @@ class Rollout(NamedTuple):
 
 
 class _Learner(Seated):
-    def __init__(self, policy: NeuralPolicy) -> None:
+    def __init__(self, policy: NeuralPolicy, keeps_probabilities: bool) -> None:
         super().__init__(policy, policy.game)
+        self._keeps_probabilities = keeps_probabilities
         self.decisions: list[tuple[Array, ...]] = []
 
     def _decided(
@@ -64,6 +67,8 @@ class _Learner(Seated):
         state, chance = tables.features(rows, seats, STATE), probabilities[np.arange(len(rows)), actions]
         statements_before = tables.games["statements"][rows]
         self.decisions.append((rows, seats, statements_before, observation, state, legal, actions, np.log(chance)))
+        if self._keeps_probabilities:
+            self.decisions[-1] += (probabilities.astype(np.float32),)
 
 
 def _lied(tables: Tables, rows: Array, seats: Array, statements_before: Array, actions: Array) -> Array:
@@ -108,7 +113,7 @@ def collect_rollout(
     numbers: Array,
     shape_rewards: Shaping | None = None,
 ) -> Rollout:
-    seated = _Learner(learner)
+    seated = _Learner(learner, bool(config.tell_fine))
     tables = play_games(game, [seated, *others], seed, numbers, config.seats, _TABLES_AT_ONCE)
 
     columns = list(zip(*seated.decisions, strict=True))
@@ -116,9 +121,12 @@ def collect_rollout(
     order = np.argsort(trajectory, kind="stable")
     places = np.split(np.argsort(order), np.cumsum([len(piece) for piece in columns[0][:-1]], dtype=int))
     ordered = (_gathered(column, places, len(order)) for column in columns)
-    rows, seats, statements_before, observation, state, legal, actions, log_probability = ordered
+    rows, seats, statements_before, observation, state, legal, actions, log_probability, *probabilities = ordered
     last = np.append(np.diff(trajectory[order]) != 0, True)
     reward = np.where(last, _final_rewards(tables, shape_rewards)[rows, seats], 0).astype(np.float32)
     sincere = believed_sides(game, tables.games)[rows, seats] == 0
     reward -= config.lie_fine * (sincere & _lied(tables, rows, seats, statements_before, actions))
-    return Rollout(observation, state, legal, actions, log_probability.astype(np.float32), reward, last, sincere)
+    rollout = Rollout(observation, state, legal, actions, log_probability.astype(np.float32), reward, last, sincere)
+    if config.tell_fine:
+        return rollout._replace(tell_costs=tell_costs(game.action_names, probabilities[0], legal, sincere, last))
+    return rollout

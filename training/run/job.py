@@ -16,10 +16,10 @@ from hiddenroles.common.extras import require_training
 from hiddenroles.common.files.atomic import write_json
 from hiddenroles.common.notices import notify
 from hiddenroles.envs.catalog import make_game
-from hiddenroles.evaluation.lift import MAX_GAMES, Evaluation, Plan, Report
+from hiddenroles.evaluation.lift import MAX_GAMES, Plan, Report
 from hiddenroles.training.run.checkpoint import Checkpoint, read_checkpoint, resumed_settings
 from hiddenroles.training.run.folder import EVALUATION, RunFolder, new_folder
-from hiddenroles.training.settings import check_settings, from_caller
+from hiddenroles.training.settings import check_settings, evaluation_of, from_caller
 from hiddenroles.training.start import starting_bot
 
 DEFAULT_GAMES = 10_000
@@ -117,7 +117,7 @@ class Job:
             notices.append(notify(f"a callback stopped the run after {done:,} of {self.settings.steps:,} steps"))
         self.folder.publish()
         plan = Plan(self._games, self.settings.seed, self._record)
-        evaluation = Evaluation(self.game, self._trained(), self.settings.against, plan)
+        evaluation = evaluation_of(self.game, self._trained(), self.settings, plan)
         report = evaluation.run(lambda deals: progress("evaluating", deals, self._games))
         report = dataclasses.replace(report, notices=[*dict.fromkeys(report.notices + notices)], changed_agents=changed)
         write_json(self.folder.path / EVALUATION, report.to_dict())

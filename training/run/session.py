@@ -19,7 +19,7 @@ from hiddenroles.common.errors import InputError, quote
 from hiddenroles.common.files.atomic import write_atomically, write_json
 from hiddenroles.common.results import as_json
 from hiddenroles.common.signals import uninterrupted
-from hiddenroles.evaluation.lift import Evaluation, Plan
+from hiddenroles.evaluation.lift import Plan
 from hiddenroles.training.algorithm.ppo import RolloutCallback, State, TablePPO, largest_state, restore, state_of
 from hiddenroles.training.isolation import seed_torch
 from hiddenroles.training.lies import lie_rates
@@ -27,7 +27,7 @@ from hiddenroles.training.run.checkpoint import Checkpoint, reading
 from hiddenroles.training.run.curve import draw_curve
 from hiddenroles.training.run.folder import CURVE, EVALUATION, TENSORBOARD, RunFolder
 from hiddenroles.training.run.tensorboard import TensorBoardLog
-from hiddenroles.training.settings import Settings
+from hiddenroles.training.settings import Settings, evaluation_of
 
 FORMAT_VERSION = 1
 _CURVE_POINTS = 12
@@ -105,7 +105,7 @@ class Session(RolloutCallback):
 
     def _measure(self, actor: NeuralPolicy) -> None:
         game, against, seed = self._game, self._settings.against, self._settings.seed
-        lift = Evaluation(game, actor, against, Plan(self._games, seed)).run().lift
+        lift = evaluation_of(game, actor, self._settings, Plan(self._games, seed)).run().lift
         lies = lie_rates(game, Seated(actor, game), Seated(against, game), seed, self._games)
         rates = {side: as_json(rate) for side, rate in lies.items()}
         self._saved.curve.append({"steps": self._steps_done, "lift": as_json(lift), "lie_rate": rates})
