@@ -141,3 +141,25 @@ class Contrast:
         above = margin + (unseen if mean == 0 else 0) + (other_unseen if other == 1 else 0)
         difference = float(mean - other)
         return Estimate(difference, max(-1.0, difference - below), min(1.0, difference + above))
+
+
+def area_under_curve(scores: Array, positive: Array) -> Estimate | None:
+    """The chance that a positive seat scores above a negative one, with a tie as half. Both are [deals, seats].
+
+    The interval is DeLong's, with deals as clusters (Obuchowski, 1997). None unless there are seats of both kinds.
+    """
+    kinds = positive, ~positive
+    if not (deals := min(int(kind.any(axis=1).sum()) for kind in kinds)):
+        return None
+    below = []  # for each kind, the share of the other kind that each seat outscores
+    for others in (np.sort(scores[~kind]) for kind in kinds):
+        below.append((np.searchsorted(others, scores) + np.searchsorted(others, scores, "right")) / (2 * len(others)))
+    area = float(below[0][positive].mean())
+    influence = np.where(positive, (below[0] - area) / positive.sum(), (1 - below[1] - area) / (~positive).sum())
+    variance = float((influence.sum(axis=1) ** 2).sum())
+    if deals < 2 or variance < 1e-18:
+        unseen = _unseen(deals)
+        return Estimate(area, area - unseen * area, area + unseen * (1 - area))
+    # On the logit scale, which keeps it honest near 1.
+    factor = math.exp(min(50, _t_quantile(deals - 1) * math.sqrt(variance * deals / (deals - 1)) / (area * (1 - area))))
+    return Estimate(area, area / (area + (1 - area) * factor), area / (area + (1 - area) / factor))

@@ -69,3 +69,4 @@ class Parts(NamedTuple):
     table: str | None = None  # a `TableParts`
     simple: str | None = None  # a function of (game, number) that returns one of many simple rule-based policies
     strangers: str | None = None  # a dict of the held-out rule-based players: by name, a function of the game
+    assessment: str | None = None  # a `CardParts`

@@ -51,6 +51,7 @@ class Mastermind(Game):
         simple="hiddenroles.agents.simple.mastermind:simple",
         strangers="hiddenroles.agents.strangers.mastermind:STRANGERS",
         table="hiddenroles.ui.table.mastermind:PARTS",
+        assessment="hiddenroles.evaluation.assessment.mastermind:PARTS",
     )
 
     def __init__(self, given: Mapping[str, Any]) -> None:

@@ -54,6 +54,7 @@ class OneNight(Game):
         simple="hiddenroles.agents.simple.one_night:simple",
         strangers="hiddenroles.agents.strangers.one_night:STRANGERS",
         table="hiddenroles.ui.table.one_night:PARTS",
+        assessment="hiddenroles.evaluation.assessment.one_night:PARTS",
     )
 
     def __init__(self, given: Mapping[str, Any]) -> None:
