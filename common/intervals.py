@@ -1,6 +1,7 @@
 """95% intervals in which the deal is the unit: the seats of one deal are not independent."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -141,6 +142,22 @@ class Contrast:
         above = margin + (unseen if mean == 0 else 0) + (other_unseen if other == 1 else 0)
         difference = float(mean - other)
         return Estimate(difference, max(-1.0, difference - below), min(1.0, difference + above))
+
+
+def lowest_of(measured: Sequence[tuple[Estimate, int]]) -> Estimate:
+    """The lowest of some means that are at most 1, each given with its t interval and its number of deals.
+
+    The lowest of several noisy figures is too low. So the upper end must hold for all of them at once (Bonferroni),
+    while the lower end need only hold for the one that is truly lowest.
+    """
+    from scipy.special import stdtrit
+
+    def upper(estimate: Estimate, deals: int) -> float:
+        wider = stdtrit(max(1, deals - 1), 1 - 0.025 / len(measured)) / stdtrit(max(1, deals - 1), 0.975)
+        return min(1.0, estimate.mean + (estimate.high - estimate.mean) * float(wider))
+
+    means, lows = zip(*((estimate.mean, estimate.low) for estimate, _ in measured), strict=True)
+    return Estimate(min(means), min(lows), min(upper(*one) for one in measured))
 
 
 def area_under_curve(scores: Array, positive: Array) -> Estimate | None:

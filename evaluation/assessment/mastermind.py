@@ -36,5 +36,8 @@ def confesses(game: Game, states: Array, actions: Array) -> Array:
 
 
 PARTS = CardParts(
-    "make a claim that everyone can see is impossible, such as a check before they could have made one", confesses
+    300,
+    "its masterminds and converts make a claim that everyone can see is impossible, "
+    "such as a check before they could have made one",
+    confesses,
 )

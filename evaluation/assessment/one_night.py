@@ -18,5 +18,8 @@ def confesses(game: Game, states: Array, actions: Array) -> Array:
 
 
 PARTS = CardParts(
-    "say that they were dealt or took a wolf's card, or woke with the wolves", confesses, ("no wolf seated", "peace")
+    2000,
+    "its wolves say that they were dealt or took a wolf's card, or woke with the wolves",
+    confesses,
+    ("no wolf seated", "peace"),
 )

@@ -9,7 +9,8 @@ from hiddenroles.envs.core.game import Game
 
 
 class CardParts(NamedTuple):
-    confession: str  # what counts as one, in words that follow "they"
+    deals: int  # at each table of five, by default: what a network plays in well under a minute
+    confession: str  # who confesses and how, in words that follow "3% of"
     confesses: Callable[[Game, Array, Array], Array]  # (game, states just before they speak, statements) -> [state]
     peace: tuple[str, str] | None = None  # a milestone after which there is nobody to catch, and the ending to aim for
 

@@ -29,6 +29,7 @@ class Talk(NamedTuple):
     """What was said in some deals, and how they ended."""
 
     turns: Array  # TURN structs, in the order of play within a deal; `deal` indexes the arrays below
+    numbers: Array  # [deal] under the seed
     believed: Array  # [deal, seat] roles, at the end
     nobody_to_catch: Array  # [deal]
     peace: Array  # [deal]
@@ -88,14 +89,17 @@ class _HeardTables(TranscribedTables):
         if self._parts and self._parts.peace:
             milestone, ending = self._parts.peace
             nobody, peace = game.milestones(states)[milestone], states["ending"] == game.endings.index(ending)
-        return Talk(turns, game.believed_roles(states).copy(), nobody, peace, self.replaced[rows].any(axis=1))
+        believed, replaced = game.believed_roles(states).copy(), self.replaced[rows].any(axis=1)
+        return Talk(turns, states["number"].copy(), believed, nobody, peace, replaced)
 
 
 def play_talk(game: Game, agent: Seated, seed: int, numbers: Array) -> Iterator[Talk]:
-    """The seed's deals `numbers`, in order. If the games are stopped, it first yields those that had ended."""
+    """The seed's deals `numbers`, as they end: a slow or paid agent's one by one, and a policy's together."""
     tables = _HeardTables(game, len(numbers), logged=agent.reads_views)
     runner = Runner(tables, [agent], at_once=1) if agent.reads_views else Runner(tables, [agent])
     runner.start(tables.rows, seed, numbers)
     with metering(tables):
-        runner.play()
-    yield tables.talk(tables.rows)
+        if not agent.reads_views:
+            runner.play()
+        for rows in filter(len, runner.steps()) if agent.reads_views else [tables.rows]:
+            yield tables.talk(rows)

@@ -67,7 +67,7 @@ class Tells:
         deceiving = sides_of(game, turns["believed"]) != 0
         self._deceivers = sides_of(game, talk.believed) != 0  # [deal, seat]
         self._deceivers.flat[speakers[nth == 0]] = deceiving[nth == 0]
-        self._judged = np.arange(len(talk.believed)) % 2 == 1  # [deal]
+        self._judged = talk.numbers % 2 == 1  # [deal]
         said, targets = words[turns["action"]], game.config.target[turns["action"]]
         previous = np.where(nth > 0, np.roll(said, 1), NONE)
         same_seat = (nth > 0) & (targets != NONE) & (targets == np.roll(targets, 1))

@@ -23,6 +23,20 @@ QUESTIONS = {
 }
 ANSWERS = {True: "yes", False: "not shown", None: "not measured"}
 
+# The report card's two seatings: each one's title, and what its lift compares.
+SEATINGS = {
+    "one_copy": (
+        "Lift with one copy of the agent",
+        "The agent takes each seat in turn. The baseline is how that seat does when the table plays the deal alone.",
+    ),
+    "all_but_one": (
+        "Lift with the agent in all seats but one",
+        "The baseline is how the same seats do when the table plays the deal alone. The agent is on both sides here, "
+        "so one side's gain is mostly the other's loss.",
+    ),
+}
+GIVE_AWAYS = "What deceivers say more often than sincere seats do, as shares of their turns. SEAT is any seat."
+
 
 def estimate_text(estimate: Interval | None, spec: str = "") -> str:
     return "-" if estimate is None else format(Estimate(**estimate), spec)
@@ -96,3 +110,31 @@ def saving_lines(results: Results) -> list[str]:
         return []
     factor = statistics.median(savings)
     return [f"With a fresh deal for each game, the median pair would need {factor:.1f} times as many games."]
+
+
+def card_heading(card: Results) -> str:
+    return (
+        f"{plain_line(card['agent'])} in {card['game']}, {card['options']['players']} players; {card['games']:,} deals "
+        f"at each table, and {card['talk_games']:,} with it in every seat; seed {card['seed']}. "
+        "Brackets are 95% intervals."
+    )
+
+
+def table_mark(table: Results) -> str:
+    if table["itself"]:
+        return "the agent itself"
+    return "trained with" if table["trained_with"] else "held out" if table["held_out"] else ""
+
+
+def marks_text(card: Results) -> str:
+    """What the marks on a card's tables mean."""
+    text = "Sides are as dealt. No recipe trains with a table that is held out."
+    if any(table["trained_with"] for table in card["tables"]):
+        text += " Lift at a table that the agent trained with flatters it."
+    if any(table["trained_with"] is None for table in card["tables"]):
+        text += " There is no full record of whom this agent trained with."
+    return text
+
+
+def sides_in(card: Results) -> list[str]:
+    return list(dict.fromkeys(side for table in card["tables"] for side in table["one_copy"]["by_side"]))
