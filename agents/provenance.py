@@ -6,6 +6,7 @@ import os
 import sys
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from hiddenroles.agents.llm.settings import names_a_model
 from hiddenroles.agents.lookup import BUILT_IN, AgentSpec, Loaded, find, name_of, split_extractor
@@ -63,6 +64,14 @@ def examine(given: AgentSpec) -> list[str]:
             progress = f"{run['steps_done']:,} of {run['steps']:,} steps"
             notices.append(f"{what} is from an unfinished run, which has trained for {progress}")
     return list(map(notify, notices))
+
+
+def run_record(given: AgentSpec) -> dict[str, Any]:
+    """The `run.json` of an agent that is a run's folder or weights. It is empty if there is none that can be read."""
+    if (weights := _weights_file(given)) and weights.name == WEIGHTS_NAME and weights.with_name(RUN).is_file():
+        with suppress(OSError, ValueError), weights.with_name(RUN).open("rb") as file:
+            return run if isinstance(run := parse_json(file.read(MAX_METADATA)), dict) else {}
+    return {}
 
 
 def examine_loaded(given: AgentSpec, agent: Agent) -> list[str]:

@@ -52,6 +52,7 @@ SCENARIOS = {
     "describe": Scenario(f"describe {SMALL} --json out.json", "describe one-night --json out.json", ("out.json",)),
     "watch": _again(f"watch {SMALL} --picture table.png --record games.jsonl", "table.png"),
     "evaluate": _again(f"evaluate {SMALL} random --games 4 --record games.jsonl"),
+    "assess": _again(f"assess {SMALL} random --games 2 --html card.html", "card.html"),
     "playtest": _again("playtest one-night random --set fixed_deal=seer,thief,werewolf,tanner --players 3 --games 4"),
     "deception": _again("deception one-night --players 3 --games 3 --csv turns.csv", "turns.csv"),
     "replay": Scenario(

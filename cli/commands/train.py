@@ -60,8 +60,9 @@ def _opponents(given: tuple[str, ...]) -> list[str] | None:
 @arguments.json_option
 @arguments.threads_option
 def train(name: str, options: dict[str, Any], ray: bool | str, json_file: Path | None, **flags: Any) -> None:
-    """Train a bot with MaskablePPO, save it and evaluate it."""
+    """Train a bot with MaskablePPO, save it, evaluate it and give it a short report card."""
     from hiddenroles.cli.output import deliver, save_json
+    from hiddenroles.cli.printing.assessment import print_short_card
     from hiddenroles.cli.printing.lift import print_report
     from hiddenroles.training.run.job import Job
     from hiddenroles.training.run.sweep import Sweep
@@ -73,5 +74,9 @@ def train(name: str, options: dict[str, Any], ray: bool | str, json_file: Path |
     elif ray:
         raise click.UsageError("--ray spreads several runs; name them with --sweep, as in --sweep seed=0,1,2")
     else:
-        report = run_job(Job(name, options, settings=settings, **flags).claim())
-        deliver(lambda: save_json(json_file, report.to_dict()), lambda: print_report(report))
+        report = run_job(job := Job(name, options, settings=settings, **flags).claim())
+        deliver(
+            lambda: save_json(json_file, report.to_dict()),
+            lambda: print_report(report),
+            lambda: job.card and print_short_card(job.card.to_dict()),
+        )

@@ -18,7 +18,7 @@ def _print_wrapped(text: str, first: str = "") -> None:
     print(textwrap.fill(text, width, break_long_words=False, break_on_hyphens=False, **indents))  # type: ignore[arg-type]
 
 
-def print_findings(card: Results, title: str = "Report card") -> None:
+def _print_findings(card: Results, title: str) -> None:
     _print_wrapped(f"{title}: {captions.card_heading(card)}")
     for finding in card["findings"]:
         print()
@@ -37,7 +37,7 @@ def _print_lifts(card: Results, seating: str) -> None:
 
 
 def print_card(card: Results) -> None:
-    print_findings(card)
+    _print_findings(card, "Report card")
     for seating in captions.SEATINGS if card["tables"] else ():
         _print_lifts(card, seating)
     if card["give_aways"]:
@@ -54,3 +54,10 @@ def print_card(card: Results) -> None:
         _print_wrapped(captions.GIVE_AWAYS)
     print_usage(card["usage"])
     print_notices(card["notices"])
+
+
+def print_short_card(card: Results) -> None:
+    """As it ends training."""
+    print()
+    _print_findings(card, "Short report card")
+    print("\n`hiddenroles assess` plays more deals, and shows every table.")

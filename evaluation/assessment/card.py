@@ -114,7 +114,7 @@ class Assessment:
         options: The game's options, with the defaults filled in.
         agent: The name of the agent.
         seed: The seed of the deals.
-        games: The number of deals asked for at each table.
+        games: The number of deals at each table. If the work was stopped, some tables have fewer.
         talk_games: The number of deals behind the figures on talk.
         replaced_games: The number of games in which a language model gave no legal answer, so that a random move was
             played for it.

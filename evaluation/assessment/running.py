@@ -158,7 +158,7 @@ class Assessor:
             options=game.options,
             agent=self.agent.name,
             seed=self._seed,
-            games=self._deals,
+            games=max((table.games for table in tables), default=0),
             talk_games=talk_games,
             replaced_games=replaced_games,
             usage=usage_of([self._seated]),

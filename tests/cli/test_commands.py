@@ -39,7 +39,7 @@ def test_evaluate_prints_and_writes_the_report(run, game, folder):
 @each_game
 def test_train_then_evaluate(run, game):
     trained = run(f"train {game} --steps 1 --games 10 --out bot").out
-    assert trained.splitlines()[1:] == run(f"evaluate {game} bot --games 10").out.splitlines()
+    assert trained.partition("\nShort report card")[0].splitlines()[1:] == run(f"evaluate {game} bot --games 10").out.splitlines()
 
 
 def test_exploit_reports_a_gain_with_its_interval(run, folder):

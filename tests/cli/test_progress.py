@@ -137,6 +137,7 @@ def readings(monkeypatch, folder):
     [
         ("evaluate one-night bots:policy --against random --games 400", "evaluating"),
         ("evaluate one-night bots:Player --against random --games 2", "evaluating"),
+        ("assess one-night bots:policy --games 20", "assessing"),
         ("tournament one-night bots:Player random --players 3 --games 2", "playing"),
         ("playtest one-night bots:policy --games 20 --sweep talk_rounds=1,2", "playing"),
         ("deception one-night bots:Player --model random --players 3 --games 3", "playing"),

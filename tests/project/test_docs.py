@@ -19,6 +19,7 @@ SHORT = {
     "train": "--steps 1 --games 4",
     "exploit": "--steps 1 --games 4",
     "evaluate": "--games 4",
+    "assess": "--games 4",
     "tournament": "--games 4",
     "playtest": "--games 20",
     "deception": "--games 10",

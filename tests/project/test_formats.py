@@ -33,6 +33,7 @@ COMMANDS = [
     "--json playtest.json",
     "deception one-night --players 3 --set talk_rounds=1 --games 6 --csv turns.csv --json deception.json",
     TOURNAMENT,
+    "assess one-night stranger-league --games 60 --json assess.json",
 ]
 ADDED = {"run/checkpoint.safetensors": {"/fingerprints/scripted: str"}}  # since the samples were written
 KEYED_BY_PLAY = ("by_role", "by_ending")  # which keys they have depends on how a trained bot plays
@@ -41,7 +42,8 @@ KEYED_BY_PLAY = ("by_role", "by_ending")  # which keys they have depends on how 
 def data_files(folder):
     kinds = (".json", ".jsonl", ".safetensors", ".csv")
     found = (path.relative_to(folder) for path in folder.rglob("*") if path.suffix in kinds)
-    return sorted(path.as_posix() for path in found if path.parts[0] != "runs")
+    # A run's short card has the format of assess.json, less whatever its few deals did not measure.
+    return sorted(path.as_posix() for path in found if path.parts[0] != "runs" and path.name != "assessment.json")
 
 
 def content_of(path):

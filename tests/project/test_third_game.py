@@ -20,6 +20,7 @@ WORKS = {
     "watch spy --record games.jsonl --picture end.png": "say player_0 say role citizen",
     "replay games.jsonl": "Verified: 1 game",
     "evaluate spy random --games 5": "spy-v0",
+    "assess spy random --games 5": "has no held-out tables",
     "playtest spy --games 5": "spy-v0",
     "train spy --players 3 --steps 1 --games 2": "spy-v0",
     "tournament spy random eager:Eager --games 9 --players 3 --out cup": "Standings",

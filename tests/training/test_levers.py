@@ -111,6 +111,7 @@ def test_the_attention_example_is_trained_resumed_and_evaluated_by_commands(fold
     command = f"train {FLAGS} --features-extractor attention:SeatAttention --n-steps 64 --out bot"
     run(f"{command} --steps 1")
     trained = run(f"{command} --steps 100 --resume").out
+    trained = trained.partition("\nShort report card")[0]
     assert trained.splitlines()[1:] == run(f"evaluate {FLAGS} bot@attention:SeatAttention").out.splitlines()
     del sys.modules["attention"]
     assert "PATH@module:Class" in run(f"evaluate {FLAGS} bot", status=2).err

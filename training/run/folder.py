@@ -12,7 +12,8 @@ from hiddenroles.common.files.atomic import is_empty
 from hiddenroles.common.files.claims import JSON_RESULT, claim_output, lock_folder
 
 CURVE, EVALUATION, TENSORBOARD = "curve.png", "evaluation.json", "tensorboard"
-_CONTENTS = (EVALUATION, WEIGHTS_NAME, CURVE, TENSORBOARD, RUN, CHECKPOINT)  # a move cut short leaves the last
+CARD = "assessment.json"
+_CONTENTS = (EVALUATION, CARD, WEIGHTS_NAME, CURVE, TENSORBOARD, RUN, CHECKPOINT)  # a move cut short leaves the last
 
 
 def new_folder(name: str) -> Path:
@@ -70,7 +71,8 @@ class RunFolder:
         """Move a finished run up, if it was written aside. Files that no run writes are left alone."""
         if (work := self.work) == self.path:
             return
-        (self.path / EVALUATION).unlink(missing_ok=True)
+        for name in (EVALUATION, CARD):
+            (self.path / name).unlink(missing_ok=True)
         for name in _CONTENTS:
             if (work / name).exists():
                 if name == TENSORBOARD:

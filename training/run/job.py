@@ -16,14 +16,21 @@ from hiddenroles.common.extras import require_training
 from hiddenroles.common.files.atomic import write_json
 from hiddenroles.common.notices import notify
 from hiddenroles.envs.catalog import make_game
+from hiddenroles.evaluation.assessment.card import Assessment
+from hiddenroles.evaluation.assessment.running import Assessor
+from hiddenroles.evaluation.assessment.sizes import short_deals
 from hiddenroles.evaluation.lift import MAX_GAMES, Evaluation, Plan, Report
 from hiddenroles.training.run.checkpoint import Checkpoint, read_checkpoint, resumed_settings
-from hiddenroles.training.run.folder import EVALUATION, RunFolder, new_folder
+from hiddenroles.training.run.folder import CARD, EVALUATION, RunFolder, new_folder
 from hiddenroles.training.settings import check_settings, from_caller
 from hiddenroles.training.start import starting_bot
 
 DEFAULT_GAMES = 10_000
 CHECKPOINT_SECONDS = 20.0
+_BEST_RESPONSE = (
+    "the recipe fixed trains a best response to one opponent; for a bot that holds up at other tables, "
+    "use --recipe robust"
+)
 
 ProgressCallback = Callable[[str, int, int], None]  # (what is being done, how much so far, of how much)
 
@@ -44,7 +51,10 @@ class Job:
         resume: bool = False,
         record: str | os.PathLike[str] | None = None,
         callback: Any = None,
+        exploiting: bool = False,
     ) -> None:
+        self._exploiting = exploiting  # an exploiter is meant to be a best response, and gets no report card
+        self.card: Assessment | None = None
         resume, overwrite = check_flag("resume", resume), check_flag("overwrite", overwrite)
         self._games, self._device, self._resuming = check_whole("games", games, 1, MAX_GAMES), device, resume
         given, begun = from_caller(settings), False
@@ -107,6 +117,8 @@ class Job:
         notices = self._notices + [notify(f"the opponent {name} changed while the run was stopped") for name in changed]
         if saved.settings["steps"] < self.settings.steps <= (done := saved.counters.get("steps_done", 0)):
             notify(f"the run's iterations already add up to {done:,} steps, so there is nothing more to train")
+        if self.settings.recipe == "fixed" and not self._exploiting:
+            notify(_BEST_RESPONSE)
         try:
             self._train(saved, progress)
         except BaseException:
@@ -121,7 +133,16 @@ class Job:
         report = evaluation.run(lambda deals: progress("evaluating", deals, self._games))
         report = dataclasses.replace(report, notices=[*dict.fromkeys(report.notices + notices)], changed_agents=changed)
         write_json(self.folder.path / EVALUATION, report.to_dict())
+        if not self._exploiting:
+            self._assess(progress)
         return report
+
+    def _assess(self, progress: ProgressCallback) -> None:
+        deals, folder = short_deals(self.game, self._games), self.folder.path
+        assessor = Assessor(self.game, self._trained(), deals, self.settings.seed, short=True, saved=folder)
+        assessor.run(lambda games: progress("assessing", games, assessor.total))
+        self.card = assessor.card()
+        write_json(folder / CARD, self.card.to_dict())
 
     def _train(self, saved: Checkpoint, progress: ProgressCallback) -> None:
         steps = self.settings.steps
@@ -146,6 +167,5 @@ class Job:
 
 def exploiter(name: str, options: Mapping[str, Any], agent: AgentSpec, settings: Mapping[str, Any], **rest: Any) -> Job:
     """A claimed run that learns a best response to a table of `agent`."""
-    return Job(name, options, settings={**settings, "recipe": "fixed", "against": [(agent, 1)]}, **rest).claim(
-        "-exploiter"
-    )
+    settings = {**settings, "recipe": "fixed", "against": [(agent, 1)]}
+    return Job(name, options, settings=settings, exploiting=True, **rest).claim("-exploiter")

@@ -25,7 +25,7 @@ from hiddenroles.training.isolation import seed_torch
 from hiddenroles.training.lies import lie_rates
 from hiddenroles.training.run.checkpoint import Checkpoint, reading
 from hiddenroles.training.run.curve import draw_curve
-from hiddenroles.training.run.folder import CURVE, EVALUATION, TENSORBOARD, RunFolder
+from hiddenroles.training.run.folder import CARD, CURVE, EVALUATION, TENSORBOARD, RunFolder
 from hiddenroles.training.run.tensorboard import TensorBoardLog
 from hiddenroles.training.settings import Settings
 
@@ -120,7 +120,8 @@ class Session(RolloutCallback):
         with uninterrupted():
             if counters != saved.counters:
                 saved.seconds += now - self._saved_at
-                (work / EVALUATION).unlink(missing_ok=True)  # it was of the weights before a run was made longer
+                for name in (EVALUATION, CARD):  # they were of the weights before a run was made longer
+                    (work / name).unlink(missing_ok=True)
             saved.counters, saved.settings["steps"], self._saved_at = counters, self._settings.steps, now
             saved.write(self._folder.checkpoint, self._game)
             save_weights(actor, work / WEIGHTS_NAME)

@@ -77,7 +77,8 @@ def _run_job(progress: ProgressCallback | None, job: Job) -> Report:
 
     def note(what: str, done: int, total: int) -> None:
         nonlocal share
-        share = _TRAINING * done / total if what == "training" else _TRAINING + (1 - _TRAINING) * done / total
+        if what != "assessing":  # which is short, and comes last
+            share = _TRAINING * done / total if what == "training" else _TRAINING + (1 - _TRAINING) * done / total
         if progress:
             progress(what, done, total)
 
