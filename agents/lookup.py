@@ -10,15 +10,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias, cast
 
+from hiddenroles.agents.crowd import CROWD, crowd
 from hiddenroles.agents.factories import callable_name, is_player
 from hiddenroles.agents.llm.player import model_player
 from hiddenroles.agents.llm.settings import names_a_model, parse_settings
+from hiddenroles.agents.mixture import Mixture
 from hiddenroles.agents.policies.shipped import shipped_bot
 from hiddenroles.agents.policies.tabular import SB3_CURE, load_saved
 from hiddenroles.agents.policies.uniform import UniformPolicy
-from hiddenroles.agents.policies.weights import load_weights
+from hiddenroles.agents.policies.weights import holds_weights, load_weights
 from hiddenroles.agents.scripted import scripted_policy
-from hiddenroles.agents.scripted.styles import NAMED_STYLES
+from hiddenroles.agents.scripted.styles import NAMED_STYLES, STYLES
 from hiddenroles.common.checks import check_path
 from hiddenroles.common.errors import InputError, quote, unknown
 from hiddenroles.envs.catalog import game_of
@@ -35,10 +37,16 @@ class Loaded:
     notices: Sequence[str] = ()
 
 
+class BuiltIn(str):
+    """A built-in agent's name as we give it ourselves, so that no folder of that name stands in for it."""
+
+    __slots__ = ()
+
+
 AgentSpec: TypeAlias = str | os.PathLike[str] | Agent | Callable[[], Player] | Loaded
 
-FITS_ANY_OPTIONS = ("random", *NAMED_STYLES)
-BUILT_IN = (*FITS_ANY_OPTIONS, "trained")
+BUILT_IN = ("random", *NAMED_STYLES, CROWD, "trained")
+RESERVED = ("random", *STYLES, "trained")  # the first release's names. A user's run folder may bear any later one
 IMPORT_NAME = re.compile(r"[\w.]+:[\w.]+")  # module:object
 
 
@@ -46,16 +54,18 @@ def load(agent: AgentSpec, env: Any, *, features_extractor_class: type | None = 
     """Find or build an agent for an environment's game and options.
 
     Args:
-        agent: One of the names `"random"`, `"scripted"` (a rule-based bot), a style of it such as `"scripted-bold"`, or
-            `"trained"` (the network that ships with the package); the path of a run folder or a weights file;
-            `"module:object"`, to import your own; or `"llm:MODEL"`, for a language model. A `Policy`, a `Player` class,
-            or any other factory that makes a player from no arguments, is returned as it is.
+        agent: One of the names `"random"`, `"scripted"` (a rule-based bot), a style of it such as `"scripted-wary"`,
+            `"crowd"` (a different rule-based bot in each seat), or `"trained"` (the network that ships with the
+            package); the path of a run folder or a weights file; `"module:object"`, to import your own; or
+            `"llm:MODEL"`, for a language model. A `Policy`, a `Player` class, or any other factory that makes a player
+            from no arguments, is returned as it is.
         env: An environment or batch of the game that the agent will play.
         features_extractor_class: For the path of a bot that was trained with your own torch network, that network's
             class. `"PATH@module:Class"` as the agent means the same.
 
     Returns:
         A `Policy`, which maps observations and action masks to probabilities, or a `Player` class or factory.
+        `"crowd"` gives neither: the result can be passed on as an agent, but it cannot be called.
 
     Raises:
         ValueError: There is no such agent, or it was made for another game or other options.
@@ -83,7 +93,10 @@ def name_of(agent: object) -> str:
     if isinstance(agent, str) and names_a_model(agent):
         return parse_settings(agent).name
     if isinstance(agent, str | os.PathLike):
-        return os.fspath(agent)
+        return str(os.fspath(agent))
+    if isinstance(agent, Mixture):
+        parts = zip(agent.members, agent.shares, strict=True)
+        return agent.name or " + ".join(f"{100 * share:.3g}% {name_of(member)}" for member, share in parts)
     return callable_name(agent)
 
 
@@ -93,11 +106,32 @@ def split_extractor(name: str) -> tuple[str, str]:
     return (saved, kind) if saved and IMPORT_NAME.fullmatch(kind) else (name, "")
 
 
+def is_built_in_name(name: str) -> bool:
+    return name.lower() in BUILT_IN
+
+
+def is_built_in(agent: object) -> bool:
+    """Whether it names one of our agents, and not a user's bot that is saved under such a name."""
+    if not isinstance(agent, str) or not is_built_in_name(agent):
+        return False
+    return isinstance(agent, BuiltIn) or agent.lower() in RESERVED or not holds_weights(Path(agent))
+
+
+def fits_any_options(agent: object) -> bool:
+    return is_built_in(agent) and str(agent).lower() != "trained"
+
+
+def _built_in(name: str, game: Game, any_options: bool) -> Agent:
+    if name in NAMED_STYLES:
+        return scripted_policy(game, NAMED_STYLES[name])
+    if name == CROWD:
+        return crowd(game)
+    return UniformPolicy(game) if name == "random" else shipped_bot(game, any_options=any_options)
+
+
 def _by_name(name: str, game: Game, any_options: bool) -> Agent:
-    if name.lower() in NAMED_STYLES:
-        return scripted_policy(game, NAMED_STYLES[name.lower()])
-    if name.lower() in BUILT_IN:
-        return UniformPolicy(game) if name.lower() == "random" else shipped_bot(game, any_options=any_options)
+    if is_built_in(name):
+        return _built_in(name.lower(), game, any_options)
     if names_a_model(name):
         return model_player(name)
     path = Path(name)

@@ -8,7 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from hiddenroles.agents.llm.settings import names_a_model
-from hiddenroles.agents.lookup import BUILT_IN, AgentSpec, Loaded, find, name_of, split_extractor
+from hiddenroles.agents.lookup import AgentSpec, Loaded, find, is_built_in, is_built_in_name, name_of, split_extractor
+from hiddenroles.agents.mixture import Mixture
 from hiddenroles.agents.policies.network import NeuralPolicy
 from hiddenroles.agents.policies.tabular import TabularPolicy
 from hiddenroles.agents.policies.weights import MAX_METADATA, WEIGHTS_NAME
@@ -23,7 +24,7 @@ ASIDE = "unfinished"  # the subfolder for a run that is to replace it
 
 
 def _is_named(given: AgentSpec) -> bool:
-    return isinstance(given, str) and (given.lower() in BUILT_IN or names_a_model(given))
+    return is_built_in(given) or (isinstance(given, str) and names_a_model(given))
 
 
 def _weights_file(given: AgentSpec) -> Path | None:
@@ -51,9 +52,11 @@ def examine(given: AgentSpec) -> list[str]:
             claim_input(source, what)
         return []
     claim_input(weights, what)
-    if weights.name != WEIGHTS_NAME:
-        return []
     notices = []
+    if isinstance(given, str) and is_built_in_name(given):
+        notices.append(f"{what} is the bot that is saved here under that name, not the built-in agent")
+    if weights.name != WEIGHTS_NAME:
+        return list(map(notify, notices))
     for name in (RUN, CHECKPOINT):
         claim_input(weights.with_name(name), what)
     if (weights.parent / ASIDE / CHECKPOINT).exists():
@@ -75,6 +78,9 @@ def examine_loaded(given: AgentSpec, agent: Agent) -> list[str]:
 
 def under_any_options(given: AgentSpec, game: Game) -> Loaded:
     """A saved network need only have the game's features and moves. If its options differ, a notice says how."""
+    if isinstance(given, Mixture):
+        members = tuple(under_any_options(member, game) for member in given.members)
+        return Loaded(Mixture(members, given.shares, given.name), name_of(given))
     agent = find(given, game, any_options=True)
     return Loaded(agent, name_of(given), examine_loaded(given, agent))
 

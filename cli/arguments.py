@@ -13,7 +13,8 @@ from hiddenroles.common.files.claims import JSON_RESULT, claim_input, claim_outp
 from hiddenroles.common.threads import MAX_THREADS, limited_threads, thread_limit
 
 AGENT_HELP = (
-    "An AGENT is random, scripted, scripted-STYLE, trained, a run folder, a weights file, module:object or llm:MODEL."
+    "An AGENT is random, scripted, scripted-STYLE, crowd, trained, stranger-NAME, a run folder, a weights file, "
+    "module:object or llm:MODEL."
 )
 CONFIG_TABLES = "config tables"  # in the context's `meta`
 _AGENT_SETTINGS = ("against", "start_from", "recipe", "shape_rewards")  # which keep their letter case
@@ -35,6 +36,22 @@ def file_option(flag: str, name: str, text: str, what: str | None = None) -> Cal
     return click.option(flag, name, type=kind, callback=check, metavar="FILE", help=text)
 
 
+def opponents(given: tuple[str, ...]) -> list[str] | None:
+    """From a repeated `--against`. Without a share, it means what any repeated flag does: the last one wins."""
+    from hiddenroles.agents.opponents import with_share
+    from hiddenroles.common.errors import quote
+    from hiddenroles.common.notices import notify
+
+    if any(with_share(agent)[0] != agent for agent in given):
+        return list(given)
+    if len(set(given)) > 1:
+        notify(
+            f"--against is given more than once; only the last, {quote(given[-1])}, is used. "
+            "To mix opponents, give shares, as in 1:random"
+        )
+    return list(given[-1:]) or None
+
+
 seed_option = click.option("--seed", default=0, show_default=True, help="The same seed gives the same games.")
 json_option = file_option("--json", "json_file", "Also write the result to FILE as JSON.", JSON_RESULT)
 record_option = file_option("--record", "record", "Add each finished game to FILE, for `replay`.")
@@ -42,7 +59,13 @@ language_option = click.option(
     "--language", type=click.Choice(["en", "ja"], case_sensitive=False), default="en", show_default=True
 )
 against_option = click.option(
-    "--against", default="scripted", show_default=True, metavar="AGENT", help="Plays the other seats."
+    "--against",
+    multiple=True,
+    default=("scripted",),
+    show_default=True,
+    callback=lambda context, parameter, given: opponents(given),
+    metavar="[SHARE:]AGENT",
+    help="Plays the other seats. To mix several, repeat it with shares: 3:scripted.",
 )
 ray_option = click.option(
     "--ray",

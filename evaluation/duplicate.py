@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hiddenroles.agents.runner.loop import concurrencies
 from hiddenroles.agents.runner.matches import play_listed, whole_deals
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.agents.runner.wrapped import WrappedEnvs
@@ -37,7 +38,7 @@ class Duplicates(NamedTuple):
 
 def blocks_of(deals: int, agents: list[Seated]) -> Iterator[Array]:
     block = _LOGGED_DEALS_AT_ONCE if any(agent.reads_views for agent in agents) else _DEALS_AT_ONCE
-    block = max([block, *(2 * agent.client.settings.concurrency for agent in agents if agent.client)])
+    block = max([block, *(2 * calls for calls in concurrencies(agents))])
     return (np.arange(first, min(first + block, deals)) for first in range(0, deals, block))
 
 

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hiddenroles.agents.lookup import AgentSpec, name_of
+from hiddenroles.agents.opponents import Opponents, as_one_agent
 from hiddenroles.agents.provenance import under_any_options
 from hiddenroles.agents.records.recording import Recorder
 from hiddenroles.agents.runner.matches import check_spread, notices_of, spread, usage_of
@@ -86,7 +87,7 @@ class Report(Scores):
         game: The game's versioned id.
         options: The game's options, with the defaults filled in.
         agent: The name of the agent that was evaluated.
-        against: The name of the agent in the other seats.
+        against: The name of the agent in the other seats, or of several, as in `"75% scripted + 25% random"`.
         seats: `"one"` if the agent played one seat at a time, or `"team"` if it played a whole side.
         seed: The seed of the deals.
         replaced_games: The number of games in which a language model gave no legal answer, so that a random move was
@@ -160,14 +161,15 @@ class Evaluation:
     """An evaluation in progress. After an interruption, `report` covers the deals that were finished."""
 
     def __init__(
-        self, played: Game | WrappedEnvs, agent: AgentSpec, against: AgentSpec, plan: Plan, seats: str = "one"
+        self, played: Game | WrappedEnvs, agent: AgentSpec, against: Opponents, plan: Plan, seats: str = "one"
     ) -> None:
         self._played, self._game = played, (game := played if isinstance(played, Game) else played.game)
         self._range = -1.0, float(game.highest_reward)  # of rewards, which a wrapper may widen
         self._games = check_whole("games", plan.games, 1, MAX_GAMES)
         self._seed = check_seed(plan.seed)
         self._seats = check_choice("seats", seats, SEAT_MODES)
-        self._agent, self._opponent = (Seated(under_any_options(one, game), game) for one in (agent, against))
+        given = agent, as_one_agent(against)
+        self._agent, self._opponent = (Seated(under_any_options(one, game), game) for one in given)
         self._ray = check_spread(plan.ray, [self._agent, self._opponent])
         self._recorder = Recorder(plan.record)
         self._overall, self._untouched, self._replaced_games = _ScoreTally(), _ScoreTally(), 0
@@ -229,7 +231,7 @@ def evaluate(
     game: str | Callable[[], Any],
     agent: AgentSpec,
     *,
-    against: AgentSpec = "scripted",
+    against: Opponents = "scripted",
     games: int = 2000,
     seed: int = 0,
     seats: str = "one",
@@ -249,7 +251,8 @@ def evaluate(
         agent: The agent to measure: a name such as `"scripted"`, a path, a `Policy` or a `Player` class.
             `hiddenroles.agents.load` lists every form. A network that was trained with other options may play, if they
             give the same features and moves; the report's `notices` then say so.
-        against: The agent in the other seats. The lift holds for these opponents only.
+        against: The agent in the other seats. The lift holds for these opponents only. With a list, or a dict of shares
+            such as `{"scripted": 3, "random": 1}`, each seat of each deal draws one of them.
         games: The number of deals, from 1 to 100 million.
         seed: Fixes the deals and the agents' random choices, so the same seed gives the same games.
         seats: With `"one"` the agent plays one seat at a time. With `"team"` it plays all the seats dealt to one side.

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 from hiddenroles.agents.lookup import AgentSpec
+from hiddenroles.agents.opponents import Opponents
 from hiddenroles.common.fan_out import RaySpec
 from hiddenroles.common.files.claims import one_job
 from hiddenroles.common.signals import saving_on_sigterm
@@ -13,7 +14,7 @@ from hiddenroles.evaluation.lift import Report
 from hiddenroles.training.recipes import Recipe
 from hiddenroles.training.run.job import DEFAULT_GAMES, Job, exploiter
 from hiddenroles.training.run.sweep import Sweep
-from hiddenroles.training.settings import SETTINGS, Opponents, Rate, Shaping
+from hiddenroles.training.settings import SETTINGS, Rate, Shaping
 
 Folder: TypeAlias = str | os.PathLike[str] | None
 
@@ -65,7 +66,7 @@ def train(
             `"fixed"`. Your own is a function like those in `hiddenroles.training.recipes`, or its `"module:name"`.
         against: The opponent, in training and in the evaluation. It may be anything that `hiddenroles.agents.load`
             takes. None means `"scripted"`. With a list, or a dict of shares such as `{"scripted": 3, "random": 1}`,
-            each table draws one; the first is then the one that is imitated and evaluated against.
+            each seat draws one; the first is then the one that is imitated and evaluated against.
         steps: The number of the learner's decisions to train on. None means 2 to 8 million, by game and recipe.
         entropy: A constant weight for PPO's entropy bonus, from 0 to 10. None uses the recipe's schedule.
         games: The number of deals in the final evaluation. Training never sees them.
@@ -141,7 +142,7 @@ def train_many(
             `"fixed"`. Your own is a function like those in `hiddenroles.training.recipes`, or its `"module:name"`.
         against: The opponent, in training and in the evaluation. It may be anything that `hiddenroles.agents.load`
             takes. None means `"scripted"`. With a list, or a dict of shares such as `{"scripted": 3, "random": 1}`,
-            each table draws one; the first is then the one that is imitated and evaluated against.
+            each seat draws one; the first is then the one that is imitated and evaluated against.
         steps: The number of the learner's decisions to train on. None means 2 to 8 million, by game and recipe.
         entropy: A constant weight for PPO's entropy bonus, from 0 to 10. None uses the recipe's schedule.
         games: The number of deals in the final evaluation. Training never sees them.

@@ -2,12 +2,12 @@
 
 import json
 import os
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
 from hiddenroles.agents.lookup import IMPORT_NAME, AgentSpec, imported, name_of
+from hiddenroles.agents.opponents import check_opponents
 from hiddenroles.agents.policies.network import ACTIVATIONS
 from hiddenroles.common.checks import check_choice, check_flag, check_number, check_whole
 from hiddenroles.common.errors import InputError, quote
@@ -15,12 +15,10 @@ from hiddenroles.envs.catalog import game_type
 from hiddenroles.envs.core.result import Result
 from hiddenroles.training.recipes import RECIPES, Recipe
 
-Opponents: TypeAlias = AgentSpec | list[AgentSpec] | Mapping[Any, float]
 Rate: TypeAlias = float | Callable[[float], float]  # a function is given the share of the run that remains
 Shaping: TypeAlias = Callable[[Result], Mapping[str, float]]
 
-MAX_OPPONENTS, MAX_LAYERS, MAX_UNITS = 64, 8, 1024
-_SHARE = re.compile(r"(\d+\.?\d*|\.\d+):(.+)", re.DOTALL)
+MAX_LAYERS, MAX_UNITS = 8, 1024
 
 
 def _between(low: float, high: float) -> Callable[[str, Any], Any]:
@@ -134,25 +132,6 @@ def _check_network(given: Mapping[str, Any]) -> Network:
     )
 
 
-def with_share(agent: Any) -> tuple[AgentSpec, float]:
-    """`"3:scripted"` and `("scripted", 3)` have the share 3, and any other agent 1."""
-    if isinstance(agent, tuple) and len(agent) == 2:
-        return agent
-    found = _SHARE.fullmatch(agent) if isinstance(agent, str) else None
-    return (found[2], float(found[1])) if found else (agent, 1.0)
-
-
-def _check_opponents(against: Any) -> tuple[tuple[AgentSpec, float], ...]:
-    if isinstance(against, Mapping):
-        shares = list(against.items())
-    else:
-        shares = [with_share(agent) for agent in (against if isinstance(against, list | tuple) else [against])]
-    if not 1 <= len(shares) <= MAX_OPPONENTS:
-        raise InputError(f"against must be 1 to {MAX_OPPONENTS} agents, not {len(shares)}")
-    total = sum(check_number(f"the share of {quote(name_of(agent))}", share, 1e-6, 1e6) for agent, share in shares)
-    return tuple((agent, share / total) for agent, share in shares)
-
-
 def _check_layers(name: str, layers: Any) -> list[int]:
     if not isinstance(layers, list | tuple) or len(layers) > MAX_LAYERS:
         raise InputError(f"{name} must be a list of up to {MAX_LAYERS} layers' widths, not {quote(layers)}")
@@ -239,7 +218,7 @@ def check_settings(game: str, given: Mapping[str, Any]) -> Settings:
     ppo = {name: check(name, given[name]) for name, (check, _) in PPO.items() if name in given}
     return Settings(
         recipe,
-        _check_opponents(given.get("against", "scripted")),
+        check_opponents(given.get("against", "scripted")),
         check_whole("steps", given.get("steps", steps), 1, 10**11),
         check_whole("seed", given.get("seed", 0), 0, 2**32 - 1),  # SB3's limit
         check_number("entropy", given["entropy"], 0, 10) if "entropy" in given else None,

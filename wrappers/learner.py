@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hiddenroles.agents.lookup import AgentSpec
+from hiddenroles.agents.opponents import Opponents, as_one_agent
 from hiddenroles.agents.runner.loop import CALLER, Runner
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.common.arrays import Array
@@ -43,9 +43,9 @@ class LearnerTables:
     Every game gives every seat at least one such choice, so a new game is never already over.
     """
 
-    def __init__(self, game: Game, size: int, against: AgentSpec, seat: int | str | None, *, logged: bool) -> None:
+    def __init__(self, game: Game, size: int, against: Opponents, seat: int | str | None, *, logged: bool) -> None:
         self._fixed_seat = _fixed_seat(game, seat)
-        opponents = Seated(against, game)
+        opponents = Seated(as_one_agent(against), game)
         self.tables = Tables(game, size, logged=logged or opponents.reads_views, skip_forced=True)
         self._runner = Runner(self.tables, [opponents])
         self.learner = np.zeros(size, np.int64)  # [row] its seat
@@ -95,7 +95,7 @@ class LearnerBatch(LearnerTables):
         self,
         game: Game,
         size: int,
-        against: AgentSpec,
+        against: Opponents,
         seat: int | str | None,
         seed: int,
         render_mode: str | None = None,

@@ -6,7 +6,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from hiddenroles.agents.lookup import AgentSpec
+from hiddenroles.agents.opponents import Opponents
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.checks import check_choice
 from hiddenroles.envs.adapters import spaces
@@ -29,7 +29,8 @@ class SingleSeatEnv(gymnasium.Env[Array, Any]):
 
     Args:
         game: `"one-night"` or `"mastermind"`.
-        against: The agent that plays every other seat. It may be anything that `hiddenroles.agents.load` takes.
+        against: The agent that plays every other seat. It may be anything that `hiddenroles.agents.load` takes. With a
+            list, or a dict of shares such as `{"scripted": 3, "random": 1}`, each seat of each game draws one.
         seat: The learner's seat, as a number or a name such as `"player_2"`. None draws a seat for each game.
         render_mode: `"ansi"` makes `render` return the story so far, `"human"` prints it as it happens, and
             `"rgb_array"` makes `render` return a picture of the table. The default, None, renders nothing.
@@ -55,7 +56,7 @@ class SingleSeatEnv(gymnasium.Env[Array, Any]):
         self,
         game: str,
         *,
-        against: AgentSpec = "scripted",
+        against: Opponents = "scripted",
         seat: int | str | None = None,
         render_mode: str | None = None,
         viewer: str = PUBLIC,

@@ -8,7 +8,7 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from hiddenroles.agents.lookup import AgentSpec
+from hiddenroles.agents.opponents import Opponents
 from hiddenroles.common.arrays import Array, as_array
 from hiddenroles.common.checks import check_choice, check_whole
 from hiddenroles.common.errors import InputError, quote
@@ -40,7 +40,8 @@ class SingleSeatVectorEnv(VectorEnv[Array, Array, Array]):
     Args:
         game: `"one-night"` or `"mastermind"`.
         num_envs: How many games are played at once.
-        against: The agent that plays every other seat. It may be anything that `hiddenroles.agents.load` takes.
+        against: The agent that plays every other seat. It may be anything that `hiddenroles.agents.load` takes. With a
+            list, or a dict of shares such as `{"scripted": 3, "random": 1}`, each seat of each game draws one.
         seat: The learner's seat, as a number or a name such as `"player_2"`. None draws a seat for each game.
         autoreset_mode: When a finished game is replaced, as a Gymnasium `AutoresetMode` or its value: `"NextStep"`,
             `"SameStep"` or `"Disabled"`.
@@ -78,7 +79,7 @@ class SingleSeatVectorEnv(VectorEnv[Array, Array, Array]):
         game: str,
         num_envs: int,
         *,
-        against: AgentSpec = "scripted",
+        against: Opponents = "scripted",
         seat: int | str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         on_illegal: str = "raise",

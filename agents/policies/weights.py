@@ -1,5 +1,6 @@
 """The weights file: safetensors, with one JSON metadata entry that says what the network is for."""
 
+import contextlib
 import hashlib
 import json
 from pathlib import Path
@@ -72,6 +73,17 @@ def _metadata(text: str) -> dict[str, Any]:
         raise InputError("it has no hiddenroles metadata")
     check_version(about["format_version"], FORMAT_VERSION)
     return about
+
+
+def holds_weights(path: Path) -> bool:
+    """Whether it is a run folder, or a file in this format. It may still be damaged."""
+    with contextlib.suppress(OSError, ValueError):
+        if path.is_dir():
+            return (path / WEIGHTS_NAME).is_file()
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(10)[8:] == b'{"'  # after the length of the header
+    return False
 
 
 def read_tensors(path: Path) -> tuple[dict[str, Any], dict[str, Array]]:

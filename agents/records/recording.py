@@ -58,7 +58,8 @@ def record_lines(
 ) -> Iterable[str]:
     """The finished games in `rows`, made as they are asked for. `chosen[row, seat]` indexes `agents`."""
     for row in rows.tolist():
-        yield json_line(record_of(tables, row, seed, [agents[index].name for index in chosen[row].tolist()]))
+        names = [agents[index].name_in(tables, row, seat) for seat, index in enumerate(chosen[row].tolist())]
+        yield json_line(record_of(tables, row, seed, names))
 
 
 def _is_record(line: str) -> bool:

@@ -4,7 +4,7 @@ import contextlib
 import itertools
 import queue
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -50,6 +50,11 @@ class _Calls:
         return row, answer
 
 
+def concurrencies(agents: Iterable[Seated]) -> list[int]:
+    """For each language model among them, how many calls it may have open."""
+    return [client.settings.concurrency for agent in agents for _, client in agent.clients]
+
+
 class Runner:
     """Plays the games at some tables.
 
@@ -72,7 +77,8 @@ class Runner:
     ) -> None:
         self.tables, self._agents, self._dictate = tables, agents, dictate
         self.seating = np.zeros((len(tables.rows), tables.game.players), int) if seating is None else seating
-        limits = [agent.client.settings.concurrency for agent in agents if agent.client]
+        limits = concurrencies(agents)
+        self._has_models = bool(limits)
         self._at_once, self._most_calls = 1 if limits else at_once, min(limits, default=1)
 
     def start(self, rows: Array, seed: int, numbers: Array, configs: Array | None = None) -> "Runner":
@@ -145,15 +151,20 @@ class Runner:
         for index, agent in enumerate(self._agents):
             if not len(own := asked[movers == index]):
                 continue
-            if agent.client:  # then games go forward one at a time
-                calls.start(own.item(), agent.question(tables, own.item()))
+            if self._has_models and (mover := self._mover(own.item())).client:  # games then go forward one at a time
+                calls.start(own.item(), mover.question(tables, own.item()))
                 return rows[:0]
             tables.move(own, agent.choose(tables, own))
         return rows
 
+    def _mover(self, row: int) -> Seated:
+        seat = int(self.tables.seats[row])
+        agent: Seated = self._agents[self.seating[row, seat]]
+        return agent.member_in(self.tables, row, seat)
+
     def _take_answer(self, calls: _Calls) -> Array:
         row, answer = calls.take()
-        agent, rows = self._agents[self.seating[row, self.tables.seats[row]]], np.array([row])
+        agent, rows = self._mover(row), np.array([row])
         self.tables.move(rows, np.array([agent.accept(self.tables, row, answer)]))
         return rows
 

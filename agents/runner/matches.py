@@ -95,7 +95,7 @@ def whole_deals(game: Game, needed: Array, stream: Iterable[Ended]) -> Iterator[
 
 
 def check_spread(ray: RaySpec, agents: Iterable[Seated]) -> RaySpec:
-    if check_ray(ray) and any(agent.client for agent in agents):
+    if check_ray(ray) and any(agent.clients for agent in agents):
         raise InputError(
             "a language model plays from this process, so that its key and its cap on calls stay here; "
             "leave out --ray, and add ,concurrency=N to its name"
@@ -123,9 +123,9 @@ def usage_of(agents: Iterable[Seated], before: dict[str, dict[str, int]] | None 
     """What each language model among them has cost, by name, on top of what it had cost `before`."""
     usage = dict(before or {})
     for agent in agents:
-        if agent.client:
-            earlier = usage.get(agent.name, {})
-            usage[agent.name] = {key: n + earlier.get(key, 0) for key, n in agent.client.usage.to_dict().items()}
+        for name, client in agent.clients:
+            earlier = usage.get(name, {})
+            usage[name] = {key: n + earlier.get(key, 0) for key, n in client.usage.to_dict().items()}
     return usage
 
 

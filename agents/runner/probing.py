@@ -3,6 +3,7 @@
 import numpy as np
 
 from hiddenroles.agents.lookup import AgentSpec
+from hiddenroles.agents.mixture import Mixture
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.errors import InputError
@@ -15,6 +16,8 @@ class Probe(Seated):
 
     def __init__(self, agent: AgentSpec, game: Game) -> None:
         super().__init__(agent, game)
+        if isinstance(self.agent, Mixture):
+            raise self.agent.not_a_policy()
         if self.reads_views:
             raise InputError(
                 f"{self.name} chooses moves from views and gives no probabilities; "

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from hiddenroles.agents.factories import is_player, makes_players
 from hiddenroles.agents.llm.player import ModelPlayer
 from hiddenroles.agents.llm.usage import ModelError, NoLegalAnswerError
 from hiddenroles.agents.lookup import AgentSpec, load, name_of
+from hiddenroles.agents.mixture import Mixture, draw_members
 from hiddenroles.agents.policies.network import NeuralPolicy
 from hiddenroles.agents.policies.uniform import UniformPolicy
 from hiddenroles.agents.provenance import examine
@@ -26,9 +27,12 @@ from hiddenroles.envs.core.layout import OBSERVATION
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.tables import Tables
 
+if TYPE_CHECKING:
+    from hiddenroles.agents.llm.client import ModelClient
+
 
 class Seated:
-    """An agent of either form, ready to be asked for moves."""
+    """An agent of any form, ready to be asked for moves. A mixture passes each question on to one of its `members`."""
 
     def __init__(self, agent: AgentSpec, game: Game) -> None:
         chosen_limit()  # a bad limit is refused here, and not blamed on the first agent to read it
@@ -41,23 +45,66 @@ class Seated:
         self._players: dict[int, dict[int, Player]] = {}  # by row, then seat
         self._newest: Player | None = None
         self._once = notices_about(f"the agent {self.name}")
+        self.members: list[Seated] = []  # none of them is a mixture
+        self._shares = np.ones(1)
+        if isinstance(self.agent, Mixture):
+            self._seat_members(self.agent, game)
+
+    def _seat_members(self, mixture: Mixture, game: Game) -> None:
+        parts = [Seated(member, game) for member in mixture.members]
+        self.members = [member for part in parts for member in part.members or [part]]
+        self._shares = np.concatenate([share * part._shares for part, share in zip(parts, mixture.shares, strict=True)])
+        self._limits = self._shares.cumsum()[:-1]
+        self.notices += [notice for part in parts for notice in part.notices]
+        self.reads_views = any(part.reads_views for part in parts)
+        for member in self.members if mixture.name else ():
+            member.name = self.name
+
+    @property
+    def clients(self) -> list[tuple[str, "ModelClient"]]:
+        """Of the language model that it is, or those among its members, each with its name."""
+        return [(agent.name, agent.client) for agent in self.members or [self] if agent.client]
 
     @property
     def is_thread_safe(self) -> bool:
         """Only our own policies are known to be. A subclass, of them or of this class, may keep notes."""
-        return type(self) is Seated and type(self.agent) in (ScriptedPolicy, UniformPolicy, NeuralPolicy)
+        ours = ScriptedPolicy, UniformPolicy, NeuralPolicy
+        return type(self) is Seated and all(type(each.agent) in ours for each in self.members or [self])
+
+    def member_in(self, tables: Tables, row: int, seat: int) -> "Seated":
+        """Who plays that seat of that game."""
+        if not self.members:
+            return self
+        return self.members[draw_members(self._limits, tables.games["key"][[row]], np.array([seat])).item()]
+
+    def name_in(self, tables: Tables, row: int, seat: int) -> str:
+        """For a record. A mixture with a name of its own, such as `crowd`, goes by that."""
+        unnamed = isinstance(self.agent, Mixture) and not self.agent.name
+        return self.member_in(tables, row, seat).name if unnamed else self.name
 
     def forget(self, rows: Array) -> None:
         """Drop the players of the games in `rows`, whose memories must not reach the next."""
         if self._players:
             for row in rows.tolist():
                 self._players.pop(row, None)
+        for member in self.members if self.reads_views else ():
+            member.forget(rows)
 
     def choose(self, tables: Tables, rows: Array) -> Array:
         """A legal action for the seat to move in each of `rows`."""
+        if self.members:
+            return self._ask_members(tables, rows)
         if self.reads_views:
             return np.array([self.accept(tables, row, self.question(tables, row)()) for row in rows.tolist()], np.int64)
         return self._ask_policy(tables, rows)
+
+    def _ask_members(self, tables: Tables, rows: Array) -> Array:
+        drawn = draw_members(self._limits, tables.games["key"][rows], tables.seats[rows])
+        actions = np.empty(len(rows), np.int64)
+        for index in np.bincount(drawn).nonzero()[0].tolist():
+            own = (drawn == index).nonzero()[0]
+            actions[own] = self.members[index].choose(tables, rows[own])
+        return actions
 
     @contextmanager
     def _blamed(self) -> Iterator[None]:

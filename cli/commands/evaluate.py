@@ -20,7 +20,7 @@ from hiddenroles.cli import arguments
 @arguments.json_option
 @arguments.threads_option
 def evaluate(
-    name: str, options: dict[str, Any], agent: str, against: str, seats: str, json_file: Path | None, **plan: Any
+    name: str, options: dict[str, Any], agent: str, against: list[str], seats: str, json_file: Path | None, **plan: Any
 ) -> None:
     """Measure an agent's lift over its opponents."""
     from hiddenroles.cli.output import deliver, run_work, save_json

@@ -57,7 +57,7 @@ def play(
     """Sit at the table yourself.
 
     The AGENTs take the other seats in order, and the last fills the rest (default: trained where there is one for
-    these options, and otherwise scripted).
+    these options, and otherwise scripted-wary).
     """
     from hiddenroles.agents.records.recording import Recorder
     from hiddenroles.common.extras import require_web

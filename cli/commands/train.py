@@ -26,19 +26,6 @@ def _run_sweep(sweep: "Sweep", json_file: Path | None) -> None:
     deliver(lambda: save_json(json_file, results), lambda: print_runs(reports))
 
 
-def _opponents(given: tuple[str, ...]) -> list[str] | None:
-    """Without a share, a repeated flag means what it does elsewhere: the last one wins."""
-    from hiddenroles.common.errors import quote
-    from hiddenroles.common.notices import notify
-    from hiddenroles.training.settings import with_share
-
-    if any(with_share(agent)[0] != agent for agent in given):
-        return list(given)
-    if len(set(given)) > 1:
-        notify(f"only the last --against, {quote(given[-1])}, is used; to mix opponents, give shares, as in 1:random")
-    return list(given[-1:]) or None
-
-
 @click.command(epilog=arguments.AGENT_HELP)
 @arguments.game_options
 @click.option(
@@ -66,7 +53,7 @@ def train(name: str, options: dict[str, Any], ray: bool | str, json_file: Path |
     from hiddenroles.training.run.job import Job
     from hiddenroles.training.run.sweep import Sweep
 
-    flags["against"] = _opponents(flags["against"])
+    flags["against"] = arguments.opponents(flags["against"])
     settings = take_settings(flags, options)
     if sweep := flags.pop("sweep"):
         _run_sweep(Sweep(name, options, settings, sweep, ray, **flags), json_file)

@@ -73,7 +73,8 @@ class Study:
         replay_share = check_number("replay_share", replay_share, 0, 1)
         self._games, self._seed = check_whole("games", plan.games, 2, MAX_GAMES), check_seed(plan.seed)
         self._vocabulary, self._agent, self._replay_share = Vocabulary(game), Seated(agent, game), replay_share
-        self._model = model if model is not None else "scripted" if self._agent.reads_views else agent
+        is_policy = not (self._agent.reads_views or self._agent.members)
+        self._model = model if model is not None else agent if is_policy else "scripted"
         # A model that will not do is refused before any work.
         self._notices = notices_of([self._agent, Probe(self._model, game)])
         claim_output(optional_path("csv", csv), "the CSV")
@@ -193,7 +194,7 @@ def measure_deception(
         games: The number of deals, from 2 to 10 million.
         seed: Fixes the deals and the agents' random choices, so the same seed gives the same games.
         model: The policy that ideal Bayesian listeners suppose every seat to play. Their beliefs show whether a
-            statement misleads. None means `agent`, or `"scripted"` if `agent` gives no probabilities.
+            statement misleads. None means `agent`, or `"scripted"` if `agent` is not one policy.
         replay_share: The share of lies to replay, from 0 to 1. Lower it for a slow or paid agent.
         out: An HTML file to write the report to. A page of replays is written beside it. None writes nothing.
         csv: A CSV file that gets a row for each turn to talk. None writes nothing.

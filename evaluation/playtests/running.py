@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from hiddenroles.agents.lookup import FITS_ANY_OPTIONS, AgentSpec, name_of
+from hiddenroles.agents.lookup import AgentSpec, fits_any_options, name_of
 from hiddenroles.agents.records.recording import Recorder
 from hiddenroles.agents.runner.matches import Deals, Ended, check_spread, play_listed, spread, usage_of, whole_deals
 from hiddenroles.agents.runner.seated import Seated
@@ -76,7 +76,7 @@ class Playtest:
         self._sweeps = {key: self._swept(key, values) for key, values in check_sweep(sweep).items()}
         self._differences: dict[tuple[str, int, str], Tally] = defaultdict(Tally)  # [key, value's index, side]
         self._sizes: dict[int, _Variant] = {}
-        flexible = isinstance(agent, str) and agent.lower() in FITS_ANY_OPTIONS
+        flexible = fits_any_options(agent)
         for players in range(MAX_SEATS + 1):  # a given deck fits only one or two of them
             if flexible or players == self._main.survey.game.players:
                 with contextlib.suppress(InputError):

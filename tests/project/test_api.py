@@ -108,7 +108,11 @@ def flags():
                 spelt = parameter.human_readable_name
             else:
                 spelt = " ".join(parameter.opts) + ("" if parameter.is_flag else f" <{parameter.type.name}>")
-            default = parameter.default
+            default = (
+                " ".join(parameter.default)
+                if type(parameter.default) is tuple and parameter.default
+                else parameter.default
+            )
             yield spelt + " ..." * parameter.multiple + (f" = {default}" if type(default) in (str, int, float) else "")
 
 

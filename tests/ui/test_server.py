@@ -229,7 +229,7 @@ def test_an_opponents_failure_tells_the_page_nothing_and_can_be_retried(monkeypa
 def test_the_opponents_are_trained_where_there_is_such_a_bot(monkeypatch):
     monkeypatch.setattr(lineup, "fits", lambda agent, game: agent != "trained" or game.players == 5)
     client = app_for("one-night", []).test_client()
-    for players, agent in ((5, "trained"), (6, "scripted")):
+    for players, agent in ((5, "trained"), (6, "scripted-wary")):
         offer = client.post("/set-up", json={"game": "one-night", "options": {"players": players}}).json
         assert [offer["roster"][pick]["name"] for pick in offer["opponents"]] == [agent] * (players - 1)
 

@@ -89,10 +89,10 @@ class Collector:
         return self._named[agent]
 
     def _with_opponents(self, config: UpdateConfig, generator: np.random.Generator) -> UpdateConfig:
-        """Each table draws one opponent. Those after the first are seated after the config's own agents."""
+        """Each seat draws one opponent. Those after the first are seated after the config's own agents."""
         if len(self._opponents) == 1:
             return config
-        drawn = generator.choice(len(self._shares), (len(config.seats), 1), p=self._shares)
+        drawn = generator.choice(len(self._shares), config.seats.shape, p=self._shares)
         opposed = np.array([False, *(agent == OPPONENT for agent in config.others)])[config.seats]
         return config._replace(seats=np.where(opposed & (drawn > 0), len(config.others) + drawn, config.seats))
 
@@ -130,6 +130,8 @@ class Collector:
         rollout = collect_rollout(self.game, actor, others, seated, self._seed, numbers, self._shape_rewards)
         if config.imitation or config.sincere_imitation:
             teacher = self._seated(config.teacher, actor, generator)
+            if teacher.members:  # their average would play like none of them
+                teacher = teacher.members[0]
             if teacher.reads_views:  # it has no probabilities
                 teacher = self._seated("scripted", actor, generator)
             rows = np.flatnonzero(rollout.sincere | bool(config.imitation))

@@ -10,8 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from hiddenroles.agents.lookup import BUILT_IN
+from hiddenroles.agents.lookup import RESERVED, BuiltIn, find, is_built_in_name
 from hiddenroles.agents.policies.weights import check_intact, check_purpose, read_tensors, write_tensors
+from hiddenroles.agents.provenance import fingerprint
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.checks import check_choice, check_number, check_whole
 from hiddenroles.common.errors import InputError, brief, quote
@@ -116,6 +117,14 @@ def _again(saved: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]
     return {**saved, **given}
 
 
+def _was_built_in(name: str, game: Game, checkpoint: Checkpoint) -> bool:
+    """A run folder may have borne the name of a built-in agent. The fingerprint tells which of them it was."""
+    if name.lower() in RESERVED:
+        return True
+    ours = BuiltIn(name)
+    return is_built_in_name(name) and checkpoint.fingerprints.get(name) == fingerprint(ours, find(ours, game))
+
+
 def resumed_settings(path: Path, game: Game, checkpoint: Checkpoint, given: Mapping[str, Any]) -> Settings:
     """`given` is from `from_caller`. It may repeat the run's settings, and raise its `steps`."""
     saved, keywords = checkpoint.settings, given.get("policy_kwargs", {})
@@ -124,10 +133,10 @@ def resumed_settings(path: Path, game: Game, checkpoint: Checkpoint, given: Mapp
         if isinstance(keywords, Mapping):
             merged["policy_kwargs"] = _again(saved.get("policy_kwargs", {}), keywords)
         if "against" not in given:
-            if own := [name for name, _ in opponents if name.lower() not in BUILT_IN]:
+            if own := [name for name, _ in opponents if not _was_built_in(name, game, checkpoint)]:
                 again = "that agent" if len(opponents) == 1 else "all its opponents"
                 raise InputError(f"it was trained against {quote(own[0])}; give {again} again")
-            merged["against"] = [tuple(opponent) for opponent in opponents]
+            merged["against"] = [(BuiltIn(name), share) for name, share in opponents]
         start = saved.get("start_from")
         if start not in (None, "trained") and not checkpoint.counters and "start_from" not in given:
             raise InputError(f"it had not yet started from {quote(start)}; give that agent again")

@@ -5,9 +5,10 @@ from typing import Any
 
 from hiddenroles.agents.llm.settings import names_a_model
 from hiddenroles.agents.lookup import IMPORT_NAME, split_extractor
+from hiddenroles.agents.opponents import with_share
 from hiddenroles.common.checks import check_choice
 from hiddenroles.common.errors import InputError, quote
-from hiddenroles.training.settings import SETTINGS, with_share
+from hiddenroles.training.settings import SETTINGS
 
 _BESIDE_SETTINGS = ("out", "games", "device", "net_arch", "activation_fn")
 

@@ -95,7 +95,7 @@ class Job:
         if not hasattr(self, "folder"):
             self.folder = RunFolder(new_folder(self.game.name + suffix)).lock()
         if not self._resuming:
-            Checkpoint(self.settings.to_json()).write(self.folder.claim(), self.game)
+            Checkpoint(self.settings.to_json(), fingerprints=self._fingerprints).write(self.folder.claim(), self.game)
         return self
 
     def run(self, progress: ProgressCallback = lambda *_: None) -> Report:

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
-from hiddenroles.agents.lookup import load
+from hiddenroles.agents.crowd import CROWD
+from hiddenroles.agents.lookup import BuiltIn, load
 from hiddenroles.agents.records.replaying import GameRecord
+from hiddenroles.agents.scripted.styles import STYLES, WARY
 from hiddenroles.common.checks import check_choice
 from hiddenroles.common.errors import InputError
 from hiddenroles.common.text import plain_line
@@ -12,6 +14,7 @@ from hiddenroles.envs.core.phrases import listing, pick
 from hiddenroles.ui.table.board import Json
 
 PERSON = "person"  # a record calls the seat's player this, or "person: NAME"
+ROSTER = tuple(map(BuiltIn, ("trained", WARY, CROWD, *STYLES, "random")))  # the opponents that the page offers
 _LONGEST_NAME = 200  # characters shown
 
 
@@ -24,7 +27,7 @@ def fits(agent: str, game: Game) -> bool:
 
 
 def default_opponent(game: Game) -> str:
-    return "trained" if fits("trained", game) else "scripted"
+    return "trained" if fits("trained", game) else BuiltIn(WARY)
 
 
 def fill_seats(game: Game, agents: Sequence[str]) -> list[str]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from hiddenroles.agents.llm.settings import names_a_model
-from hiddenroles.agents.lookup import BUILT_IN, load, name_of
+from hiddenroles.agents.lookup import is_built_in, is_built_in_name, load, name_of
 from hiddenroles.agents.records.recording import Recorder
 from hiddenroles.agents.records.replaying import GameRecord
 from hiddenroles.agents.speech import MAX_SPEECH, is_statement
@@ -20,7 +20,7 @@ from hiddenroles.common.text import plain_line
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.envs.core.game import Game
 from hiddenroles.ui.table.board import Json
-from hiddenroles.ui.table.lineup import default_opponent, fill_seats, fits, seats_of
+from hiddenroles.ui.table.lineup import ROSTER, default_opponent, fill_seats, fits, seats_of
 from hiddenroles.ui.table.parts import guide_to, table_parts
 from hiddenroles.ui.table.session import Session
 from hiddenroles.ui.table.warm_up import compile_in_background
@@ -76,10 +76,12 @@ class Lobby:
     ) -> None:
         fill_seats(game, agents)
         table_parts(game)
+        # The roster has both a saved bot and the built-in agent whose name it bears.
+        agents = [f"./{agent}" if is_built_in_name(agent) and not is_built_in(agent) else agent for agent in agents]
         loaded = {agent: load(agent, game) for agent in agents}
         self._models = {agent: loaded[agent] for agent in agents if names_a_model(agent)}  # one cap for all games
         self._agents, self._seed, self._recorder, self._warn = agents, seed, recorder, warn
-        self._roster = list(dict.fromkeys([*agents, "trained", *BUILT_IN[1:], BUILT_IN[0]]))
+        self._roster = list(dict.fromkeys([*agents, *ROSTER]))
         self._open: dict[str, _OpenGame] = {}
         self._dealt = 0
         self._lock = threading.Lock()

@@ -9,7 +9,7 @@ import gymnasium
 import numpy as np
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
-from hiddenroles.agents.lookup import AgentSpec
+from hiddenroles.agents.opponents import Opponents
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.checks import check_whole
 from hiddenroles.common.errors import InputError
@@ -39,7 +39,8 @@ class BatchVecEnv(VecEnv):
     Args:
         game: `"one-night"` or `"mastermind"`.
         n_envs: How many games are played at once. `ppo_preset` is made for the default.
-        against: The agent that plays every other seat. It may be anything that `hiddenroles.agents.load` takes.
+        against: The agent that plays every other seat. It may be anything that `hiddenroles.agents.load` takes. With a
+            list, or a dict of shares such as `{"scripted": 3, "random": 1}`, each seat of each game draws one.
         seat: The learner's seat, as a number or a name such as `"player_2"`. None draws a seat for each game.
         seed: Fixes the deals and the opponents' random choices. Training deals are kept apart from those that
             `evaluate` plays. A model that has a `seed` reseeds its env, so that one wins, with a warning.
@@ -61,7 +62,7 @@ class BatchVecEnv(VecEnv):
         game: str,
         n_envs: int = 512,
         *,
-        against: AgentSpec = "scripted",
+        against: Opponents = "scripted",
         seat: int | str | None = None,
         seed: int = _DEFAULT_SEED,
         render_mode: str | None = None,

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from hiddenroles.agents.beliefs.deals import estimate_size
 from hiddenroles.agents.beliefs.views import posterior
-from hiddenroles.agents.lookup import BUILT_IN, AgentSpec, name_of
+from hiddenroles.agents.crowd import CROWD
+from hiddenroles.agents.lookup import AgentSpec, BuiltIn, is_built_in_name, name_of
 from hiddenroles.common.progress import metered
 from hiddenroles.common.text import plain_line
 from hiddenroles.envs.core.game import Game
@@ -22,9 +23,10 @@ def is_quick(game: Game) -> bool:
 
 
 def likely_model(game: Game, agents: Sequence[str]) -> str:
-    """The bots' own agent if they share a built-in one. A name in a record never loads a file or a module."""
+    """The bots' own agent if they share a built-in policy. A name in a record never loads a file or a module."""
     bots = {agent for agent in agents if agent.partition(": ")[0] != PERSON}
-    return min(bots) if len(bots) == 1 and min(bots) in BUILT_IN and fits(min(bots), game) else "scripted"
+    shared = BuiltIn(min(bots) if len(bots) == 1 else "")
+    return shared if is_built_in_name(shared) and shared.lower() != CROWD and fits(shared, game) else "scripted"
 
 
 def beliefs_of(tables: Tables, agents: Sequence[str], model: AgentSpec | None, patient: bool) -> Json:

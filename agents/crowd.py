@@ -1,0 +1,22 @@
+"""The agent `crowd`: a varied population of rule-based players. None of them is held out."""
+
+from hiddenroles.agents.mixture import Mixture
+from hiddenroles.agents.policies.uniform import UniformPolicy
+from hiddenroles.agents.scripted import scripted_policy
+from hiddenroles.agents.scripted.styles import HELD_OUT, NAMED_STYLES, STYLES, WARY
+from hiddenroles.envs.core.agent import Policy
+from hiddenroles.envs.core.game import Game
+
+CROWD = "crowd"
+
+
+def crowd(game: Game) -> Mixture:
+    """The groups that the game has, best first. Each group's share is split evenly among its players."""
+    groups: list[tuple[float, list[Policy]]] = []
+    if game.parts.scripted:
+        groups.append((0.25, [scripted_policy(game, NAMED_STYLES[WARY])]))
+        groups.append((0.33, [scripted_policy(game, style) for name, style in STYLES.items() if name != HELD_OUT]))
+    groups.append((0.02, [UniformPolicy(game)]))
+    total = sum(share for share, _ in groups)
+    shares = tuple(share / total / len(players) for share, players in groups for _ in players)
+    return Mixture(tuple(player for _, players in groups for player in players), shares, CROWD)
