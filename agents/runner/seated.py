@@ -16,6 +16,7 @@ from hiddenroles.agents.provenance import examine
 from hiddenroles.agents.runner.sampling import draw_actions, fault_in
 from hiddenroles.agents.runner.transcript import TranscribedTables
 from hiddenroles.agents.scripted import ScriptedPolicy
+from hiddenroles.agents.simple import SimplePolicy
 from hiddenroles.agents.speech import Reply, notices_about
 from hiddenroles.common.arrays import Array, as_array, plain_array
 from hiddenroles.common.errors import AgentError, quote
@@ -45,7 +46,7 @@ class Seated:
     @property
     def is_thread_safe(self) -> bool:
         """Only our own policies are known to be. A subclass, of them or of this class, may keep notes."""
-        return type(self) is Seated and type(self.agent) in (ScriptedPolicy, UniformPolicy, NeuralPolicy)
+        return type(self) is Seated and type(self.agent) in (ScriptedPolicy, SimplePolicy, UniformPolicy, NeuralPolicy)
 
     def forget(self, rows: Array) -> None:
         """Drop the players of the games in `rows`, whose memories must not reach the next."""
