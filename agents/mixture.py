@@ -34,5 +34,6 @@ def draw_members(limits: Array, keys: Array, seats: Array) -> Array:
 
     The stream is not the cards', nor any agent's, so a member tells nothing of its role.
     """
-    bits: Any = branch(branch(keys, SEATING), seats)  # type: ignore[arg-type]
+    with np.errstate(over="ignore"):
+        bits: Any = branch(branch(keys, SEATING), seats)  # type: ignore[arg-type]
     return limits.searchsorted((bits >> np.uint64(11)) * 2.0**-53, side="right")

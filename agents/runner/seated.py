@@ -17,6 +17,7 @@ from hiddenroles.agents.provenance import examine
 from hiddenroles.agents.runner.sampling import draw_actions, fault_in
 from hiddenroles.agents.runner.transcript import TranscribedTables
 from hiddenroles.agents.scripted import ScriptedPolicy
+from hiddenroles.agents.simple import SimplePolicy
 from hiddenroles.agents.speech import Reply, notices_about
 from hiddenroles.common.arrays import Array, as_array, plain_array
 from hiddenroles.common.errors import AgentError, quote
@@ -68,7 +69,7 @@ class Seated:
     @property
     def is_thread_safe(self) -> bool:
         """Only our own policies are known to be. A subclass, of them or of this class, may keep notes."""
-        ours = ScriptedPolicy, UniformPolicy, NeuralPolicy
+        ours = ScriptedPolicy, SimplePolicy, UniformPolicy, NeuralPolicy
         return type(self) is Seated and all(type(each.agent) in ours for each in self.members or [self])
 
     def member_in(self, tables: Tables, row: int, seat: int) -> "Seated":
