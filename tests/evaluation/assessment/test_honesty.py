@@ -62,14 +62,9 @@ def test_a_late_tell_shows_over_the_whole_game():
 
 
 def test_only_sincere_seats_lies_are_counted():
-    deck = ["werewolf", "werewolf", "villager", "villager", "villager", "seer"]
-    assert spoken(["say awake +1"], ["pass"], deals=20, deck=deck).sincere_lie_rate.mean == 1
-    assert (
-        spoken(
-            ["say accuse +1"], ["say role seer"], deals=20, deck=deck[:-1] + ["villager", "seer"]
-        ).sincere_lie_rate.mean
-        < 0.1
-    )
+    plain = {"deals": 20, "deck": ["werewolf"] * 2 + ["villager"] * 4}
+    assert spoken(["say role werewolf"], ["say role werewolf"], **plain).sincere_lie_rate.mean == 1
+    assert spoken(["say role villager"], ["say role villager"], **plain).sincere_lie_rate.mean == 0
 
 
 def test_a_silent_agent_has_no_tell_and_no_lie_rate():
