@@ -19,6 +19,7 @@ from hiddenroles.agents.policies.uniform import UniformPolicy
 from hiddenroles.agents.policies.weights import load_weights
 from hiddenroles.agents.scripted import scripted_policy
 from hiddenroles.agents.scripted.styles import NAMED_STYLES
+from hiddenroles.agents.strangers import STRANGER_NAMES, stranger
 from hiddenroles.common.checks import check_path
 from hiddenroles.common.errors import InputError, quote, unknown
 from hiddenroles.envs.catalog import game_of
@@ -105,6 +106,8 @@ def _by_name(name: str, game: Game, any_options: bool) -> Agent:
         return load_saved(path, game, any_options=any_options)
     if name and os.path.isfile(f"{name}.zip"):  # noqa: PTH113 (SB3's `save` adds the suffix, so this explains it)
         return load_saved(Path(f"{name}.zip"), game)
+    if name.lower() in STRANGER_NAMES:
+        return stranger(name.lower(), game, any_options=any_options)
     if IMPORT_NAME.fullmatch(name):
         return _checked(imported("the agent", name), name)
     saved, kind = split_extractor(name)

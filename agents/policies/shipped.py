@@ -24,13 +24,19 @@ def option_flags(game: Game) -> list[str]:
     return [word for name, value in values.items() for word in ("--set", f"{name}={value}")]
 
 
-def shipped_bot(game: Game, *, any_options: bool = False) -> NeuralPolicy:
-    """With `any_options`, the bot that has the game's features and moves and the most of its options."""
-    bots = {path: read_tensors(path)[0] for path in sorted(BOTS.glob(f"{game.name}-*.safetensors"))}
+def shipped_file(folder: Path, game: Game, *, any_options: bool = False) -> Path | None:
+    """The folder's bot for this game and options, if it has one.
+
+    With `any_options`, the bot that has the game's features and moves and the most of its options.
+    """
+    bots = {path: read_tensors(path)[0] for path in sorted(folder.glob(f"{game.name}-*.safetensors"))}
     layout = layout_hash(game)
     unlike = {path: len(option_differences(about, game)) for path, about in bots.items() if about["layout"] == layout}
-    for path in sorted(unlike, key=unlike.__getitem__):
-        if any_options or not unlike[path]:
-            return load_weights(path, game, any_options=any_options)
+    return min((path for path in unlike if any_options or not unlike[path]), key=unlike.__getitem__, default=None)
+
+
+def shipped_bot(game: Game, *, any_options: bool = False) -> NeuralPolicy:
+    if path := shipped_file(BOTS, game, any_options=any_options):
+        return load_weights(path, game, any_options=any_options)
     command = shlex.join(["hiddenroles", "train", game.name, "--recipe", "league", *option_flags(game)])
     raise InputError(f"no trained bot is shipped for these options; to train one, run: {command}")

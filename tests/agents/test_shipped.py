@@ -23,9 +23,10 @@ def test_each_bot_loads_and_plays_its_own_way(game, options):
 
 
 def test_the_bots_are_small():
-    sizes = [path.stat().st_size for path in BOTS.iterdir()]
+    sizes = [path.stat().st_size for path in BOTS.glob("*.safetensors")]
     assert len(sizes) == len(SHIPPED)
     assert sum(sizes) < 10e6
+    assert sum(path.stat().st_size for path in BOTS.rglob("*.safetensors")) < 20e6  # with the held-out networks
 
 
 def test_a_bot_plays_without_torch():

@@ -1,0 +1,8 @@
+"""Mastermind's strangers. `table` reads the observations, `minds` judges, and `player` and `speech` move."""
+
+import functools
+
+from hiddenroles.agents.strangers.mastermind.minds import MINDS
+from hiddenroles.agents.strangers.mastermind.player import MastermindStranger
+
+STRANGERS = {name: functools.partial(MastermindStranger, mind=mind) for name, mind in MINDS.items()}

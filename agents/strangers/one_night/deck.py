@@ -1,0 +1,130 @@
+"""What a game's roles and statements mean, worked out from their names. A set of roles is an integer's bits."""
+
+import itertools
+from collections.abc import Iterable
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from hiddenroles.envs.core.game import Game
+
+# The reports that each dealt role could make. A role that is not listed might make any, and might move cards.
+REPORTS = {
+    **dict.fromkeys(("villager", "tanner", "hunter", "madman", "gj_hunter"), ""),
+    **dict.fromkeys(("mason", "insomniac", "troublemaker", "drunk"), ""),
+    **dict.fromkeys(("cia", "minion"), "awake"),
+    **dict.fromkeys(("thief", "robber"), "took"),
+    "seer": "saw spares",
+    "witch": "saw",
+    "vampire": "took took_spare",
+    "werewolf": "awake",
+    "great_wolf": "awake spares",
+    "tengu": "awake saw spares",
+    "nurarihyon": "awake took",
+    "zombie": "took_spare saw spares took",
+}
+MOVES_CARDS = ("thief", "robber", "vampire", "nurarihyon", "zombie", "troublemaker", "drunk")
+NIGHT_REPORTS = ("saw", "spares", "took", "took_spare")
+KINDS = ("unknown", "pass", "role", *NIGHT_REPORTS, "awake", "accuse", "vouch", "vote", "peace")
+
+T = TypeVar("T")
+
+
+class Meaning(NamedTuple, Generic[T]):
+    """What a statement says. The first five are about the seat that it names."""
+
+    finds_wolf: T  # a first-hand report that the seat holds a wolf
+    finds_none: T
+    accuses: T
+    vouches: T
+    promises: T
+    passes: T
+    confesses: T  # that the speaker was dealt a wolf, or took one
+    calls_peace: T
+    empties_table: T  # a report that every wolf is a spare
+    reports: T  # tells of a look or a swap
+    only_act: T  # and that would have been the speaker's whole night
+    spare_wolves: T
+    claims: T  # set: the one role that a listener would take the speaker for, if any
+    spares: T  # set: the roles that it puts among the spares
+    story: T  # set: the dealt roles that could say it truly
+    names: T  # set: the roles that the named seat can have been dealt, if it is true
+
+
+class Statement(NamedTuple):
+    kind: str
+    seat: int = 0  # the seat that it names, if any
+    cards: tuple[str, ...] = ()
+
+
+def parse(move: str) -> Statement:
+    words = move.replace("took spare ", "took_spare ").removeprefix("say ").split()
+    if words[0] not in KINDS or not (move == "pass" or move.startswith("say ")):
+        return Statement("unknown")
+    seat = next((int(word) for word in words if word.startswith("+")), 0)
+    return Statement(words[0], seat, tuple(word for word in words[1:] if not word.startswith("+")))
+
+
+class Deck:
+    def __init__(self, game: Game) -> None:
+        options, axes = game.options, game.layout.axes
+        cards = options["deck"] or options["fixed_deal"]
+        self.players, self.roles = game.players, list(axes["role"])
+        self.bits = (1 << np.arange(len(self.roles), dtype=np.int32))[:, None]  # [role, 1]
+        self.copies = np.array([cards.count(role) for role in self.roles], np.int8)[:, None]  # [role, 1]
+        self.anyone = self.group(self.roles)
+        self.wolves = self.group(game.parts.hunt.roles if game.parts.hunt else ())
+        self.village = self.group(role for role in self.roles if game.sides.get(role, "village") == "village")
+        self.wolf_side = self.group(role for role in self.roles if game.sides.get(role) == "wolves")
+        self.tanners = self.anyone & ~self.village & ~self.wolf_side
+        self.wolf_cards = sum(self.is_wolf(card) for card in cards)
+        # With a second card that moves others, the card that a swap brings need not be the one that was dealt there.
+        self.swaps_show_deal = sum(card in MOVES_CARDS or card not in REPORTS for card in cards) == 1
+        self._spares = len(cards) - game.players
+
+        self.moves = [parse(move) for move in game.action_names]
+        self.of_move = Meaning(*np.array([self._meaning(move.kind, move.cards) for move in self.moves], np.int32).T)
+
+        # The features of a statement, times `codes`, add up to its column in `by_code`.
+        slots: list[tuple[str, ...]] = [(), *((role,) for role in self.roles)]
+        every = itertools.product(KINDS, slots, slots)
+        self.by_code = np.array([self._meaning(kind, one + two) for kind, one, two in every], np.int32).T.copy()
+        codes = {kind: number * len(slots) ** 2 for number, kind in enumerate(KINDS)}
+        for number, role in enumerate(self.roles, 1):
+            codes |= {f"role {role}": number * len(slots), f"second {role}": number}
+        self.codes = np.array([codes.get(word, 0) for word in axes["word"]], np.int16)
+        self.seat_words = [number for number, word in enumerate(axes["word"]) if word.startswith("seat +")]
+
+    def group(self, roles: Iterable[str]) -> int:
+        return sum(1 << self.roles.index(role) for role in set(roles) if role in self.roles)
+
+    def is_wolf(self, role: str) -> bool:
+        return bool(self.group([role]) & self.wolves)
+
+    def _speakers(self, kind: str) -> list[str]:
+        """The roles that could make such a report, the likeliest first: no wolf, and one with few other powers."""
+        able = [role for role in self.roles if kind in REPORTS.get(role, kind).split()]
+        return sorted(able, key=lambda role: (self.is_wolf(role), role not in REPORTS, len(REPORTS.get(role, ""))))
+
+    def _meaning(self, kind: str, cards: tuple[str, ...]) -> Meaning[int]:
+        named, wolves = self.group(cards), sum(map(self.is_wolf, cards))
+        speakers = list(cards) if kind == "role" else self._speakers(kind) if kind in (*NIGHT_REPORTS, "awake") else []
+        spare_wolves = wolves if kind == "spares" else 0
+        return Meaning(
+            finds_wolf=kind == "awake" or (kind == "saw" and wolves > 0),
+            finds_none=kind == "took" or (kind == "saw" and not wolves),
+            accuses=kind == "accuse",
+            vouches=kind == "vouch",
+            promises=kind == "vote",
+            passes=kind == "pass",
+            confesses=kind == "awake" or (kind in ("role", "took", "took_spare") and wolves > 0),
+            calls_peace=kind == "peace",
+            empties_table=0 < spare_wolves == self.wolf_cards,
+            reports=kind in NIGHT_REPORTS,
+            only_act=kind in ("saw", "took") or (kind == "spares" and len(cards) == min(2, self._spares)),
+            spare_wolves=spare_wolves,
+            claims=self.group(speakers[:1]),
+            spares=named if kind == "spares" else 0,
+            story=self.group(speakers) or self.anyone,
+            names=named if kind == "saw" or (kind == "took" and self.swaps_show_deal) else self.anyone,
+        )
