@@ -21,6 +21,7 @@ from hiddenroles.agents.policies.uniform import UniformPolicy
 from hiddenroles.agents.policies.weights import holds_weights, load_weights
 from hiddenroles.agents.scripted import scripted_policy
 from hiddenroles.agents.scripted.styles import NAMED_STYLES, STYLES
+from hiddenroles.agents.strangers import NETWORKS, STRANGER_NAMES, stranger
 from hiddenroles.common.checks import check_path
 from hiddenroles.common.errors import InputError, quote, unknown
 from hiddenroles.envs.catalog import game_of
@@ -45,7 +46,7 @@ class BuiltIn(str):
 
 AgentSpec: TypeAlias = str | os.PathLike[str] | Agent | Callable[[], Player] | Loaded
 
-BUILT_IN = ("random", *NAMED_STYLES, CROWD, "trained")
+BUILT_IN = ("random", *NAMED_STYLES, CROWD, "trained", *STRANGER_NAMES)
 RESERVED = ("random", *STYLES, "trained")  # the first release's names. A user's run folder may bear any later one
 IMPORT_NAME = re.compile(r"[\w.]+:[\w.]+")  # module:object
 
@@ -55,10 +56,10 @@ def load(agent: AgentSpec, env: Any, *, features_extractor_class: type | None = 
 
     Args:
         agent: One of the names `"random"`, `"scripted"` (a rule-based bot), a style of it such as `"scripted-wary"`,
-            `"crowd"` (a different rule-based bot in each seat), or `"trained"` (the network that ships with the
-            package); the path of a run folder or a weights file; `"module:object"`, to import your own; or
-            `"llm:MODEL"`, for a language model. A `Policy`, a `Player` class, or any other factory that makes a player
-            from no arguments, is returned as it is.
+            `"crowd"` (each seat draws one of many rule-based bots), `"trained"` (the network that ships with the
+            package), or a held-out opponent such as `"stranger-naive"`; the path of a run folder or a weights file;
+            `"module:object"`, to import your own; or `"llm:MODEL"`, for a language model. A `Policy`, a `Player` class,
+            or any other factory that makes a player from no arguments, is returned as it is.
         env: An environment or batch of the game that the agent will play.
         features_extractor_class: For the path of a bot that was trained with your own torch network, that network's
             class. `"PATH@module:Class"` as the agent means the same.
@@ -118,7 +119,7 @@ def is_built_in(agent: object) -> bool:
 
 
 def fits_any_options(agent: object) -> bool:
-    return is_built_in(agent) and str(agent).lower() != "trained"
+    return is_built_in(agent) and str(agent).lower() not in ("trained", *NETWORKS)
 
 
 def _built_in(name: str, game: Game, any_options: bool) -> Agent:
@@ -126,6 +127,8 @@ def _built_in(name: str, game: Game, any_options: bool) -> Agent:
         return scripted_policy(game, NAMED_STYLES[name])
     if name == CROWD:
         return crowd(game)
+    if name in STRANGER_NAMES:
+        return stranger(name, game, any_options=any_options)
     return UniformPolicy(game) if name == "random" else shipped_bot(game, any_options=any_options)
 
 

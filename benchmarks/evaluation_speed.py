@@ -16,9 +16,9 @@ import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
-FIRST_RELEASE = "e4bdd38"
+from first_release import unpack_release
+
 T_ROUNDING = 1e-3  # of an interval's width: the first release took Student's t from a series, good to that
-FOLDERS = ("agents", "cli", "envs", "evaluation", "training", "wrappers")
 JOBS = {  # and their deals
     "evaluate one-night scripted-bold --against scripted": 40_000,
     "evaluate mastermind scripted-bold --against scripted": 4000,
@@ -31,18 +31,6 @@ class Run(NamedTuple):
     seconds: float
     megabytes: float
     figures: Any
-
-
-def unpack_release(folder: Path) -> dict[str, str]:
-    """Returns the environment in which Python finds it."""
-    archive = ["git", "archive", "--prefix=hiddenroles/", FIRST_RELEASE, *FOLDERS]
-    packed = subprocess.check_output(archive, cwd=Path(__file__).parent.parent)
-    subprocess.run(["tar", "-x"], input=packed, cwd=folder, check=True)
-    environment = os.environ | {"PYTHONPATH": str(folder), "NUMBA_CACHE_DIR": str(folder / "cache")}
-    asking = [sys.executable, "-c", "import hiddenroles.envs as envs; print(envs.__file__)"]
-    if not subprocess.check_output(asking, env=environment, cwd=folder, text=True).startswith(str(folder)):
-        sys.exit("the installed package hides the first release")
-    return environment
 
 
 def run(job: str, deals: int, environment: dict[str, str]) -> Run:
