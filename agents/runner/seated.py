@@ -93,8 +93,9 @@ class Seated:
 
     def choose(self, tables: Tables, rows: Array) -> Array:
         """A legal action for the seat to move in each of `rows`."""
-        if self.members:
-            return self._ask_members(tables, rows)
+        return self._ask_members(tables, rows) if self.members else self._ask(tables, rows)
+
+    def _ask(self, tables: Tables, rows: Array) -> Array:
         if self.reads_views:
             return np.array([self.accept(tables, row, self.question(tables, row)()) for row in rows.tolist()], np.int64)
         return self._ask_policy(tables, rows)
@@ -104,7 +105,7 @@ class Seated:
         actions = np.empty(len(rows), np.int64)
         for index in np.bincount(drawn).nonzero()[0].tolist():
             own = (drawn == index).nonzero()[0]
-            actions[own] = self.members[index].choose(tables, rows[own])
+            actions[own] = self.members[index]._ask(tables, rows[own])
         return actions
 
     @contextmanager

@@ -220,12 +220,12 @@ def tournament(
         game: `"one-night"` or `"mastermind"`.
         agents: A list of agents, or a dict that gives them names. Each may be anything that `hiddenroles.agents.load`
             takes. A tournament has 2 to 32, counting those in `against`.
-        against: The agents that host tables, in the same form. If it is empty, every agent hosts one.
+        against: The agents that host tables, one each, in the same form. If it is empty, every agent hosts one.
         games: The number of deals, from 1 to 10 million. None means 2,000.
         seed: Fixes the deals and the agents' random choices. None means 0.
         seats: With `"one"` a visitor plays one seat at a time, and with `"team"` a whole side. None means `"one"`.
-        suite: A frozen benchmark, `"v0"` or `"v0-small"`. It fixes the options, `against`, `games`, `seed` and `seats`,
-            so leave those out.
+        suite: A frozen benchmark, `"v1"`, `"v1-small"`, `"v0"` or `"v0-small"`. It fixes the options, `against`,
+            `games`, `seed` and `seats`, so leave those out.
         out: A folder for `report.html`, `results.json` and the finished games. After a stop, the same call plays only
             what is missing. None keeps nothing.
         resume: Keep the games in `out` even if an agent has changed. An agent given as a Python object always needs it

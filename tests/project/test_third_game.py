@@ -21,6 +21,7 @@ WORKS = {
     "replay games.jsonl": "Verified: 1 game",
     "evaluate spy random --games 5": "spy-v0",
     "assess spy random --games 5": "has no held-out tables",
+    "evaluate spy random --against crowd --games 5": "against crowd",
     "playtest spy --games 5": "spy-v0",
     "train spy --players 3 --steps 1 --games 2": "spy-v0",
     "tournament spy random eager:Eager --games 9 --players 3 --out cup": "Standings",
@@ -35,6 +36,7 @@ REFUSED = {
     "solve spy": "only one-night",
     "tournament spy random --suite v0": "covers one-night and mastermind",
     "evaluate spy trained": "no trained bot",
+    "evaluate spy stranger-naive": "stranger-naive cannot play spy",
 }
 RUN_ALL = """
 import contextlib, io, json, sys
@@ -78,6 +80,7 @@ def test_a_third_game_needs_only_its_own_files(folder, model):
 def test_a_game_without_a_scripted_player_says_so(run, monkeypatch):
     monkeypatch.setattr(OneNight, "parts", OneNight.parts._replace(scripted=None))
     assert "one-night has no scripted player" in run("watch one-night", status=2).err
+    run("watch one-night crowd")
 
 
 def test_a_copied_game_cannot_take_over_the_rules_of_its_original():

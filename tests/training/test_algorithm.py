@@ -16,9 +16,12 @@ from hiddenroles.agents import load
 from hiddenroles.agents.policies.network import ACTIVATIONS
 from hiddenroles.common.threads import limited_threads
 from hiddenroles.envs import mastermind_v0, one_night_v0
+from hiddenroles.envs.catalog import make_game
+from hiddenroles.training.algorithm.collector import Collector
 from hiddenroles.training.isolation import isolated
 from hiddenroles.training.recipes import LEARNER, OPPONENT, UpdateConfig, league
 from hiddenroles.training.sb3 import TablePPO
+from hiddenroles.training.settings import check_settings
 from hiddenroles.wrappers.sb3 import BatchVecEnv
 from mock_model import KEY
 
@@ -159,6 +162,14 @@ def test_each_table_draws_one_opponent_by_the_shares():
 
     small(recipe=one_seat, against={counting("often"): 3, counting("seldom"): 1}, n_steps=2048).learn(2048)
     assert asked["often"] / sum(asked.values()) == pytest.approx(0.75, abs=0.06)
+
+
+def test_each_seat_draws_its_own_opponent():
+    collector = Collector(make_game("one-night", {}), check_settings("one-night", {"against": ["crowd", "random"]}), 16)
+    config = UpdateConfig(np.tile([LEARNER, 1, 1, 1, 1], (400, 1)), (OPPONENT,), 1e-3)
+    seats = collector._with_opponents(config, np.random.default_rng(0)).seats
+    assert (seats[:, 0] == LEARNER).all()
+    assert (seats[:, 1] == seats[:, 2]).mean() == pytest.approx(0.5, abs=0.1)
 
 
 def test_shaped_rewards_are_what_the_learner_gets():
