@@ -34,7 +34,7 @@ _SHARES = np.arange(MAX_PLACES + 1)[:, None] / np.arange(MAX_PLACES + 1).clip(1)
 
 
 @inlined
-def _assume_card(world: World, place: int, possible: int, doubt: float) -> None:
+def assume_card(world: World, place: int, possible: int, doubt: float) -> None:
     """The card at `place` is one of `possible`."""
     card = world.card[place]
     if card != NONE:
@@ -65,15 +65,15 @@ def _assume_spare(world: World, config: Config, role: int, other_than: int, doub
     if found == NONE:
         world.weight *= doubt
     else:
-        _assume_card(world, found, only(role), doubt)
+        assume_card(world, found, only(role), doubt)
     return found
 
 
 @rule
-def _assume_looks(world: World, config: Config, story: Story, doubt: float) -> None:
+def assume_looks(world: World, config: Config, story: Story, doubt: float) -> None:
     if story.saw_seat != NONE and story.drew == NONE:  # a zombie looks after cards have moved
         world.weight *= 0.5
-        _assume_card(world, story.saw_seat, only(kind_of(story.saw_role)), doubt)
+        assume_card(world, story.saw_seat, only(kind_of(story.saw_role)), doubt)
     if story.spare != NONE and story.drew == NONE:
         world.weight *= 0.5
         first = _assume_spare(world, config, kind_of(story.spare), NONE, doubt)
@@ -81,11 +81,11 @@ def _assume_looks(world: World, config: Config, story: Story, doubt: float) -> N
             _assume_spare(world, config, kind_of(story.second_spare), first, doubt)
     for seat in range(config.players if story.awake else 0):
         if has(story.awake, seat):
-            _assume_card(world, seat, only(WOLF) | only(roles.CIA), doubt)
+            assume_card(world, seat, only(WOLF) | only(roles.CIA), doubt)
 
 
 @rule
-def _assume_swaps(world: World, config: Config, seat: int, story: Story, doubt: float) -> None:
+def assume_swaps(world: World, config: Config, seat: int, story: Story, doubt: float) -> None:
     if story.drew != NONE:
         world.weight *= 1 / config.spares
         place = _assume_spare(world, config, kind_of(story.drew), NONE, doubt)
@@ -93,7 +93,7 @@ def _assume_swaps(world: World, config: Config, seat: int, story: Story, doubt: 
             world.card[place], world.card[seat] = world.card[seat], world.card[place]
     if story.took_seat != NONE:
         place = story.took_seat
-        _assume_card(world, place, only(kind_of(story.took_role)), doubt)
+        assume_card(world, place, only(kind_of(story.took_role)), doubt)
         if place == 0 and world.card[0] == WOLF and kind_of(story.took_role) != WOLF:
             return  # a report that misnames the player's wolf is no reason to think that it is gone
         world.card[place], world.card[seat] = world.card[seat], world.card[place]
@@ -130,7 +130,7 @@ def _assume_claim(world: World, config: Config, seat: int, story: Story) -> None
     if story.inconsistent:
         world.weight *= _DOUBT
     if story.could_be:
-        _assume_card(world, seat, story.could_be & ~roles.WOLVES, _DOUBT)
+        assume_card(world, seat, story.could_be & ~roles.WOLVES, _DOUBT)
     elif story.turns:
         world.weight *= 0.15 if has(config.roles, roles.CIA) else 0.04
 
@@ -155,7 +155,7 @@ def _prepare(mind: Mind, config: Config, private: bool) -> None:
 
 
 @rule
-def _deal_wolves(mind: Mind, config: Config, wolves: int, private: bool) -> None:
+def deal_wolves(mind: Mind, config: Config, wolves: int, private: bool) -> None:
     mind.worlds[WOLVES_DEALT] = mind.worlds[UNDEALT]
     world, spare_wolves = mind.worlds[WOLVES_DEALT], mind.copies[WOLF] - count(wolves)
     world.weight = 2.0 if spare_wolves == 1 and config.spares == 2 else 1.0
@@ -164,7 +164,7 @@ def _deal_wolves(mind: Mind, config: Config, wolves: int, private: bool) -> None
         world.card[place] = WOLF if has(places, place) else NONE
     for seat in range(config.players if private or config.deal_shown else 0):
         if mind.dealt[seat] != NONE:
-            _assume_card(world, seat, only(kind_of(mind.dealt[seat])), 0.0)
+            assume_card(world, seat, only(kind_of(mind.dealt[seat])), 0.0)
 
 
 @rule
@@ -176,9 +176,9 @@ def _assume_odd_seat(mind: Mind, world: World, config: Config, wolves: int, seat
         return 0.0
     world.weight *= story.if_tanner if reason == TANNER else story.if_lying
     if reason != NEW_WOLF:
-        _assume_card(world, seat, only(roles.TANNER if reason == TANNER else roles.MADMAN), 0.0)
+        assume_card(world, seat, only(roles.TANNER if reason == TANNER else roles.MADMAN), 0.0)
         return 0.0
-    _assume_card(world, seat, only(roles.THIEF) | only(roles.VAMPIRE) | only(roles.ZOMBIE), 0.0)
+    assume_card(world, seat, only(roles.THIEF) | only(roles.VAMPIRE) | only(roles.ZOMBIE), 0.0)
     if world.card[seat] == roles.ZOMBIE:
         world.weight *= (mind.copies[WOLF] - count(wolves)) / config.spares
         return 0.0
@@ -187,7 +187,7 @@ def _assume_odd_seat(mind: Mind, world: World, config: Config, wolves: int, seat
 
 
 @inlined
-def _holders(world: World, config: Config, role: int) -> int:
+def holders(world: World, config: Config, role: int) -> int:
     seats = 0
     for seat in range(config.players):
         seats |= (world.card[seat] == role) << seat
@@ -200,17 +200,17 @@ def _assume_stories(mind: Mind, world: World, config: Config, sincere: int, priv
     looking, swapping = (sincere | private) & mind.looked, (sincere | private) & mind.swapped
     early = late = 0
     if swapping & swapping - 1:
-        early, late = _holders(world, config, roles.ZOMBIE), _holders(world, config, roles.VAMPIRE)
+        early, late = holders(world, config, roles.ZOMBIE), holders(world, config, roles.VAMPIRE)
     while looking:
         seat = lowest(looking)
         looking &= looking - 1
         own = private and seat == 0
-        _assume_looks(world, config, mind.truth if own else mind.stories[seat], _SELF_DOUBT if own else _DOUBT)
+        assume_looks(world, config, mind.truth if own else mind.stories[seat], _SELF_DOUBT if own else _DOUBT)
     while swapping:
         seat = lowest(swapping & early or swapping & ~late or swapping)
         swapping ^= only(seat)
         own = private and seat == 0
-        _assume_swaps(world, config, seat, mind.truth if own else mind.stories[seat], _SELF_DOUBT if own else _DOUBT)
+        assume_swaps(world, config, seat, mind.truth if own else mind.stories[seat], _SELF_DOUBT if own else _DOUBT)
 
 
 @rule
@@ -243,11 +243,11 @@ def _consider(mind: Mind, config: Config, belief: Belief, private: bool, wolves:
     if world.weight < _NEGLIGIBLE * belief.total:
         return
     _assume_stories(mind, world, config, sincere, private)
-    holding = _holders(world, config, WOLF) | (only(odd) if reason == NEW_WOLF else 0)
+    holding = holders(world, config, WOLF) | (only(odd) if reason == NEW_WOLF else 0)
     for _ in range(count(mind.shown_wolves & ~holding | mind.shown_others & holding)):
         world.weight *= _DOUBT
     _weigh_opinions(mind, world, sincere, holding)
-    weight, tanners = world.weight, _holders(world, config, roles.TANNER) if mind.copies[roles.TANNER] else 0
+    weight, tanners = world.weight, holders(world, config, roles.TANNER) if mind.copies[roles.TANNER] else 0
     belief.peace += 0.0 if holding else weight
     belief.total += weight
     while holding:
@@ -260,7 +260,7 @@ def _consider(mind: Mind, config: Config, belief: Belief, private: bool, wolves:
 
 
 @rule
-def _is_possible(mind: Mind, config: Config, wolves: int, private: bool) -> bool:
+def is_possible(mind: Mind, config: Config, wolves: int, private: bool) -> bool:
     if not 0 <= mind.copies[WOLF] - count(wolves) <= config.spares:
         return False
     if not private:
@@ -290,8 +290,8 @@ def infer(mind: Mind, config: Config, belief: Belief, private: bool) -> None:
     belief.total = 1e-300
     _prepare(mind, config, private)
     for wolves in range(1 << config.players):
-        if _is_possible(mind, config, wolves, private):
-            _deal_wolves(mind, config, wolves, private)
+        if is_possible(mind, config, wolves, private):
+            deal_wolves(mind, config, wolves, private)
             _consider(mind, config, belief, private, wolves, NONE, NO_ODD_SEAT)
             for odd in range(1 if private else 0, config.players):
                 reasons = _reasons(mind, odd, has(wolves, odd))

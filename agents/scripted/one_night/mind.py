@@ -95,12 +95,12 @@ def kind_of(role: int) -> int:
 
 
 @inlined
-def _role_in(config: Config, column: int) -> int:
+def role_in(config: Config, column: int) -> int:
     return NONE if column < 0 else int(config.column_role[column])
 
 
 @rule
-def _clear(story: Story) -> None:
+def clear(story: Story) -> None:
     story.turns = story.could_be = story.inconsistent = story.peace = 0
     story.awake = story.accused = story.vouched = 0
     story.role = story.saw_seat = story.saw_role = story.took_seat = story.took_role = NONE
@@ -117,7 +117,7 @@ def _narrow(story: Story, config: Config, possible: int, changed: bool) -> None:
 
 
 @rule
-def _hear(story: Story, config: Config, kind: int, seat: int, role: int, second: int) -> None:
+def hear(story: Story, config: Config, kind: int, seat: int, role: int, second: int) -> None:
     zombie = only(roles.ZOMBIE)  # it can have drawn any ability
     if kind == moves.SAY_ROLE:
         _narrow(story, config, only(role), False)
@@ -156,27 +156,27 @@ def _read_talk(mind: Mind, config: Config, observation: Observation) -> None:
     kinds = _TALK_KINDS if config.first[moves.SAY_PEACE] < config.first[moves.VOTE] else 2
     for speaker in range(players):
         story = mind.stories[speaker]
-        _clear(story)
+        clear(story)
         for lap in range(config.laps):
             row = lap * players + speaker
             column = read_among(observation, said, row, 0, kinds)
             story.turns += column >= 0
             if column > 0:
-                role = _role_in(config, read_among(observation, said, row, kinds, names))
+                role = role_in(config, read_among(observation, said, row, kinds, names))
                 seat = read_among(observation, said, row, kinds + names, players)
-                second = _role_in(config, read_among(observation, said, row, kinds + names + players, names))
-                _hear(story, config, moves.SAY_ROLE + column - 1, seat, role, second)
+                second = role_in(config, read_among(observation, said, row, kinds + names + players, names))
+                hear(story, config, moves.SAY_ROLE + column - 1, seat, role, second)
     mind.laps_left = config.laps - mind.stories[0].turns
 
 
 @rule
 def _read_night(mind: Mind, config: Config, observation: Observation) -> None:
     at, truth = config.at, mind.truth
-    _clear(truth)
+    clear(truth)
     truth.role = mind.dealt[0]
     for act in range(acts_in(config)):
         action = read_choice(observation, at.night_move, act) - 1
-        card = _role_in(config, read_choice(observation, at.night_card, act) - 1)
+        card = role_in(config, read_choice(observation, at.night_card, act) - 1)
         kind = config.kind[action] if action >= 0 else moves.PASS
         if kind == moves.LOOK:
             truth.saw_seat, truth.saw_role = config.target[action], card
@@ -185,7 +185,7 @@ def _read_night(mind: Mind, config: Config, observation: Observation) -> None:
         elif kind == moves.SWAP_SPARE:
             truth.drew = card
     for spare in range(config.spares):
-        card = _role_in(config, read_choice(observation, at.spares_seen, spare) - 1)
+        card = role_in(config, read_choice(observation, at.spares_seen, spare) - 1)
         if truth.spare == NONE:
             truth.spare = card
         else:
@@ -195,19 +195,24 @@ def _read_night(mind: Mind, config: Config, observation: Observation) -> None:
         truth.awake |= read(observation, at.awake, seat, 1) << seat
 
 
-@rule
-def read_observation(mind: Mind, config: Config, observation: Observation) -> None:
+@inlined
+def read_all_but_talk(mind: Mind, config: Config, observation: Observation) -> None:
     at = config.at
     mind.phase = config.column_phase[read_choice(observation, at.phase, 0)]
-    mind.own_card = _role_in(config, read_choice(observation, at.own_card, 0))
+    mind.own_card = role_in(config, read_choice(observation, at.own_card, 0))
     for place in range(config.players + config.spares):
-        mind.dealt[place] = _role_in(config, read_choice(observation, at.dealt, place))
+        mind.dealt[place] = role_in(config, read_choice(observation, at.dealt, place))
     mind.shown_wolves = mind.shown_others = 0
     for seat in range(config.players):
-        card = kind_of(_role_in(config, read_choice(observation, at.card, seat)))
+        card = kind_of(role_in(config, read_choice(observation, at.card, seat)))
         if card == WOLF:
             mind.shown_wolves |= only(seat)
         elif card != NONE:
             mind.shown_others |= only(seat)
     _read_night(mind, config, observation)
+
+
+@rule
+def read_observation(mind: Mind, config: Config, observation: Observation) -> None:
+    read_all_but_talk(mind, config, observation)
     _read_talk(mind, config, observation)

@@ -1,16 +1,18 @@
 """The scripted player's choice in each phase."""
 
-import functools
 from pathlib import Path
 
 from hiddenroles.agents.scripted import ScriptedPolicy
 from hiddenroles.agents.scripted.one_night.aims import OWN_DEATH, VILLAGE, choose_target, expects_peace, infer_aim
 from hiddenroles.agents.scripted.one_night.mind import Mind, kind_of, read_observation
 from hiddenroles.agents.scripted.one_night.speech import speak
+from hiddenroles.agents.scripted.one_night.wary.policy import wary_policy
 from hiddenroles.agents.scripted.reading import observation_at
+from hiddenroles.agents.scripted.styles import Style
 from hiddenroles.agents.scripted.weighing import add_noise, normalise
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.arithmetic import has, list_nonzero
+from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.jit.compiled import Kernel, rule
 from hiddenroles.envs.engine.threads import next_rows
@@ -80,4 +82,7 @@ def _decide(
 
 _HERE = Path(__file__).parent
 _kernel = Kernel(_decide, "the scripted One Night player", [_HERE, _HERE.parent, Path(roles.__file__).parent])
-scripted = functools.partial(ScriptedPolicy, _kernel, Mind.dtype)
+
+
+def scripted(game: Game, style: Style) -> ScriptedPolicy:
+    return wary_policy(game, style) if style.wary else ScriptedPolicy(_kernel, Mind.dtype, game, style)

@@ -13,7 +13,7 @@ from hiddenroles.envs.one_night.config import Config
 
 
 @rule
-def _is_untold(mind: Mind, config: Config, action: int) -> bool:
+def is_untold(mind: Mind, config: Config, action: int) -> bool:
     """Whether `action` is a true report that the player has not made."""
     truth, told, kind = mind.truth, mind.stories[0], config.kind[action]
     seat, role, second = config.target[action], config.subject[action], config.second_subject[action]
@@ -33,7 +33,7 @@ def _is_untold(mind: Mind, config: Config, action: int) -> bool:
 
 
 @rule
-def _claim(config: Config, role: int, weight: float, weights: Array) -> None:
+def claim(config: Config, role: int, weight: float, weights: Array) -> None:
     if role != NONE:
         weights[config.first[moves.SAY_ROLE] + config.role_column[role]] += weight
 
@@ -44,15 +44,15 @@ def _tell_truth(mind: Mind, config: Config, weights: Array) -> bool:
     told, role = mind.stories[0], mind.truth.role
     may_claim = told.role != role and role != roles.CIA
     if may_claim and kind_of(role) == WOLF:  # without this, its reports would pass for a villager's
-        _claim(config, role, 1.0, weights)
+        claim(config, role, 1.0, weights)
         return True
     reports = 0
     for action in range(config.first[moves.SAY_SAW], config.first[moves.SAY_ACCUSE]):
-        if _is_untold(mind, config, action):
+        if is_untold(mind, config, action):
             weights[action] = 1.0
             reports += 1
     if may_claim and (reports < mind.laps_left if reports else not told.could_be):
-        _claim(config, role, 100.0 if mind.style.role_first else 0.33, weights)
+        claim(config, role, 100.0 if mind.style.role_first else 0.33, weights)
         return True
     return reports > 0
 
@@ -80,7 +80,7 @@ def _give_opinion(mind: Mind, config: Config, legal: Array, weights: Array) -> N
     _point_at_target(mind, config, aims.VILLAGE, 3.0 if suspicion > 0.5 else 0.3, legal, weights)
     weights[moves.PASS_ACTION] = 0.1
     if mind.stories[0].role == NONE:
-        _claim(config, mind.truth.role, 0.3, weights)
+        claim(config, mind.truth.role, 0.3, weights)
 
 
 @rule
@@ -94,7 +94,7 @@ def _give_false_opinion(mind: Mind, config: Config, aim: int, legal: Array, weig
         weights[action] = 5.0 if mind.public.peace > 0.4 and aim != aims.OWN_DEATH else 0.0
     weights[moves.PASS_ACTION] = 0.05
     if told.role == NONE:
-        _claim(config, lies.claimed_role(told), 0.15, weights)
+        claim(config, lies.claimed_role(told), 0.15, weights)
     if aim == aims.OWN_DEATH and not told.inconsistent:  # a changed story draws votes
         for action in actions_of(config, moves.SAY_ROLE):
             role = config.subject[action]

@@ -1,0 +1,1 @@
+"""The wary player. It has its own kernel, and shares the plain player's ways of reading and of laying out cards."""

@@ -1,0 +1,66 @@
+"""What the player is playing for, and which seat it would have executed."""
+
+from hiddenroles.agents.scripted.one_night.aims import OWN_DEATH, VILLAGE, WOLVES, aim_by_card
+from hiddenroles.agents.scripted.one_night.mind import Belief
+from hiddenroles.agents.scripted.one_night.wary.belief import PRIVATE, infer
+from hiddenroles.agents.scripted.one_night.wary.listening import judge_all
+from hiddenroles.agents.scripted.one_night.wary.mind import WaryMind
+from hiddenroles.envs.core.arithmetic import has
+from hiddenroles.envs.engine.jit.compiled import rule
+from hiddenroles.envs.one_night import roles
+from hiddenroles.envs.one_night.config import Config
+
+_TANNER_RISK = 0.3  # below 1: executing an innocent seat loses as surely as executing the tanner
+_FOLLOWING = 0.25  # how much more a ballot is worth for each trusted seat that means to cast the same
+_OWN_WORD = 0.5  # its own last accusation, which others may be following, counts as this many seats
+_CONSENSUS = 0.3  # and how much more if the talk alone points that way
+_PACK = 2.0  # a wolf counts its partner's word as this many seats
+_PEACE = 1.0  # peace must be this many times as likely as the likeliest wolf
+
+
+@rule
+def infer_aim(mind: WaryMind, config: Config) -> int:
+    """Work out the private belief, and return the aim: its card's, unless the talk shows that it was swapped."""
+    judge_all(mind, config)
+    infer(mind, config, mind.private, PRIVATE)
+    aim, wolf = aim_by_card(mind), mind.private.wolf[0]
+    if wolf > 0.5:
+        return WOLVES
+    if has(roles.WOLVES, mind.own_card) or (aim == OWN_DEATH and mind.private.tanner[0] < 0.3):
+        return VILLAGE
+    return aim
+
+
+@rule
+def expects_peace(mind: WaryMind, config: Config, belief: Belief) -> bool:
+    for seat in range(config.players):
+        if _PEACE * belief.wolf[seat] >= belief.peace:
+            return False
+    return True
+
+
+@rule
+def _support(mind: WaryMind, config: Config, belief: Belief, target: int) -> float:
+    """How many seats that it trusts have named `target`."""
+    support = _OWN_WORD if mind.conduct[0].target == target else 0.0
+    for seat in range(1, config.players):
+        if mind.conduct[seat].target == target:
+            support += mind.style.following * (1 - belief.wolf[seat] - belief.tanner[seat])
+    return support
+
+
+@rule
+def village_score(mind: WaryMind, config: Config, belief: Belief, seat: int, consensus: float) -> float:
+    """Ballots count only together, so of two likely wolves it takes the one that the others will."""
+    worth = 1 + _FOLLOWING * _support(mind, config, belief, seat) + _CONSENSUS * consensus
+    return float(belief.wolf[seat] * worth - _TANNER_RISK * belief.tanner[seat])
+
+
+@rule
+def wolf_score(mind: WaryMind, config: Config, seat: int) -> float:
+    """The innocent seat that will get most ballots. Partners reckon alike, so they choose alike."""
+    score = float(mind.public.wolf[seat])
+    for other in range(config.players):
+        if mind.conduct[other].target == seat:
+            score += 0.25 * (_PACK if other == 0 or has(mind.truth.awake, other) else mind.style.following)
+    return float(score - 4 * mind.private.wolf[seat] - 2 * mind.private.tanner[seat])

@@ -1,0 +1,135 @@
+"""What a liar would claim, given the talk so far. The player draws its own lies from this, and judges others' by it.
+
+A story weighs about as much as it would from an honest seat, and less where it risks a contradiction. So a late
+speaker gets little credit for a story that fits, and an early one gets more.
+"""
+
+from hiddenroles.agents.scripted.one_night.lies import claimed_role
+from hiddenroles.agents.scripted.one_night.mind import WOLF, kind_of
+from hiddenroles.agents.scripted.one_night.wary.mind import WaryMind
+from hiddenroles.envs.core.actions import actions_of
+from hiddenroles.envs.core.arithmetic import has, lowest, only, seat_at
+from hiddenroles.envs.core.structs import NONE
+from hiddenroles.envs.engine.jit.compiled import inlined, rule
+from hiddenroles.envs.one_night import moves, roles
+from hiddenroles.envs.one_night.config import Config
+
+PREFERS_SPARES = 0.5  # how often a seat that may look at a seat or at the spares takes the spares
+
+# Each of these scales a lie's weight.
+_CONTEST = 0.15  # claiming a card that the talk has already placed elsewhere
+_CONFIRM = 6.0  # claiming the card that another seat says it has
+_POWER = 1.0  # claiming a role that has something to report
+_GUESS = 0.5  # naming the card of a seat that has yet to speak
+_ECHO = 0.9  # naming the card that a seat has claimed
+_FRAME = 0.35  # saying that a seat has a wolf
+_SPARE_WOLF = 1.0  # for each wolf said to be a spare
+_DENY = 0.02  # naming a card that cannot be there if the others are right
+
+
+@inlined
+def reports_of(role: int) -> int:
+    """The set of kinds of report that a dealt role has to make."""
+    kinds = has(roles.LOOKS_AT_SEAT, role) << moves.SAY_SAW | has(roles.SEES_SPARES, role) << moves.SAY_SPARES
+    kinds |= has(roles.SWAPS_WITH_SEAT, role) << moves.SAY_TOOK
+    kinds |= has(roles.SWAPS_WITH_SPARE, role) << moves.SAY_TOOK_SPARE
+    return int(kinds | has(roles.WAKERS, role) << moves.SAY_AWAKE)
+
+
+@inlined
+def move_chance(mind: WaryMind, config: Config, role: int, kind: int) -> float:
+    """The chance of any one night move that leads `role` to this kind of report."""
+    if kind == moves.SAY_SPARES:
+        return PREFERS_SPARES if has(roles.LOOKS_AT_SEAT, role) else 1.0
+    if kind == moves.SAY_TOOK_SPARE:
+        return 0.1 if has(roles.SWAPS_WITH_SEAT, role) else 1.0
+    share = 1 - PREFERS_SPARES if kind == moves.SAY_SAW and has(roles.LOOKS_AT_SPARES, role) else 1.0
+    return share / (config.players - 1)
+
+
+@inlined
+def _left(mind: WaryMind, role: int, taken: float) -> float:
+    """How many copies of `role` a liar can still name, once its own story has `taken` some."""
+    if mind.copies[kind_of(role)] <= taken:
+        return 0.0
+    return float(max(mind.free[role] - taken, _DENY * 4))
+
+
+@rule
+def _card_weight(mind: WaryMind, cover: int, kind: int, seat: int, role: int, second: int) -> float:
+    cards = max(mind.unnamed - 1, 2.0)
+    if kind == moves.SAY_AWAKE:
+        return _FRAME
+    left, is_wolf = _left(mind, role, role == cover), kind_of(role) == WOLF
+    if kind == moves.SAY_SPARES:
+        weight = left / cards * (_SPARE_WOLF if is_wolf else 1.0)
+        if second == NONE:
+            return weight
+        left = _left(mind, second, (second == cover) + (second == role)) * (1 if second == role else 2)
+        return weight * left / (cards - 1) * (_SPARE_WOLF if kind_of(second) == WOLF else 1.0)
+    if not left or (kind != moves.SAY_SAW and not has(roles.VILLAGE_SIDE, role)):  # that would be owning up
+        return 0.0
+    if kind == moves.SAY_TOOK_SPARE:
+        return left / cards
+    if is_wolf:
+        rival = mind.named[seat] == cover and mind.copies[cover] == 1
+        return (3.0 if rival else 1.0) * _FRAME * mind.in_deck[role] / mind.copies[WOLF]
+    if mind.named[seat] == NONE:
+        return _GUESS * left / cards
+    return _ECHO if role == mind.named[seat] else _DENY
+
+
+@inlined
+def report_weight(mind: WaryMind, config: Config, cover: int, kind: int, seat: int, role: int, second: int) -> float:
+    """How well a report suits a liar that poses as `cover`."""
+    return move_chance(mind, config, cover, kind) * _card_weight(mind, cover, kind, seat, role, second)
+
+
+@inlined
+def _account_for(mind: WaryMind, role: int) -> None:
+    if role != NONE and kind_of(role) != WOLF:
+        mind.free[role] -= 1
+
+
+@rule
+def _tally(mind: WaryMind, config: Config, speaker: int) -> None:
+    """Place the cards that the other seats have named."""
+    for role in range(roles.ROLE_COUNT):
+        mind.free[role] = mind.in_deck[role]
+    for seat in range(config.players):
+        mind.named[seat] = NONE if seat == speaker else claimed_role(mind.stories[seat])
+    for seat in range(config.players):
+        story = mind.stories[seat]
+        if seat != speaker:
+            for other, role in ((story.saw_seat, story.saw_role), (story.took_seat, story.took_role)):
+                if other != NONE and mind.named[other] == NONE and kind_of(role) != WOLF:
+                    mind.named[other] = role
+            _account_for(mind, story.spare)
+            _account_for(mind, story.second_spare)
+    for seat in range(config.players):
+        _account_for(mind, NONE if seat == speaker else mind.named[seat])
+    mind.unnamed = 0.0
+    for role in range(roles.ROLE_COUNT):
+        mind.unnamed += max(mind.free[role], 0.0)
+
+
+@rule
+def survey(mind: WaryMind, config: Config, speaker: int, covers: int, boldness: float) -> None:
+    """Work out `appeal` and `reports` for some covers, were `speaker` to lie now."""
+    _tally(mind, config, speaker)
+    while covers:
+        cover = lowest(covers)
+        covers &= covers - 1
+        kinds, total = reports_of(cover) & mind.sayable, 0.0
+        appeal = mind.free[cover] if mind.free[cover] > 0 else _CONTEST * boldness
+        appeal *= (_POWER * boldness if kinds else 1.0) * (_CONFIRM if mind.named[speaker] == cover else 1.0)
+        if not kinds:
+            total = 0.0 if has(roles.WAKERS, cover) else 1.0  # only a liar could name that role
+        while kinds:
+            kind = lowest(kinds)
+            kinds ^= only(kind)
+            for action in actions_of(config, kind):
+                seat = seat_at(speaker, max(config.target[action], 0), config.players)
+                role, second = config.subject[action], config.second_subject[action]
+                total += report_weight(mind, config, cover, kind, seat, role, second)
+        mind.appeal[cover], mind.reports[cover] = appeal, total
