@@ -1,6 +1,5 @@
 """The scripted player gives each legal move a weight."""
 
-import functools
 from pathlib import Path
 
 from hiddenroles.agents.scripted import ScriptedPolicy
@@ -8,10 +7,13 @@ from hiddenroles.agents.scripted.mastermind.mind import Mind, read_observation
 from hiddenroles.agents.scripted.mastermind.plays import wants_mercy, weigh_face_down, weigh_summons, weigh_use
 from hiddenroles.agents.scripted.mastermind.speech import URGENT, action_weight, weigh_talk
 from hiddenroles.agents.scripted.mastermind.suspicion import assign_blame
+from hiddenroles.agents.scripted.mastermind.wary.policy import wary
 from hiddenroles.agents.scripted.reading import observation_at
+from hiddenroles.agents.scripted.styles import Style
 from hiddenroles.agents.scripted.weighing import add_noise, normalise
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.arithmetic import has, list_nonzero
+from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.jit.compiled import Kernel, rule
 from hiddenroles.envs.engine.threads import next_rows
@@ -91,4 +93,7 @@ def _decide(
 
 _HERE = Path(__file__).parent
 _kernel = Kernel(_decide, "the scripted Mastermind player", [_HERE, _HERE.parent, Path(roles.__file__).parent])
-scripted = functools.partial(ScriptedPolicy, _kernel, Mind.dtype)
+
+
+def scripted(game: Game, style: Style) -> ScriptedPolicy:
+    return wary(game, style) if style.wary else ScriptedPolicy(_kernel, Mind.dtype, game, style)
