@@ -7,22 +7,19 @@ its start-up, learning curve and final evaluation. Both have the same network, s
 """
 
 import argparse
-import io
 import json
 import os
 import statistics
 import subprocess
 import sys
-import tarfile
 import tempfile
 import time
 from pathlib import Path
 from typing import NamedTuple
 
-from hiddenroles.evaluation import Estimate
+from first_release import link_today, unpack_release
 
-RELEASE = "e4bdd38"
-ROOT = Path(__file__).parent.parent
+from hiddenroles.evaluation import Estimate
 
 
 class Outcome(NamedTuple):
@@ -36,28 +33,15 @@ class Outcome(NamedTuple):
         return f"{costs}, lift {self.lift:+.3f}"
 
 
-def unpack_release(folder: Path) -> None:
-    archive = subprocess.check_output(["git", "archive", "--prefix=hiddenroles/", RELEASE], cwd=ROOT)
-    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-        files.extractall(folder, filter="data")
-
-
-def link_today(folder: Path) -> None:
-    folder.mkdir()
-    (folder / "hiddenroles").symlink_to(ROOT.absolute())
-
-
-def train(code: Path, game: str, *flags: str) -> Outcome:
-    """`code` is the folder that holds the package."""
-    launch = f"import sys, hiddenroles.cli as cli; assert cli.__file__.startswith({str(code)!r}); sys.exit(cli.main())"
-    command = [sys.executable, "-c", launch, "train", game, "--recipe", "league", "--out", "run", *flags]
+def train(environment: dict[str, str], game: str, *flags: str) -> Outcome:
+    command = [sys.executable, "-m", "hiddenroles.cli", "train", game, "--recipe", "league", "--out", "run", *flags]
     with tempfile.TemporaryDirectory() as folder:
-        start, variables = time.perf_counter(), os.environ | {"PYTHONPATH": str(code)}
-        process = subprocess.Popen(command, cwd=folder, env=variables, stdout=subprocess.DEVNULL)
+        start = time.perf_counter()
+        process = subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         if status:
-            sys.exit(f"training with {code} failed")
+            sys.exit(f"training with {environment['PYTHONPATH']} failed")
         lift = Estimate(**json.loads(Path(folder, "run", "evaluation.json").read_text())["lift"])
     return Outcome(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, lift)
 
@@ -69,16 +53,14 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=1)
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        versions = {name: Path(folder, name) for name in ("release", "today")}
-        unpack_release(versions["release"])
-        link_today(versions["today"])
+        versions = {"release": unpack_release(Path(folder, "release")), "today": link_today(Path(folder, "today"))}
         for game in given.games:
-            for code in versions.values():
-                train(code, game, "--steps", "1", "--games", "2")  # compile
+            for environment in versions.values():
+                train(environment, game, "--steps", "1", "--games", "2")  # compile
             ratios = []
             for seed in range(given.seeds):
                 flags = ["--seed", str(seed), *(["--steps", given.steps] if given.steps else [])]
-                outcomes = {name: train(code, game, *flags) for name, code in versions.items()}
+                outcomes = {name: train(environment, game, *flags) for name, environment in versions.items()}
                 for name, outcome in outcomes.items():
                     print(f"{game}, seed {seed}, {name}: {outcome}", flush=True)
                 ratios.append(outcomes["release"].seconds / outcomes["today"].seconds)

@@ -11,6 +11,7 @@ from hiddenroles.agents.lookup import AgentSpec
 from hiddenroles.agents.policies.extractor import ExtractorPolicy
 from hiddenroles.agents.policies.network import NeuralPolicy
 from hiddenroles.agents.runner.seated import Seated
+from hiddenroles.agents.simple import simple_policy
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.errors import AgentError
 from hiddenroles.envs.core.game import Game
@@ -96,8 +97,6 @@ class Collector:
         if agent == ERRATIC:
             return Seated(ErraticTalker(actor), self.game)
         if agent == SIMPLE:
-            from hiddenroles.agents.simple import simple_policy
-
             return Seated(simple_policy(self.game, int(generator.integers(1000, 2**31))), self.game)
         if agent == OPPONENT:
             return self._opponents[0]
@@ -108,10 +107,10 @@ class Collector:
         return self._named[agent]
 
     def _with_opponents(self, config: UpdateConfig, generator: np.random.Generator) -> UpdateConfig:
-        """Each table draws one opponent. Those after the first are seated after the config's own agents."""
+        """Each seat draws one opponent. Those after the first are seated after the config's own agents."""
         if len(self._opponents) == 1:
             return config
-        drawn = generator.choice(len(self._shares), (len(config.seats), 1), p=self._shares)
+        drawn = generator.choice(len(self._shares), config.seats.shape, p=self._shares)
         opposed = np.array([False, *(agent == OPPONENT for agent in config.others)])[config.seats]
         return config._replace(seats=np.where(opposed & (drawn > 0), len(config.others) + drawn, config.seats))
 
@@ -137,9 +136,7 @@ class Collector:
         if self._entropy is not None and config.reinforcement:
             config = config._replace(entropy=self._entropy)
         if self._warm and self.steps_done < _CRITIC_FIRST * self._n_steps and self.progress < 0.1:
-            config = config._replace(
-                entropy=0.0, reinforcement=0.0, imitation=0.0, sincere_imitation=0.0, tell_fine=0.0
-            )
+            config = UpdateConfig(config.seats, config.others, config.learning_rate, 0.0, 0.0, lie_fine=config.lie_fine)
         return config
 
     def play(self, actor: NeuralPolicy) -> tuple[Rollout, UpdateConfig, np.random.Generator]:
@@ -152,6 +149,8 @@ class Collector:
         rollout = collect_rollout(self.game, actor, others, seated, self._seed, numbers, self._shape_rewards)
         if config.imitation or config.sincere_imitation:
             teacher = self._seated(config.teacher, actor, generator)
+            if teacher.members:  # their average would play like none of them
+                teacher = teacher.members[0]
             if teacher.reads_views:  # it has no probabilities
                 teacher = self._seated("scripted", actor, generator)
             rows = np.flatnonzero(rollout.sincere | bool(config.imitation))

@@ -17,10 +17,8 @@ _SEAT = re.compile(r"\+\d")
 def _kinds(action_names: tuple[str, ...]) -> tuple[Array, Array]:
     """Whether each action is a statement, and [action, kind] its kind: its name, whichever seat it is about."""
     spoken = np.array([is_statement(name) for name in action_names])
-    kinds = np.unique(
-        [_SEAT.sub("+", name) if is_statement(name) else "" for name in action_names], return_inverse=True
-    )
-    return spoken, np.eye(len(kinds[0]), dtype=np.float32)[kinds[1]]
+    kinds = np.array([_SEAT.sub("+", name) if is_statement(name) else "" for name in action_names])
+    return spoken, (kinds[:, None] == np.unique(kinds)).astype(np.float32)
 
 
 def tell_costs(action_names: tuple[str, ...], probabilities: Array, legal: Array, sincere: Array, last: Array) -> Array:
