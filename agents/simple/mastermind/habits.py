@@ -13,7 +13,7 @@ from hiddenroles.envs.mastermind.state import SEATS
 
 class Habits(Struct):
     # Points of suspicion for a seat's own words and deeds.
-    impossible_claim: float = habit(0.65, 2, 9)  # more checks than it has laid cards, or a second culprit too many
+    impossible_claim: float = habit(0.65, 2, 9)  # such as more checks than it has laid cards
     contradicts_me: float = habit(0.85, 2, 8)
     crying_guilty: float = habit(0.35, 0.3, 2.5)
     accusing: float = habit(0.25, 0.1, 0.7)

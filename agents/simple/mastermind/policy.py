@@ -62,7 +62,9 @@ def _weigh_report(player: Player, claim: int, seat: int) -> float:
         news = has(found & ~mind.party & ~mind.seen_dead, seat) and (player.sincere or claim == state.DEAD)
         return habits.reports_innocence * news
     if player.sincere:
-        if not (could_have and has(mind.learned[claim], seat)) or seat == mind.unmasked:
+        # Guilt may have been shown to all, by a joker or by a mercy that won the convert's card.
+        unchecked = seat == mind.unmasked or (claim == state.GUILTY and mind.deeds[seat, state.SHOWED_MERCY] > 0)
+        if unchecked or not (could_have and has(mind.learned[claim], seat)):
             return 0.0
         return 100.0 if claim == state.GUILTY else habits.reports_innocence
     if not (could_have or habits.careless) or not has(mind.party & ~checked, seat) or count(checked) > 1:
