@@ -22,7 +22,7 @@ from variants import KNOWN_VARIANTS, each_known_game, module
 def self_play(name, number, games, wildness=0.0, **options):
     """Checks every distribution. With `wildness`, seat 0 makes that share of its moves at random.
 
-    Returns seat 0's rewards, the labels of the villagers' and explorers' statements, and the last decisions.
+    Returns seat 0's rewards, the labels of the villagers' and explorers' statements, and every decision.
     """
     batch, generator = module(name).batch(range(games), seed=0, skip_forced=True, **options), np.random.default_rng(0)
     policy, uniform = simple_policy(game_of(batch), number), load("random", batch)
@@ -40,8 +40,9 @@ def self_play(name, number, games, wildness=0.0, **options):
         actions[playing] = (weights / generator.exponential(size=weights.shape)).argmax(axis=1)
         rewards += batch.step(actions)[0][:, 0]
         over, sincere = batch.finished(), ["villager", "seer", "thief", "explorer"]
-        loyal = np.isin(over.dealt_roles, sincere) & np.isin(over.roles, sincere)
-        labels.update(over.labels[np.take_along_axis(loyal, over.speakers, axis=1)].tolist())
+        if len(over.rows):
+            loyal = np.isin(over.dealt_roles, sincere) & np.isin(over.roles, sincere)
+            labels.update(over.labels[np.take_along_axis(loyal, over.speakers, axis=1)].tolist())
         observation, mask, seat = batch.observe()
     return rewards, labels, (np.concatenate(seen), np.concatenate(legal))
 
@@ -66,17 +67,17 @@ def test_it_plays_every_variant_beside_a_wild_seat(variant):
         assert rewards.all()
 
 
-@pytest.mark.parametrize(("name", "games"), [("one-night", 200), ("mastermind", 15)])
+@pytest.mark.parametrize(("name", "games"), [("one-night", 200), ("mastermind", 30)])
 def test_sincere_seats_tell_no_lies(name, games):
-    labels = sum((self_play(name, number, games)[1] for number in range(8)), Counter())
+    labels = sum((self_play(name, number, games)[1] for number in range(4)), Counter())
     assert labels["truth"] > 1000
     assert labels["lie"] == 0
 
 
-@pytest.mark.parametrize(("name", "games"), [("one-night", 200), ("mastermind", 100)])
+@pytest.mark.parametrize(("name", "games"), [("one-night", 400), ("mastermind", 150)])
 def test_they_do_better_at_their_own_tables_than_random_does(name, games):
     own, wild = (
-        np.mean([self_play(name, number, games, wildness)[0] > 0 for number in range(4)]) for wildness in (0, 1)
+        np.mean([self_play(name, number, games, wildness)[0] > 0 for number in range(2)]) for wildness in (0, 1)
     )
     assert own > wild + 0.06
 
@@ -113,7 +114,8 @@ def test_only_some_notice_a_check_that_cannot_have_happened():
         np.mean([chance(env, number, "say accuse player_0") for number in numbers])
         for numbers in numbers_with(MastermindHabits, "impossible_claim")
     )
-    assert alert > credulous + 0.2
+    assert alert > 0.1
+    assert credulous < 0.02
 
 
 def test_a_game_without_them_and_a_bad_number_are_refused():

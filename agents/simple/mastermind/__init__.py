@@ -1,5 +1,3 @@
 """The simple Mastermind players: their habits, how they judge the party, and what they do."""
 
-from hiddenroles.agents.simple.mastermind.policy import simple
-
-__all__ = ["simple"]
+from hiddenroles.agents.simple.mastermind.policy import simple as simple

@@ -84,7 +84,7 @@ def _weigh_report(player: Player, claim: int, seat: int) -> float:
 def _weigh_talk(player: Player, config: Config, kind: int, subject: int, seat: int) -> float:
     habits, mind = player.habits, player.mind
     if kind == moves.SHOW:
-        return habits.shows * (config.attack[subject] > 0) * (1.0 if player.sincere else 1 - habits.withholds)
+        return habits.shows * has(config.attackers, subject) * (1.0 if player.sincere else 1 - habits.withholds)
     if kind == moves.GIVE:
         spare = player.sincere and holding(mind, cards.ANY_WEAPON) > 1 and not mind.shown[seat]
         return habits.gives * (spare and player.score[seat] <= 0)
@@ -117,7 +117,8 @@ def _weigh_face_down(player: Player, config: Config, card: int, seat: int, deck:
         share = habits.seeks_hints if player.sincere and not mind.chasing else 0.1
         return 10.0 * (share if deck == cards.HINT_DECK else 1 - share) if mind.deck[deck] else 0.0
     if card == cards.QUICK_SEARCH or card == cards.DESPERATE_SEARCH:
-        return 5.0 * (mind.round_number > 1 if card == cards.DESPERATE_SEARCH else mind.deck[cards.SEARCH_DECK] > 0)
+        stocked = mind.round_number > 1 if card == cards.DESPERATE_SEARCH else mind.deck[cards.SEARCH_DECK] > 0
+        return 5.0 if stocked else 0.0
     if card == cards.MERCY:
         return 5.0 * (_wants_mercy(player) and not mind.deeds[mind.victim, state.WAS_STRUCK])
     if card == cards.CLOSE_DOOR:
@@ -126,7 +127,7 @@ def _weigh_face_down(player: Player, config: Config, card: int, seat: int, deck:
         on_victim = mind.victim != NONE and player.score[mind.victim] > (2 if player.sincere else -5)
         if player.sincere:
             return habits.traps_suspect * on_victim
-        return habits.shuts_doors * (on_victim or (mind.marks[features.BARRICADING] & ~player.guilty) != 0)
+        return habits.shuts_doors if on_victim or mind.marks[features.BARRICADING] & ~player.guilty else 0.0
     if card == cards.RESHUFFLE:
         return 0.3 * habits.meddles * (not holding(mind, cards.ANY_WEAPON | only(cards.SUSPECT)))
     if card == cards.CONFISCATE:
