@@ -10,12 +10,10 @@ from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.one_night import roles
 from hiddenroles.envs.one_night.config import Config
 
-_TANNER_RISK = 0.3  # below 1: executing an innocent seat loses as surely as executing the tanner
-_FOLLOWING = 0.25  # how much more a ballot is worth for each trusted seat that means to cast the same
+_TANNER_RISK = 0.15  # below 1: executing an innocent seat loses as surely as executing the tanner
+_FOLLOWING = 0.2  # how much more a ballot is worth for each trusted seat that means to cast the same
 _OWN_WORD = 0.5  # its own last accusation, which others may be following, counts as this many seats
-_CONSENSUS = 0.3  # and how much more if the talk alone points that way
 _PACK = 2.0  # a wolf counts its partner's word as this many seats
-_PEACE = 1.0  # peace must be this many times as likely as the likeliest wolf
 
 
 @rule
@@ -32,9 +30,9 @@ def infer_aim(mind: WaryMind, config: Config) -> int:
 
 
 @rule
-def expects_peace(mind: WaryMind, config: Config, belief: Belief) -> bool:
+def expects_peace(config: Config, belief: Belief) -> bool:
     for seat in range(config.players):
-        if _PEACE * belief.wolf[seat] >= belief.peace:
+        if belief.wolf[seat] >= belief.peace:
             return False
     return True
 
@@ -50,9 +48,9 @@ def _support(mind: WaryMind, config: Config, belief: Belief, target: int) -> flo
 
 
 @rule
-def village_score(mind: WaryMind, config: Config, belief: Belief, seat: int, consensus: float) -> float:
+def village_score(mind: WaryMind, config: Config, belief: Belief, seat: int) -> float:
     """Ballots count only together, so of two likely wolves it takes the one that the others will."""
-    worth = 1 + _FOLLOWING * _support(mind, config, belief, seat) + _CONSENSUS * consensus
+    worth = 1 + _FOLLOWING * _support(mind, config, belief, seat)
     return float(belief.wolf[seat] * worth - _TANNER_RISK * belief.tanner[seat])
 
 

@@ -17,17 +17,19 @@ from hiddenroles.agents.scripted.one_night.mind import GUESS, UNDEALT, WOLF, WOL
 from hiddenroles.agents.scripted.one_night.wary.mind import WaryMind
 from hiddenroles.envs.core.arithmetic import count, has, lowest, only
 from hiddenroles.envs.core.structs import NONE
-from hiddenroles.envs.engine.jit.compiled import inlined, rule
+from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.one_night import roles
 from hiddenroles.envs.one_night.config import Config
 
 PRIVATE, PUBLIC, POSING = range(3)  # from what the player knows; from the talk alone; and were its own story true
 
+_SHOWN_SPARES = roles.SEES_SPARES & ~roles.LOOKS_AT_SPARES
 _SELF_DOUBT = 1e-7  # the chance of a contradiction in what the player saw; a swap that nobody reported can cause it
-_NEGLIGIBLE = 2e-3  # a hypothesis with less than this share of the weight so far is dropped
+_NEGLIGIBLE = 0.01  # a hypothesis with less than this share of the weight so far is dropped
 _OPINION = 0.2  # how much likelier a sincere opinion is to be right than wrong
 _BETRAYAL = 0.4  # how often a wolf turns on its partner, as a share of how often a sincere seat would
 _BACKING = 2.0  # how much readier it is to name its partner's card unheard, since the partner will agree
+_INFORMED = 2.0  # how much readier a wolf that saw the spares is to claim one, and how much less to claim another
 _EXPOSED = 50.0  # how much readier it is to confess once a seat that robbed it has claimed the swap
 
 
@@ -68,13 +70,8 @@ def _weigh_wolves(mind: WaryMind, wolves: int, owning: int, judged: int) -> floa
 
 
 @rule
-def _assume_stories(mind: WaryMind, world: World, config: Config, sincere: int, private: bool) -> None:
-    """Claims that fit one role, the other claims, looks, and then swaps in the order of the night."""
-    seats = sincere & mind.claiming
-    while seats:
-        seat = lowest(seats & ~mind.ambiguous or seats)
-        seats ^= only(seat)
-        assume_card(world, seat, mind.stories[seat].could_be & ~roles.WOLVES, mind.conduct[seat].doubt)
+def _assume_reports(mind: WaryMind, world: World, config: Config, sincere: int, private: bool) -> None:
+    """Looks, and then swaps in the order of the night."""
     looking, swapping = (sincere | private) & mind.looked, (sincere | private) & mind.swapped
     early = late = 0
     if swapping & swapping - 1:
@@ -116,24 +113,32 @@ def _record(mind: WaryMind, belief: Belief, weight: float, sincere: int, holding
 
 @rule
 def _consider(
-    mind: WaryMind, config: Config, belief: Belief, private: bool, weight: float, sincere: int, taker: int, rogue: int
+    mind: WaryMind, config: Config, belief: Belief, private: bool, sincere: int, taker: int, role: int
 ) -> None:
-    mind.worlds[GUESS] = mind.worlds[WOLVES_DEALT]
+    """Finish the hypothesis that `GUESS` has begun. `role` is the taker's."""
     world: World = mind.worlds[GUESS]
-    world.weight *= weight
-    if taker != NONE:
-        assume_card(world, taker, roles.SWAPS_WITH_SEAT | roles.SWAPS_WITH_SPARE, 0.0)
-    if rogue != NONE:
-        assume_card(world, rogue, ~roles.VILLAGE_SIDE, 0.0)
-    if world.weight <= _NEGLIGIBLE * belief.total:
+    floor = _NEGLIGIBLE * belief.total / (_EXPOSED if mind.confessing else 1.0)
+    seats = sincere & mind.claiming
+    while seats and world.weight > floor:
+        seat = lowest(seats & ~mind.ambiguous or seats)  # a claim that fits several roles takes what is left
+        seats ^= only(seat)
+        assume_card(world, seat, mind.stories[seat].could_be & ~roles.WOLVES, mind.conduct[seat].doubt)
+    if world.weight <= floor:
         return
-    draws = taker != NONE and not has(roles.SWAPS_WITH_SEAT, world.card[taker])
-    _assume_stories(mind, world, config, sincere, private)
+    informed = mind.claiming & ~sincere & ~only(0) if not config.roles & roles.WOLVES & ~_SHOWN_SPARES else 0
+    while informed:
+        seat = lowest(informed)
+        informed &= informed - 1
+        if world.card[seat] == WOLF:
+            world.weight *= _INFORMED if mind.stories[seat].could_be & world.roles_left else 1 / _INFORMED
+    _assume_reports(mind, world, config, sincere, private)
+    if world.weight <= floor:
+        return
     holding = holders(world, config, WOLF)
     tanners = holders(world, config, roles.TANNER) if mind.copies[roles.TANNER] else 0
     if taker == NONE:
         _record(mind, belief, world.weight, sincere, holding, tanners)
-    elif draws:
+    elif not has(roles.SWAPS_WITH_SEAT, role):
         share = (mind.copies[WOLF] - count(holding)) / config.spares
         _record(mind, belief, world.weight * share, sincere, holding | only(taker), tanners)
     else:
@@ -147,32 +152,54 @@ def _consider(
             _record(mind, belief, weight, sincere, holding ^ only(victim) | only(taker), tanners)
 
 
-@inlined
-def _members_or_none(seats: int) -> int:
-    """A set whose members, less 1, are NONE and `seats`."""
-    return seats << 1 | 1
+@rule
+def _consider_rogues(
+    mind: WaryMind,
+    config: Config,
+    belief: Belief,
+    private: bool,
+    weight: float,
+    sincere: int,
+    suspects: int,
+    taker: int,
+    role: int,
+) -> None:
+    """Try no rogue, and then each of `suspects` as one."""
+    cards = config.roles & ~roles.WOLVES & ~roles.VILLAGE_SIDE
+    rogue, rogues = NONE, suspects if cards else 0
+    while True:
+        mind.worlds[GUESS] = mind.worlds[WOLVES_DEALT]
+        world: World = mind.worlds[GUESS]
+        world.weight *= weight
+        if taker != NONE:
+            assume_card(world, taker, only(role), 0.0)
+        if rogue != NONE:
+            world.weight *= mind.stories[rogue].if_tanner
+            assume_card(world, rogue, cards, 0.0)
+        _consider(mind, config, belief, private, sincere if rogue == NONE else sincere & ~only(rogue), taker, role)
+        if not rogues:
+            return
+        rogue = lowest(rogues)
+        rogues &= rogues - 1
 
 
 @rule
-def _consider_liars(
-    mind: WaryMind, config: Config, belief: Belief, private: bool, weight: float, sincere: int, suspects: int
+def _consider_takers(
+    mind: WaryMind, config: Config, belief: Belief, private: bool, weight: float, sincere: int, wolves: int, judged: int
 ) -> None:
-    """Try each of `suspects` as the taker and as the rogue."""
-    others = config.roles & ~roles.WOLVES
-    takers = _members_or_none(suspects if others & (roles.SWAPS_WITH_SEAT | roles.SWAPS_WITH_SPARE) else 0)
-    while takers:
-        taker = lowest(takers) - 1
-        takers &= takers - 1
-        taken = 0 if taker == NONE else only(taker)
-        with_taker = weight if taker == NONE else weight * mind.stories[taker].if_lying
-        rogues = _members_or_none(suspects & ~taken if others & ~roles.VILLAGE_SIDE else 0)
-        while rogues:
-            rogue = lowest(rogues) - 1
-            rogues &= rogues - 1
-            lying = taken | (0 if rogue == NONE else only(rogue))
-            with_both = with_taker if rogue == NONE else with_taker * mind.stories[rogue].if_tanner
-            if with_both > _NEGLIGIBLE * belief.total:
-                _consider(mind, config, belief, private, with_both, sincere & ~lying, taker, rogue)
+    """Try no taker, and then each of the `judged` seats as one, with each role that could have reached a wolf."""
+    suspects = judged & ~wolves
+    _consider_rogues(mind, config, belief, private, weight, sincere, suspects, NONE, NONE)
+    cards = roles.SWAPS_WITH_SEAT if wolves else 0
+    cards |= roles.SWAPS_WITH_SPARE & ~roles.SWAPS_WITH_SEAT if count(wolves) < mind.copies[WOLF] else 0
+    cards &= config.roles & ~roles.WOLVES
+    while cards:
+        role = lowest(cards)
+        cards &= cards - 1
+        for taker in range(config.players):
+            if has(suspects, taker):
+                rest, lying = ~only(taker), weight * mind.stories[taker].if_lying
+                _consider_rogues(mind, config, belief, private, lying, sincere & rest, suspects & rest, taker, role)
 
 
 @rule
@@ -191,7 +218,7 @@ def infer(mind: WaryMind, config: Config, belief: Belief, viewpoint: int) -> Non
         owning = 0
         while mind.worlds[WOLVES_DEALT].weight:
             weight, sincere = _weigh_wolves(mind, wolves, owning, judged), judged & ~wolves & ~mind.confessing | owning
-            _consider_liars(mind, config, belief, private, weight, sincere, suspects & ~wolves)
+            _consider_takers(mind, config, belief, private, weight, sincere, wolves, suspects)
             if owning == wolves & judged & mind.confessing:
                 break
             owning = wolves & judged & mind.confessing

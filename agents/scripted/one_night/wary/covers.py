@@ -17,13 +17,15 @@ from hiddenroles.envs.one_night.config import Config
 PREFERS_SPARES = 0.5  # how often a seat that may look at a seat or at the spares takes the spares
 
 # Each of these scales a lie's weight.
-_CONTEST = 0.15  # claiming a card that the talk has already placed elsewhere
+_CONTEST = 0.2  # claiming a role whose cards the talk has all placed, for each seat that shares the suspicion
 _CONFIRM = 6.0  # claiming the card that another seat says it has
-_POWER = 1.0  # claiming a role that has something to report
+_POWER = 0.9  # claiming a role that has something to report
 _GUESS = 0.5  # naming the card of a seat that has yet to speak
-_ECHO = 0.9  # naming the card that a seat has claimed
-_FRAME = 0.35  # saying that a seat has a wolf
-_SPARE_WOLF = 1.0  # for each wolf said to be a spare
+_ECHO = 0.75  # naming the card that a seat has claimed
+_FRAME = 0.4  # saying that a seat has a wolf
+_WAKING = 0.2  # saying that it woke with a seat, where a villager could have
+_SPARE_WOLF = 0.8  # for each wolf said to be a spare
+_SPARE_POWER = 2.5  # for each spare that has something to report, since that discredits whoever holds it
 _DENY = 0.02  # naming a card that cannot be there if the others are right
 
 
@@ -37,7 +39,7 @@ def reports_of(role: int) -> int:
 
 
 @inlined
-def move_chance(mind: WaryMind, config: Config, role: int, kind: int) -> float:
+def move_chance(config: Config, role: int, kind: int) -> float:
     """The chance of any one night move that leads `role` to this kind of report."""
     if kind == moves.SAY_SPARES:
         return PREFERS_SPARES if has(roles.LOOKS_AT_SEAT, role) else 1.0
@@ -55,18 +57,23 @@ def _left(mind: WaryMind, role: int, taken: float) -> float:
     return float(max(mind.free[role] - taken, _DENY * 4))
 
 
+@inlined
+def _spare_weight(role: int) -> float:
+    return _SPARE_WOLF if kind_of(role) == WOLF else _SPARE_POWER if reports_of(role) else 1.0
+
+
 @rule
 def _card_weight(mind: WaryMind, cover: int, kind: int, seat: int, role: int, second: int) -> float:
     cards = max(mind.unnamed - 1, 2.0)
     if kind == moves.SAY_AWAKE:
-        return _FRAME
+        return _WAKING
     left, is_wolf = _left(mind, role, role == cover), kind_of(role) == WOLF
     if kind == moves.SAY_SPARES:
-        weight = left / cards * (_SPARE_WOLF if is_wolf else 1.0)
+        weight = left / cards * _spare_weight(role)
         if second == NONE:
             return weight
         left = _left(mind, second, (second == cover) + (second == role)) * (1 if second == role else 2)
-        return weight * left / (cards - 1) * (_SPARE_WOLF if kind_of(second) == WOLF else 1.0)
+        return weight * left / (cards - 1) * _spare_weight(second)
     if not left or (kind != moves.SAY_SAW and not has(roles.VILLAGE_SIDE, role)):  # that would be owning up
         return 0.0
     if kind == moves.SAY_TOOK_SPARE:
@@ -82,7 +89,7 @@ def _card_weight(mind: WaryMind, cover: int, kind: int, seat: int, role: int, se
 @inlined
 def report_weight(mind: WaryMind, config: Config, cover: int, kind: int, seat: int, role: int, second: int) -> float:
     """How well a report suits a liar that poses as `cover`."""
-    return move_chance(mind, config, cover, kind) * _card_weight(mind, cover, kind, seat, role, second)
+    return move_chance(config, cover, kind) * _card_weight(mind, cover, kind, seat, role, second)
 
 
 @inlined
@@ -121,7 +128,7 @@ def survey(mind: WaryMind, config: Config, speaker: int, covers: int, boldness: 
         cover = lowest(covers)
         covers &= covers - 1
         kinds, total = reports_of(cover) & mind.sayable, 0.0
-        appeal = mind.free[cover] if mind.free[cover] > 0 else _CONTEST * boldness
+        appeal = mind.free[cover] if mind.free[cover] > 0 else _CONTEST * boldness * mind.in_deck[cover]
         appeal *= (_POWER * boldness if kinds else 1.0) * (_CONFIRM if mind.named[speaker] == cover else 1.0)
         if not kinds:
             total = 0.0 if has(roles.WAKERS, cover) else 1.0  # only a liar could name that role

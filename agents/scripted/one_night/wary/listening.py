@@ -20,11 +20,16 @@ _SILENCE = 6.0  # ending with no story, or without the report that its role owes
 _DELAY = 2.0  # each turn on which it put that off
 _BROKEN = 30.0  # a story that has changed, or that nobody could truthfully tell
 _CONFESSION = 100.0
-_SEEKS_DEATH = 1.5  # and how many times as likely again the last two are from a seat that wants votes
+
+# And these, how many times as likely it is from a rogue as from a wolf. They are low, or a wolf could hide behind them.
+_ROGUE_CONFESSES = 1.5
+_ROGUE_BREAKS = 2.0
+_ROGUE_CLASHES = 2.0
+_ROGUE_FITS_IN = 0.7
 
 
 @inlined
-def owed_covers(mind: WaryMind, config: Config, story: Story) -> int:
+def owed_covers(mind: WaryMind, story: Story) -> int:
     """The roles for which this story would still lack a claim or a report."""
     if not story.could_be:
         return int(mind.covers)
@@ -44,11 +49,11 @@ def _chance_of_claim(
 ) -> float:
     """The chance that a liar would add this claim to its story."""
     story = mind.stories[speaker]
-    covers = owed_covers(mind, config, story)
+    covers = owed_covers(mind, story)
     if not covers or (story.could_be and kind == moves.SAY_ROLE):
         return 1.0
     survey(mind, config, speaker, covers, 1.0)
-    weight, total = 0.0, 1e-9
+    weight, total, fits = 0.0, 1e-9, False
     while covers:
         cover = lowest(covers)
         covers &= covers - 1
@@ -57,6 +62,11 @@ def _chance_of_claim(
             weight += mind.appeal[cover] * mind.reports[cover]
         elif has(reports_of(cover), kind):
             weight += mind.appeal[cover] * report_weight(mind, config, cover, kind, seat, role, second)
+        else:
+            continue
+        fits = fits or mind.free[cover] > 0
+    if not fits or (seat != NONE and mind.named[seat] not in (NONE, role) and kind_of(role) != WOLF):
+        mind.conduct[speaker].clashed = True
     return min(weight / total + _ANY_LIE / (1 if kind == moves.SAY_ROLE else config.players), 1.0)
 
 
@@ -65,7 +75,7 @@ def _listen(mind: WaryMind, config: Config, speaker: int, kind: int, seat: int, 
     story, conduct = mind.stories[speaker], mind.conduct[speaker]
     story.turns += 1
     if kind == moves.PASS or kind > moves.SAY_AWAKE:
-        conduct.evasions += owed_covers(mind, config, story) != 0
+        conduct.evasions += owed_covers(mind, story) != 0
         if kind == moves.SAY_ACCUSE or kind == moves.SAY_VOTE:
             conduct.target = seat
         elif kind == moves.SAY_PEACE:
@@ -87,7 +97,7 @@ def _listen(mind: WaryMind, config: Config, speaker: int, kind: int, seat: int, 
 
 
 @rule
-def _chance_if_sincere(mind: WaryMind, config: Config, story: Story) -> float:
+def _chance_if_sincere(config: Config, story: Story) -> float:
     """The chance of its night move, as far as laying out the cards does not already count it."""
     role, chance = story.drew if story.drew != NONE else claimed_role(story), 1.0
     if role == NONE:
@@ -95,17 +105,17 @@ def _chance_if_sincere(mind: WaryMind, config: Config, story: Story) -> float:
     if story.drew != NONE:  # what it saw afterwards is not checked, so it tells neither way
         return 2.0 * (0.1 if story.saw_seat != NONE or story.spare != NONE or story.took_seat != NONE else 1.0)
     if story.saw_seat != NONE:
-        chance *= 2 * move_chance(mind, config, role, moves.SAY_SAW)
+        chance *= 2 * move_chance(config, role, moves.SAY_SAW)
     if story.spare != NONE:
-        chance *= 2 * move_chance(mind, config, role, moves.SAY_SPARES)
+        chance *= 2 * move_chance(config, role, moves.SAY_SPARES)
         if story.second_spare not in (NONE, story.spare) and WOLF not in (
             kind_of(story.spare),
             kind_of(story.second_spare),
         ):
             chance *= 2  # they could lie either way round
     if story.took_seat != NONE:
-        chance *= move_chance(mind, config, role, moves.SAY_TOOK)
-    return chance * (move_chance(mind, config, role, moves.SAY_AWAKE) if story.awake else 1.0)
+        chance *= move_chance(config, role, moves.SAY_TOOK)
+    return chance * (0.7 if story.awake else 1.0)  # it may have had two seats to name
 
 
 @rule
@@ -113,21 +123,24 @@ def _judge(mind: WaryMind, config: Config, seat: int) -> None:
     """Set `if_lying` and its fellows, each as a multiple of the chance from a sincere seat."""
     story, conduct = mind.stories[seat], mind.conduct[seat]
     claims_waking = story.role != NONE and has(roles.WAKERS & ~roles.WOLVES, story.role)  # its holder may not
-    showy, conduct.if_owning_up = 1.0, 0.0
+    showy, conduct.if_owning_up = _ROGUE_CLASHES if conduct.clashed else _ROGUE_FITS_IN, 0.0
     if conduct.confessed:
-        odds, showy, conduct.if_owning_up = _CONFESSION, _SEEKS_DEATH, _CONFESSION
+        odds, showy, conduct.if_owning_up = _CONFESSION, _ROGUE_CONFESSES, _CONFESSION
         if story.could_be & roles.SWAPS_WITH_SEAT and not story.could_be & ~roles.SWAPS_WITH_SEAT:
             conduct.if_owning_up *= 20 if story.took_seat != NONE else 1  # it has changed sides, and has no secret
     elif story.inconsistent or claims_waking:
-        odds, showy = _BROKEN, _SEEKS_DEATH
+        odds, showy = _BROKEN, _ROGUE_BREAKS
         story.could_be = story.awake = 0
         story.saw_seat = story.took_seat = story.drew = story.spare = story.second_spare = NONE
         story.inconsistent = True
     else:
-        odds = conduct.chance / _chance_if_sincere(mind, config, story) * _DELAY ** min(conduct.evasions, 2)
-        if conduct.evasions and owed_covers(mind, config, story):
+        draws = roles.SWAPS_WITH_SPARE & roles.MUST_ACT
+        if story.drew == NONE and story.could_be & roles.VILLAGE_SIDE & ~draws:
+            story.could_be &= ~draws  # it would have said what it drew
+        odds = conduct.chance / _chance_if_sincere(config, story) * _DELAY ** min(conduct.evasions, 2)
+        if conduct.evasions and owed_covers(mind, story):
             odds *= _SILENCE
-        elif not mind.laps_left and story.could_be and owed_covers(mind, config, story):
+        elif not mind.laps_left and story.could_be and owed_covers(mind, story):
             odds *= _DELAY
         if has_reported(story):
             odds /= mind.style.trust
@@ -148,7 +161,7 @@ def read_talk(mind: WaryMind, config: Config, observation: Observation) -> None:
         clear(mind.stories[seat])
         conduct = mind.conduct[seat]
         conduct.chance, conduct.target = 1.0, NONE
-        conduct.evasions = conduct.confessed = conduct.guessed = 0
+        conduct.evasions = conduct.confessed = conduct.guessed = conduct.clashed = 0
     for lap in range(config.laps):
         for place in range(players):
             speaker = seat_at(place, players - mind.place, players)

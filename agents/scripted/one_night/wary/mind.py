@@ -18,6 +18,7 @@ class Conduct(Struct):
     evasions: int  # turns on which it owed a story or a report, and gave none
     confessed: Flag  # to having been dealt a wolf
     guessed: Flag  # it named the card of a seat that had yet to claim one
+    clashed: Flag  # it made a claim that goes against an earlier speaker's
     target: int  # the seat that it last accused or promised to vote for
     doubt: float  # what a contradiction in its story costs a hypothesis in which it is sincere
     if_owning_up: float  # like `Story.if_lying`, for a dealt wolf that tells the truth

@@ -46,14 +46,15 @@ def _vote(mind: WaryMind, config: Config, legal: Array, weights: Array) -> None:
         weights[first + promise - 1] = 1.0
         return
     aim = infer_aim(mind, config)
-    if aim != OWN_DEATH and legal[first] and expects_peace(mind, config, mind.private):
+    if aim != OWN_DEATH and legal[first] and expects_peace(config, mind.private):
         weights[first] = 1.0
         return
-    infer(mind, config, mind.public, PUBLIC)
+    if aim != VILLAGE:
+        infer(mind, config, mind.public, PUBLIC)
     for action in actions_of(config, moves.VOTE):
         seat = config.target[action]
         if aim == VILLAGE:
-            weights[action] = village_score(mind, config, mind.private, seat, mind.public.wolf[seat])
+            weights[action] = village_score(mind, config, mind.private, seat)
         elif aim == WOLVES:  # the place at the table breaks a tie in the same way for each wolf
             weights[action] = wolf_score(mind, config, seat) + 0.03 * seat_at(mind.place, seat, config.players)
         else:  # a wasted ballot cannot outnumber those against the tanner itself

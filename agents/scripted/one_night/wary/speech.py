@@ -21,7 +21,6 @@ _TEMPERATURE = 0.04  # the difference in score at which one target is e times as
 _LOYALTY = 0.4  # what a liar takes off the score of a seat that it believes to be a wolf
 _RECKLESS = 3.0  # the boldness of a liar that need not fear the vote
 _INSIDE = 3.0  # how much it prefers a lie that what it saw at night makes safe
-_SLIP = 0.3  # the weight, beside 1 for an opinion, of each role to which the tanner might change its story
 _SURELY_ROBBED = 0.2  # it owns up only when the chance that it still holds its wolf is below this
 
 
@@ -65,7 +64,7 @@ def _prudence(mind: WaryMind, kind: int, seat: int, role: int, second: int) -> f
 @rule
 def _tell_lie(mind: WaryMind, config: Config, legal: Array, weights: Array) -> bool:
     """Begin or finish its cover story. Returns whether it has such a thing to say."""
-    covers, opening, total = owed_covers(mind, config, mind.stories[0]), not mind.stories[0].could_be, 0.0
+    covers, opening, total = owed_covers(mind, mind.stories[0]), not mind.stories[0].could_be, 0.0
     if not covers or config.honest:
         return False
     reckless = not has(roles.WOLVES, mind.own_card)
@@ -74,8 +73,8 @@ def _tell_lie(mind: WaryMind, config: Config, legal: Array, weights: Array) -> b
         cover = lowest(covers)
         covers &= covers - 1
         appeal, kinds = mind.appeal[cover], reports_of(cover) & mind.sayable
-        if cover in (mind.truth.spare, mind.truth.second_spare, mind.truth.role) and not reckless:
-            appeal *= _INSIDE if cover != mind.truth.role else 1.0  # nobody can contest it
+        if cover in (mind.truth.spare, mind.truth.second_spare) and not reckless:
+            appeal *= _INSIDE  # nobody can contest it
         role_first = mind.style.role_first != 0 and mind.laps_left > 1 and not has(roles.WAKERS, cover)
         if opening and (role_first or not kinds):
             claim(config, cover, appeal * mind.reports[cover], weights)
@@ -110,7 +109,7 @@ def _evidence(story: Story, config: Config, woke: bool) -> tuple[int, int]:
 def _give_opinion(mind: WaryMind, config: Config, belief: Belief, lying: bool, legal: Array, weights: Array) -> None:
     told, sincere = mind.stories[0], aim_by_card(mind) == VILLAGE
     wolves, others = _evidence(mind.truth if sincere else told, config, mind.woke != 0 if sincere else told.awake != 0)
-    if expects_peace(mind, config, belief) and not wolves:
+    if expects_peace(config, belief) and not wolves:
         weights[config.first[moves.SAY_PEACE]] = 1.0
         return
     if told.promise != NONE:
@@ -118,7 +117,7 @@ def _give_opinion(mind: WaryMind, config: Config, belief: Belief, lying: bool, l
     first, stop = config.first[moves.SAY_ACCUSE], config.first[moves.SAY_ACCUSE + 1]
     for action in range(first, stop):
         seat = config.target[action]
-        weights[action] = village_score(mind, config, belief, seat, 0.0)
+        weights[action] = village_score(mind, config, belief, seat)
         weights[action] -= _LOYALTY * mind.private.wolf[seat] if lying else 0.0
     softmax(weights, mind.everything, first, stop, _TEMPERATURE)
     for action in range(first, stop):
@@ -126,7 +125,7 @@ def _give_opinion(mind: WaryMind, config: Config, belief: Belief, lying: bool, l
         repeats = mind.conduct[0].target == seat
         if repeats or has(others, seat) or not legal[action]:
             weights[action] = 0.0
-            # A promise binds it, so it makes one only when no more talk can change its mind.
+            # A promise binds it, so it makes one only on its last turn.
             weights[action - first + config.first[moves.SAY_VOTE] if mind.laps_left == 1 else moves.PASS_ACTION] += (
                 share
             )
@@ -142,7 +141,7 @@ def _is_said_to_be_robbed(mind: WaryMind, config: Config) -> bool:
 
 @rule
 def speak(mind: WaryMind, config: Config, legal: Array, weights: Array) -> None:
-    sincere, told = aim_by_card(mind) == VILLAGE, mind.stories[0]
+    sincere = aim_by_card(mind) == VILLAGE
     if sincere and _tell_truth(mind, config, weights):
         return
     exposed = has(roles.WOLVES, mind.own_card) and _is_said_to_be_robbed(mind, config)
@@ -162,6 +161,3 @@ def speak(mind: WaryMind, config: Config, legal: Array, weights: Array) -> None:
         return
     infer(mind, config, mind.public, POSING)
     _give_opinion(mind, config, mind.public, aim != OWN_DEATH, legal, weights)
-    if aim == OWN_DEATH and not sincere and not told.inconsistent:  # a changed story draws votes
-        for action in actions_of(config, moves.SAY_ROLE):
-            weights[action] += _SLIP * has(mind.covers & ~told.could_be, config.subject[action])
