@@ -94,6 +94,7 @@ class UpdateConfig(NamedTuple):
     lie_fine: float = 0.0
     tell_fine: float = 0.0
     blur: float = 0.05
+    all_ballots: float = 0.0
 
 
 _WEIGHTS = [name for name in UpdateConfig._fields if name not in ("seats", "others", "teacher")]

@@ -15,8 +15,10 @@ from hiddenroles.envs.core.events import LIE
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.layout import STATE
 from hiddenroles.envs.core.result import read_result
+from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.evaluation.sides import believed_sides
+from hiddenroles.training.algorithm.ballots import ballot_rewards, first_ballot
 from hiddenroles.training.algorithm.tells import tell_costs
 from hiddenroles.training.recipes import UpdateConfig
 from hiddenroles.training.settings import Shaping
@@ -38,6 +40,7 @@ class Rollout(NamedTuple):
     sincere: Array  # whether the seat believes that it is on the side that needs no lies
     teacher: Array | None = None  # its probabilities, where they are needed
     tell_costs: Array | None = None  # [decision, action], if they are fined
+    ballot_gains: Array | None = None  # [decision, action] a ballot's reward over the policy's mean; 0 for other moves
 
     def episodes(self) -> list[dict[str, float]]:
         """Each trajectory's reward and length, as SB3's `Monitor` gives them."""
@@ -55,20 +58,23 @@ class Rollout(NamedTuple):
 
 
 class _Learner(Seated):
-    def __init__(self, policy: NeuralPolicy, keeps_probabilities: bool) -> None:
+    def __init__(self, policy: NeuralPolicy, config: UpdateConfig) -> None:
         super().__init__(policy, policy.game)
-        self._keeps_probabilities = keeps_probabilities
+        self._ballot = first_ballot(policy.game) if config.all_ballots else NONE
         self.decisions: list[tuple[Array, ...]] = []
+        self.voting: list[tuple[Array, Array]] = []  # the numbers of its decisions that were ballots, and their states
+        self._count = 0
 
     def _decided(
         self, tables: Tables, rows: Array, observation: Array, legal: Array, probabilities: Array, actions: Array
     ) -> None:
-        seats = tables.seats[rows]
+        seats, said = tables.seats[rows], tables.games["statements"][rows]
         state, chance = tables.features(rows, seats, STATE), probabilities[np.arange(len(rows)), actions]
-        statements_before = tables.games["statements"][rows]
-        self.decisions.append((rows, seats, statements_before, observation, state, legal, actions, np.log(chance)))
-        if self._keeps_probabilities:
-            self.decisions[-1] += (probabilities.astype(np.float32),)
+        chances = probabilities.astype(np.float32)
+        self.decisions.append((rows, seats, said, observation, state, legal, actions, np.log(chance), chances))
+        if self._ballot != NONE and len(votes := np.flatnonzero(legal[:, self._ballot])):
+            self.voting.append((self._count + votes, tables.games.view(f"V{tables.games.itemsize}")[rows[votes]]))
+        self._count += len(rows)
 
 
 def _lied(tables: Tables, rows: Array, seats: Array, statements_before: Array, actions: Array) -> Array:
@@ -113,20 +119,30 @@ def collect_rollout(
     numbers: Array,
     shape_rewards: Shaping | None = None,
 ) -> Rollout:
-    seated = _Learner(learner, bool(config.tell_fine))
+    seated = _Learner(learner, config)
     tables = play_games(game, [seated, *others], seed, numbers, config.seats, _TABLES_AT_ONCE)
 
     columns = list(zip(*seated.decisions, strict=True))
     trajectory = np.concatenate(columns[0]) * game.players + np.concatenate(columns[1])
     order = np.argsort(trajectory, kind="stable")
-    places = np.split(np.argsort(order), np.cumsum([len(piece) for piece in columns[0][:-1]], dtype=int))
+    place = np.argsort(order)
+    places = np.split(place, np.cumsum([len(piece) for piece in columns[0][:-1]], dtype=int))
     ordered = (_gathered(column, places, len(order)) for column in columns)
-    rows, seats, statements_before, observation, state, legal, actions, log_probability, *probabilities = ordered
+    rows, seats, statements_before, observation, state, legal, actions, log_probability, probabilities = ordered
     last = np.append(np.diff(trajectory[order]) != 0, True)
     reward = np.where(last, _final_rewards(tables, shape_rewards)[rows, seats], 0).astype(np.float32)
     sincere = believed_sides(game, tables.games)[rows, seats] == 0
     reward -= config.lie_fine * (sincere & _lied(tables, rows, seats, statements_before, actions))
     rollout = Rollout(observation, state, legal, actions, log_probability.astype(np.float32), reward, last, sincere)
+    if seated.voting:
+        numbers, states = map(np.concatenate, zip(*seated.voting, strict=True))
+        votes, gains = place[numbers], np.zeros(legal.shape, np.float32)
+        ballots = tables.games["ballot"][rows[votes]]
+        earned = ballot_rewards(Seated(learner, game), game, states.view(game.rules.state), legal[votes], ballots)
+        expected = (earned * probabilities[votes]).sum(axis=1)
+        gains[votes] = (earned - expected[:, None]) * legal[votes]
+        reward[votes] -= gains[votes, actions[votes]]  # the luck of its own draw is only noise to earlier decisions
+        rollout = rollout._replace(ballot_gains=gains)
     if config.tell_fine:
-        return rollout._replace(tell_costs=tell_costs(game.action_names, probabilities[0], legal, sincere, last))
+        return rollout._replace(tell_costs=tell_costs(game.action_names, probabilities, legal, sincere, last))
     return rollout
