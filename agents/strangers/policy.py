@@ -5,6 +5,7 @@ Their arrays keep the batch's rows on the LAST axis, where NumPy is quickest. Se
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,8 @@ from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.layout import Layout
 
-_ROWS_AT_ONCE = 2048  # keeps the work in the processor's cache
+_ROWS_AT_ONCE = 1024  # keeps the work in the processor's cache
+_TINY = 1e-300
 
 
 class Features:
@@ -49,11 +51,16 @@ def favour(points: Array, among: Array) -> Array:
 
 def normalised(weights: Array) -> Array:
     """[choice, row] scaled to total 1 in each row that has any weight."""
-    shares: Array = weights / np.maximum(weights.sum(axis=0), 1e-300)
+    shares: Array = weights / np.maximum(weights.sum(axis=0), _TINY)
     return shares
 
 
-Decision = Callable[[Features], Array]  # gives weights [action, row], or [action, 1] if they are the same for all
+class Choice(NamedTuple):
+    actions: Array  # [move] each at most once
+    weights: Array  # [move, row], or [move, 1] if they are the same for all
+
+
+Decision = Callable[[Features], Choice]
 
 
 class Stranger:
@@ -71,17 +78,17 @@ class Stranger:
 
     def __call__(self, observation: Array, action_mask: Array) -> Array:
         seen, legal = policy_inputs(self._game, observation, action_mask)
-        layout, weights = self._game.layout, np.empty(legal.shape)
+        layout, probabilities = self._game.layout, np.zeros(legal.shape)
         asked = self._by_phase[seen[:, layout.slices["phase"]].argmax(axis=1)]
         for number in np.bincount(asked).nonzero()[0]:
             (rows,) = (asked == number).nonzero()
             for start in range(0, len(rows), _ROWS_AT_ONCE):
                 some = rows[start : start + _ROWS_AT_ONCE]
-                weights[some] = self._decisions[number](Features(layout, self._columns, seen[some])).T
-        weights *= legal
-        totals = weights.sum(axis=1, keepdims=True)
-        if not totals.all():
-            weights += legal * (totals == 0)
-            totals = weights.sum(axis=1, keepdims=True)
-        weights /= totals
-        return weights
+                actions, weights = self._decisions[number](Features(layout, self._columns, seen[some]))
+                cells = some[:, None] * legal.shape[1] + actions
+                weights = legal.take(cells) * np.ascontiguousarray(weights.T)
+                totals = weights.sum(axis=1, keepdims=True)
+                probabilities.ravel()[cells] = weights / np.maximum(totals, _TINY)
+                if len(stuck := some[totals[:, 0] == 0]):
+                    probabilities[stuck] = legal[stuck] / legal[stuck].sum(axis=1, keepdims=True)
+        return probabilities

@@ -1,40 +1,59 @@
-"""Mastermind's moves and cards by name, and a sheet of weights for them."""
+"""Mastermind's moves and cards by name."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
+from hiddenroles.agents.strangers.policy import Choice
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.mastermind.config import weapons_of
 
 PLANS = ("barricade", "search", "execute")
 
+Weights = Mapping[str, float | Array]
+
+
+class _Sheet(NamedTuple):
+    lines: list[slice]  # [name] its moves
+    kept: Array  # the lines whose moves exist
+    actions: Array  # and their ids
+
 
 class Moves:
     def __init__(self, game: Game) -> None:
-        self.names = game.action_names
         self.weapons = weapons_of(game.options)
         cards = list(game.layout.axes["card"])
         self.weapon_cards = [cards.index(name) for name in self.weapons]
         breakers = ["break_obstacle", *(name for name, weapon in self.weapons.items() if weapon.breaks)]
         self.breaker_cards = [cards.index(name) for name in breakers]
-        self._players = game.players
-        self._ids: dict[str, int | Array] = {name: action for action, name in enumerate(self.names)}
+        seats = [f"+{seat}" for seat in range(game.players)]
+        self._blanks = {"+K": seats, "PLAN": list(PLANS), "WEAPON": list(self.weapons)}
+        self._ids = {name: action for action, name in enumerate(game.action_names)}
+        self._sheets: dict[tuple[str, ...], _Sheet] = {}
 
-    def find(self, name: str) -> int | Array:
-        """A move's id. A name with `+K` gives one for each seat, and one with `PLAN` or `WEAPON` one for each of those.
+    def _sheet(self, names: tuple[str, ...]) -> _Sheet:
+        moves: list[str] = []
+        lines = []
+        for name in names:
+            filled = [
+                name.replace(blank, word) for blank, words in self._blanks.items() if blank in name for word in words
+            ]
+            lines.append(slice(len(moves), len(moves) + (len(filled) or 1)))
+            moves += filled or [name]
+        kept = [line for line, move in enumerate(moves) if move in self._ids]
+        return _Sheet(lines, np.array(kept, int), np.array([self._ids[moves[line]] for line in kept], int))
 
-        A move that these options lack has the id after the last.
+    def weigh(self, rows: int, weights: Weights) -> Choice:
+        """A name with `+K` stands for a move at each seat, and one with `PLAN` or `WEAPON` for one with each of those.
+
+        Moves that these options lack are left out.
         """
-        if name not in self._ids:
-            seats = [f"+{seat}" for seat in range(self._players)]
-            blanks = {"+K": seats, "PLAN": PLANS, "WEAPON": list(self.weapons)}
-            every = [name.replace(blank, word) for blank, words in blanks.items() if blank in name for word in words]
-            self._ids[name] = np.array([self.find(one) for one in every]) if every else len(self.names)
-        return self._ids[name]
-
-    def weigh(self, rows: int, weights: dict[str, float | Array]) -> Array:
-        """[action, row] from weights by name. Other moves get none."""
-        sheet = np.zeros((len(self.names) + 1, rows))
-        for name, weight in weights.items():
-            sheet[self.find(name)] = weight
-        return sheet[:-1]
+        if (names := tuple(weights)) not in self._sheets:
+            self._sheets[names] = self._sheet(names)
+        lines, kept, actions = self._sheets[names]
+        values = np.empty((lines[-1].stop, rows))
+        for line, weight in zip(lines, weights.values(), strict=True):
+            values[line] = weight
+        return Choice(actions, values[kept])

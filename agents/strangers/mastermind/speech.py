@@ -3,12 +3,12 @@
 import numpy as np
 
 from hiddenroles.agents.strangers.mastermind.aims import Aims
-from hiddenroles.agents.strangers.mastermind.moves import Moves
-from hiddenroles.agents.strangers.policy import normalised
+from hiddenroles.agents.strangers.mastermind.moves import Moves, Weights
+from hiddenroles.agents.strangers.policy import Choice, normalised
 from hiddenroles.common.arrays import Array
 
 
-def _reports(aims: Aims) -> dict[str, float | Array]:
+def _reports(aims: Aims) -> Weights:
     """Its findings that it has not yet told, or a deceiver's inventions."""
     mind, learned, sincere, others = aims.mind, aims.learned, aims.sincere, aims.companions
     untold = {claim: aims.claim[claim][0] == 0 for claim in ("guilty", "clear", "dead", "accuse")}
@@ -29,7 +29,7 @@ def _reports(aims: Aims) -> dict[str, float | Array]:
     }
 
 
-def _opinions(aims: Aims) -> dict[str, float | Array]:
+def _opinions(aims: Aims) -> Weights:
     says, mine = aims.mind.says, {claim: aims.claim[claim][0] for claim in ("accuse", "vouch", "clear", "guilty")}
     before_vote = 1 + 5 * aims.number("phase debate")
     doubted = ~(aims.sincere & aims.learned["clear"] & ~aims.guilty) & (mine["clear"] == 0)
@@ -40,7 +40,7 @@ def _opinions(aims: Aims) -> dict[str, float | Array]:
     }
 
 
-def _plans_and_boasts(aims: Aims, moves: Moves) -> dict[str, float | Array]:
+def _plans_and_boasts(aims: Aims, moves: Moves) -> Weights:
     says, lies, deceives = aims.mind.says, aims.mind.lies, ~aims.sincere
     plans = says["plan"] * aims.intention
     plans[0] += lies["lure"] * (deceives & (aims.number("hand +0 close_door") > 0))
@@ -54,5 +54,5 @@ def _plans_and_boasts(aims: Aims, moves: Moves) -> dict[str, float | Array]:
     return weights
 
 
-def speak(aims: Aims, moves: Moves) -> Array:
-    return moves.weigh(aims.rows, {"pass": 1} | _reports(aims) | _opinions(aims) | _plans_and_boasts(aims, moves))
+def speak(aims: Aims, moves: Moves) -> Choice:
+    return moves.weigh(aims.rows, {"pass": 1, **_reports(aims), **_opinions(aims), **_plans_and_boasts(aims, moves)})

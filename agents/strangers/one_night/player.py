@@ -8,7 +8,7 @@ import numpy as np
 from hiddenroles.agents.strangers.one_night.deck import REPORTS, Deck, Statement
 from hiddenroles.agents.strangers.one_night.minds import Mind
 from hiddenroles.agents.strangers.one_night.table import Night, Table
-from hiddenroles.agents.strangers.policy import Features, Stranger, favour, normalised
+from hiddenroles.agents.strangers.policy import Choice, Features, Stranger, favour, normalised
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.game import Game
 
@@ -40,11 +40,13 @@ class OneNightStranger(Stranger):
         self._mind, self._deck, self._night = mind, Deck(game), Night(game.layout, game.players)
         self._ids = {name: action for action, name in enumerate(game.action_names)}
         self._nothing = len(self._ids)  # one more action, for weight that has no move under these options
+        self._actions = np.arange(self._nothing)
         self._others = np.arange(game.players)[:, None] > 0
         self._at_seats = {
             verb: np.array([self._id(f"{verb} +{seat}") for seat in range(game.players)])
             for verb in ("say accuse", "say vouch", "say vote", "vote", "shoot")
         }
+        self._ballots = np.intersect1d(self._actions, [self._at_seats["vote"], self._at_seats["shoot"]])
         self._night_weights = np.array([[self._night_weight(name)] for name in game.action_names])
         self._list_true_stories(game)
         self._list_lies()
@@ -104,8 +106,8 @@ class OneNightStranger(Stranger):
         self._frames = np.array([[name == "frame"] for name in covers])
         self._lie_meaning = type(deck.of_move)(*(field[self._lies, None] for field in deck.of_move))
 
-    def _act_at_night(self, features: Features) -> Array:
-        return self._night_weights
+    def _act_at_night(self, features: Features) -> Choice:
+        return Choice(self._actions, self._night_weights)
 
     def _take_aim(self, table: Table) -> tuple[Array, Array]:
         """Its shares of the vote [seat, row], and whether it goes for peace instead [row]."""
@@ -117,7 +119,7 @@ class OneNightStranger(Stranger):
         objects = np.where(table.sincere, table.wolf.any(axis=0), table.wolf[1] | (table.card & deck.tanners != 0))
         return aim, (peace | table.no_wolf_seated) & ~objects
 
-    def _vote(self, features: Features) -> Array:
+    def _vote(self, features: Features) -> Choice:
         table = Table(self._deck, self._night, features)
         aim, peace = self._take_aim(table)
         weights = np.zeros((self._nothing + 1, features.rows))
@@ -125,9 +127,9 @@ class OneNightStranger(Stranger):
         ballot = np.where(peace, np.arange(self._deck.players)[:, None] == 1, aim)
         promised = table.promised[0]
         weights[self._at_seats["vote"]] = np.where(table.sincere & promised.any(axis=0), promised, ballot)
-        return weights[:-1]
+        return Choice(self._ballots, weights[self._ballots])
 
-    def _talk(self, features: Features) -> Array:
+    def _talk(self, features: Features) -> Choice:
         mind, table = self._mind, Table(self._deck, self._night, features)
         aim, peace = self._take_aim(table)
         last_lap = features.block("lap")[-1]
@@ -143,7 +145,7 @@ class OneNightStranger(Stranger):
 
         self._add_truth(table, last_lap, weights)
         weights[self._lies] += self._false_story(table, aim) * ~table.sincere
-        return weights[:-1]
+        return Choice(self._actions, weights[:-1])
 
     def _add_truth(self, table: Table, last_lap: Array, weights: Array) -> None:
         mind, rows = self._mind, np.arange(len(last_lap))
