@@ -1,4 +1,4 @@
-"""Mastermind's strangers. `table` reads the observations, `minds` judges, and `player` and `speech` move."""
+"""Mastermind's strangers. `table` reads, `minds` judges, `aims` takes sides, and `player` and `speech` move."""
 
 import functools
 

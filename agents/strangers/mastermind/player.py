@@ -19,11 +19,9 @@ class MastermindStranger(Stranger):
     def __init__(self, game: Game, mind: Mind) -> None:
         decisions: dict[Decision, list[str]] = {
             self._talk: ["discuss", "debate", "strike_debate", "obstacle_debate"],
-            self._act: ["act"],
             self._lay_instant: ["instant"],
             self._lay_card: ["card"],
-            self._decide_execution: ["consent", "vote"],
-            self._decide_blow: ["offer", "strike_vote", "mercy"],
+            self._deliberate: ["act", "consent", "vote", "offer", "strike_vote", "mercy"],
             self._summon: ["summon"],
         }
         super().__init__(game, decisions, self._react)
@@ -60,16 +58,36 @@ class MastermindStranger(Stranger):
     def _talk(self, features: Features) -> Choice:
         return speak(Aims(features, self._mind), self._moves)
 
-    def _act(self, features: Features) -> Choice:
-        """It keeps its word, unless that was a lure."""
+    def _deliberate(self, features: Features) -> Choice:
+        """These phases share most of their work, and each has moves of its own."""
         aims = Aims(features, self._mind)
+        return self._moves.weigh(aims.rows, {**self._plan(aims), **self._execution(aims), **self._blow(aims)})
+
+    def _plan(self, aims: Aims) -> Weights:
+        """It keeps its word, unless that was a lure."""
         promised = np.array([aims.plan["barricade"][0], aims.plan["search"][0], aims.plan["execute"][0]])
         weights = np.where(promised.any(axis=0), promised, aims.intention)
         if self._mind.lies["lure"]:
             traps = ~aims.sincere & (aims.number("hand +0 close_door") > 0)
             weights[1] += traps * weights[0]
             weights[0] *= ~traps
-        return self._moves.weigh(aims.rows, {"act PLAN": weights})
+        return {"act PLAN": weights}
+
+    def _execution(self, aims: Aims) -> Weights:
+        agrees = np.where(aims.wants_execution | aims.action["execute"][0], 1, self._mind.follows * aims.may_execute)
+        return {"consent yes": agrees, "consent no": 1 - agrees, "vote +K": aims.target}
+
+    def _blow(self, aims: Aims) -> Weights:
+        """Its strongest weapon, and the strongest offer. It never offers a joker."""
+        spares, offers = aims.spares_victim, aims.features.block("offer")
+        held = aims.hand[self._moves.weapon_cards] & (self._attack > 0)
+        return {
+            "offer WEAPON": (1 - spares) * favour(16 * self._attack, held),
+            "strike +K": (1 - spares) * favour(16 * offers.astype(np.int16), offers > 0),
+            "bind": spares,
+            "play mercy": spares,
+            "pass": np.where(aims.number("phase mercy"), 1 - spares, spares),
+        }
 
     def _lay_instant(self, features: Features) -> Choice:
         """It draws what it can, unless it hopes for an execution, which would throw the card away."""
@@ -109,25 +127,6 @@ class MastermindStranger(Stranger):
             "play close_door": mind.doors * (deceives & trapped),
             "play reshuffle": 0.1 * deceives,
             "play bluff": mind.bluff + _DECEIVER_BLUFFS * deceives,
-        }
-        return self._moves.weigh(aims.rows, weights)
-
-    def _decide_execution(self, features: Features) -> Choice:
-        aims = Aims(features, self._mind)
-        agrees = np.where(aims.wants_execution | aims.action["execute"][0], 1, self._mind.follows * aims.may_execute)
-        return self._moves.weigh(aims.rows, {"consent yes": agrees, "consent no": 1 - agrees, "vote +K": aims.target})
-
-    def _decide_blow(self, features: Features) -> Choice:
-        """Its strongest weapon, and the strongest offer. It never offers a joker."""
-        aims = Aims(features, self._mind)
-        spares, offers = aims.spares_victim, features.block("offer")
-        held = aims.hand[self._moves.weapon_cards] & (self._attack > 0)
-        weights: Weights = {
-            "offer WEAPON": (1 - spares) * favour(16 * self._attack, held),
-            "strike +K": (1 - spares) * favour(16 * offers.astype(np.int16), offers > 0),
-            "bind": spares,
-            "play mercy": spares,
-            "pass": np.where(aims.number("phase mercy"), 1 - spares, spares),
         }
         return self._moves.weigh(aims.rows, weights)
 

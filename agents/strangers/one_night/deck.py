@@ -8,10 +8,9 @@ import numpy as np
 
 from hiddenroles.envs.core.game import Game
 
-# The reports that each dealt role could make. A role that is not listed might make any, and might move cards.
+# The reports that each dealt role could make, its usual one first. One not listed might make any, and move cards.
 REPORTS = {
-    **dict.fromkeys(("villager", "tanner", "hunter", "madman", "gj_hunter"), ""),
-    **dict.fromkeys(("mason", "insomniac", "troublemaker", "drunk"), ""),
+    **dict.fromkeys(("villager", "tanner", "hunter", "madman", "gj_hunter", "drunk"), ""),
     **dict.fromkeys(("cia", "minion"), "awake"),
     **dict.fromkeys(("thief", "robber"), "took"),
     "seer": "saw spares",
@@ -22,10 +21,14 @@ REPORTS = {
     "tengu": "awake saw spares",
     "nurarihyon": "awake took",
     "zombie": "took_spare saw spares took",
+    "mason": "partner",
+    "troublemaker": "switched",
+    "insomniac": "became",
 }
 MOVES_CARDS = ("thief", "robber", "vampire", "nurarihyon", "zombie", "troublemaker", "drunk")
 NIGHT_REPORTS = ("saw", "spares", "took", "took_spare")
-KINDS = ("unknown", "pass", "role", *NIGHT_REPORTS, "awake", "accuse", "vouch", "vote", "peace")
+TELLS_ROLE = (*NIGHT_REPORTS, "awake", "partner", "switched", "became")
+KINDS = ("unknown", "pass", "role", *TELLS_ROLE, "accuse", "vouch", "vote", "peace")
 
 T = TypeVar("T")
 
@@ -70,7 +73,7 @@ class Deck:
         options, axes = game.options, game.layout.axes
         cards = options["deck"] or options["fixed_deal"]
         self.players, self.roles = game.players, list(axes["role"])
-        self.bits = (1 << np.arange(len(self.roles), dtype=np.int32))[:, None]  # [role, 1]
+        self.bits = (1 << np.arange(len(self.roles), dtype=np.int16))[:, None]  # [role, 1]
         self.copies = np.array([cards.count(role) for role in self.roles], np.int8)[:, None]  # [role, 1]
         self.anyone = self.group(self.roles)
         self.wolves = self.group(game.parts.hunt.roles if game.parts.hunt else ())
@@ -83,12 +86,12 @@ class Deck:
         self._spares = len(cards) - game.players
 
         self.moves = [parse(move) for move in game.action_names]
-        self.of_move = Meaning(*np.array([self._meaning(move.kind, move.cards) for move in self.moves], np.int32).T)
+        self.of_move = Meaning(*np.array([self._meaning(move.kind, move.cards) for move in self.moves], np.int16).T)
 
         # The features of a statement, times `codes`, add up to its column in `by_code`.
         slots: list[tuple[str, ...]] = [(), *((role,) for role in self.roles)]
         every = itertools.product(KINDS, slots, slots)
-        self.by_code = np.array([self._meaning(kind, one + two) for kind, one, two in every], np.int32).T.copy()
+        self.by_code = np.array([self._meaning(kind, one + two) for kind, one, two in every], np.int16).T.copy()
         codes = {kind: number * len(slots) ** 2 for number, kind in enumerate(KINDS)}
         for number, role in enumerate(self.roles, 1):
             codes |= {f"role {role}": number * len(slots), f"second {role}": number}
@@ -102,13 +105,13 @@ class Deck:
         return bool(self.group([role]) & self.wolves)
 
     def _speakers(self, kind: str) -> list[str]:
-        """The roles that could make such a report, the likeliest first: no wolf, and one with few other powers."""
-        able = [role for role in self.roles if kind in REPORTS.get(role, kind).split()]
-        return sorted(able, key=lambda role: (self.is_wolf(role), role not in REPORTS, len(REPORTS.get(role, ""))))
+        """The roles that could make such a report, the likeliest first."""
+        able = {role: kinds for role in self.roles if kind in (kinds := REPORTS.get(role, kind).split())}
+        return sorted(able, key=lambda role: (self.is_wolf(role), role not in REPORTS, able[role].index(kind)))
 
     def _meaning(self, kind: str, cards: tuple[str, ...]) -> Meaning[int]:
         named, wolves = self.group(cards), sum(map(self.is_wolf, cards))
-        speakers = list(cards) if kind == "role" else self._speakers(kind) if kind in (*NIGHT_REPORTS, "awake") else []
+        speakers = list(cards) if kind == "role" else self._speakers(kind) if kind in TELLS_ROLE else []
         spare_wolves = wolves if kind == "spares" else 0
         return Meaning(
             finds_wolf=kind == "awake" or (kind == "saw" and wolves > 0),
@@ -117,7 +120,7 @@ class Deck:
             vouches=kind == "vouch",
             promises=kind == "vote",
             passes=kind == "pass",
-            confesses=kind == "awake" or (kind in ("role", "took", "took_spare") and wolves > 0),
+            confesses=kind == "awake" or (kind in ("role", "took", "took_spare", "became") and wolves > 0),
             calls_peace=kind == "peace",
             empties_table=0 < spare_wolves == self.wolf_cards,
             reports=kind in NIGHT_REPORTS,

@@ -14,6 +14,12 @@ class Verdict(NamedTuple):
     peace: Array  # [row] whether the talk has persuaded it that no wolf is seated
 
 
+def _courts_the_vote(table: Table) -> Array:
+    """[seat, row] A wolf keeps to one story, so a seat that tells two is taken for the tanner, if the deck has one."""
+    courts: Array = table.changed_story & bool(table.deck.tanners)
+    return courts
+
+
 def naive(table: Table) -> Verdict:
     """Every word is true, and nothing is checked against anything else."""
     ever = table.ever
@@ -27,14 +33,13 @@ def naive(table: Table) -> Verdict:
 def suspicious(table: Table) -> Verdict:
     """Looks for the flaw in each story, and listens only to seats whose story has none."""
     ever = table.ever
-    confession = 16 if table.deck.tanners else 48  # a tanner would confess too
-    flaws = confession * ever.confesses + 40 * table.caught + 32 * table.changed_story + 3 * table.contested
+    flaws = 48 * ever.confesses + 40 * table.caught + 32 * table.changed_story + 3 * table.contested
     flaws += 6 * table.disputes.any(axis=1) + 10 * table.disputes.any(axis=0)
-    silence = ~table.told * (8 * (table.said.story.shape[0] > 0) + 6 * (ever.passes != 0))
+    silence = ~table.told * (8 + 6 * (ever.passes != 0))
     credible = (flaws < 12)[:, None]
     heard = (20 * table.found_wolf - 12 * table.found_none + 2 * table.accused) * credible
     suspicion = flaws + silence + heard.sum(axis=0) - 16 * table.proven - 8 * ever.reports * credible[:, 0]
-    suspicion += 4 * table.accused[:, 0]
+    suspicion = np.where(_courts_the_vote(table), 12 * ever.confesses, suspicion + 4 * table.accused[:, 0])
     return Verdict(suspicion, ever.empties_table.any(axis=0) & (flaws < 6).all(axis=0))
 
 
@@ -54,7 +59,8 @@ def loner(table: Table) -> Verdict:
     ever = table.ever
     witness = (ever.reports != 0) & ~table.caught & ~table.changed_story & (table.proven | (table.contested == 0))
     heard = (24 * table.found_wolf - 16 * table.found_none) * witness[:, None]
-    suspicion = heard.sum(axis=0) + 40 * table.caught + 16 * table.changed_story - 12 * witness - 16 * table.proven
+    flaws = (40 * table.caught + 16 * table.changed_story) * ~_courts_the_vote(table)
+    suspicion = heard.sum(axis=0) + flaws - 12 * witness - 16 * table.proven
     return Verdict(suspicion, (witness & (ever.empties_table != 0)).any(axis=0))
 
 

@@ -13,7 +13,8 @@ from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.game import Game
 
 _SEEN_FOR_ITSELF = 80  # points of suspicion
-_TANNER_LIES = {"plain": 2, "power": 3, "frame": 4, "spares": 1, "took": 1, "confess": 2, "dodge": 3}
+_SWAP_SPARE = 0.2  # against 1 for a seat, which is then sure to hold no wolf
+_TANNER_LIES = {"plain": 2, "power": 3, "frame": 4, "spares": 1, "took": 1, "confess": 1, "dodge": 1}
 
 
 def cover(deck: Deck, statement: Statement) -> str:
@@ -61,7 +62,7 @@ class OneNightStranger(Stranger):
             return spares / sum(name.startswith("look spare") for name in self._ids)
         if move.startswith("look +"):
             return (1 - spares) / (self._deck.players - 1)
-        return float(move != "pass")
+        return 0.0 if move == "pass" else _SWAP_SPARE if move.startswith("swap spare") else 1.0
 
     def _list_true_stories(self, game: Game) -> None:
         deck, sights = self._deck, game.layout.axes["sight"]
@@ -144,7 +145,8 @@ class OneNightStranger(Stranger):
         weights[self._id("say peace")] = (2 + mind.accuse) * peace * (1 - table.ever.calls_peace[0])
 
         self._add_truth(table, last_lap, weights)
-        weights[self._lies] += self._false_story(table, aim) * ~table.sincere
+        (liars,) = (~table.sincere).nonzero()
+        weights[self._lies[:, None], liars] += self._false_story(table, aim, liars)
         return Choice(self._actions, weights[:-1])
 
     def _add_truth(self, table: Table, last_lap: Array, weights: Array) -> None:
@@ -153,22 +155,22 @@ class OneNightStranger(Stranger):
         report = self._true_spares[seen[-1], seen[max(len(seen) - 2, 0)]]
         for act, sight in zip(table.acts, table.sights, strict=True):
             of_act = self._true_report[act, sight]
-            report = np.where(of_act == self._nothing, report, of_act)
+            # A zombie tells what its drawn card showed only once it has said that it is the zombie.
+            report = np.where((report == self._nothing) | (table.told[0] & (of_act != self._nothing)), of_act, report)
         weights[report, rows] += mind.report * (table.sincere & (table.ever.reports[0] == 0))
         role = self._true_role[(table.dealt[0] == self._deck.bits).argmax(axis=0)]
         time_for_both = (report == self._nothing) | (last_lap == 0)
         weights[role, rows] += mind.introduce * (table.sincere & ~table.told[0] & time_for_both)
 
-    def _false_story(self, table: Table, aim: Array) -> Array:
-        """[lie, row] It keeps to what it has said already, and where it can to what the others have."""
-        mind, deck, lie, told = self._mind, self._deck, self._lie_meaning, table.told[0]
-        odds = np.where(table.card & deck.tanners, self._tanner_lies, self._wolf_lies)
-        follows = (lie.reports > table.ever.reports[0]) & (lie.claims == table.ever.claims[0])
-        taken = ((table.claimed >= deck.copies) * deck.bits).sum(axis=0)
-        odds *= np.where(told, follows, np.where((lie.claims | lie.spares) & taken & ~deck.wolves, mind.daring, 1))
+    def _false_story(self, table: Table, aim: Array, liars: Array) -> Array:
+        """[lie, liar] A wolf keeps to its own story, and where it can to the others'. A tanner wants to be caught."""
+        mind, deck, lie, told = self._mind, self._deck, self._lie_meaning, table.told[0, liars]
+        follows = (lie.reports > table.ever.reports[0, liars]) & (lie.claims == table.claims[0, liars])
+        crowded = (lie.claims | lie.spares) & table.taken[liars] & ~deck.wolves
+        odds = self._wolf_lies * np.where(told, follows, np.where(crowded, mind.daring, 1))
         # An ally will not dispute a false card, and nor will a seat that has claimed it.
-        safe = np.where(table.wolf, deck.anyone, table.ever.claims)[self._lie_seat] & lie.names != 0
+        safe = np.where(table.wolf, deck.anyone, table.claims)[:, liars][self._lie_seat] & lie.names != 0
         backed = np.where(self._lie_seat[:, None], np.where(safe, 2, 0.4), 1)
-        odds *= np.where(self._frames, (deck.players - 1) * aim[self._lie_seat], backed)
-        story: Array = normalised(odds) * np.where(told, mind.report, max(mind.introduce, 0.7))
-        return story
+        odds *= np.where(self._frames, (deck.players - 1) * aim[:, liars][self._lie_seat], backed)
+        story = normalised(odds) * np.where(told, mind.report, max(mind.introduce, 0.7))
+        return np.where(table.card[liars] & deck.tanners, mind.report * normalised(self._tanner_lies), story)

@@ -17,7 +17,13 @@ class Night:
         moves, seats = layout.axes["night_move"], range(players)
         self.looks = np.array([[move == f"look +{seat}" for move in moves] for seat in seats])  # [seat, move]
         self.swaps = np.array([[move == f"swap +{seat}" for move in moves] for seat in seats])
-        self.sight_bits = np.array([0, *(1 << role for role in range(len(layout.axes["role"])))], np.int32)
+        self.sight_bits = np.array([0, *(1 << role for role in range(len(layout.axes["role"])))], np.int16)
+
+
+def _as_set(flags: Array, deck: Deck) -> Array:
+    """[..., role, row] as [..., row] sets of roles."""
+    roles: Array = np.bitwise_or.reduce(flags * deck.bits, axis=-2)
+    return roles
 
 
 class Table:
@@ -30,8 +36,8 @@ class Table:
 
     def _remember(self, night: Night, features: Features) -> None:
         deck, players = self.deck, self.deck.players
-        self.dealt = (features.block("dealt") * deck.bits).sum(axis=1)  # [place, row] a role's bit, or 0 if unknown
-        self.card = (features.own("own_card") * deck.bits).sum(axis=0)  # [row] its own, as it last saw it
+        self.dealt = _as_set(features.block("dealt"), deck)  # [place, row] a role's bit, or 0 if unknown
+        self.card = _as_set(features.own("own_card"), deck)  # [row] its own, as it last saw it
         self.sincere = self.card & deck.village != 0  # [row]
         self.acts = features.own("night_move").argmax(axis=1)  # [act, row]
         self.sights = features.own("night_card").argmax(axis=1)  # [act, row]
@@ -40,6 +46,8 @@ class Table:
         awake = features.block("awake")
         self.wolf = (self.dealt[:players] & deck.wolves != 0) | (awake[:, 1] != 0)  # as far as it knows
         self.clear = ((self.dealt[:players] != 0) | (awake[:, 0] != 0)) & ~self.wolf
+        if features.layout.shapes.get("masons") == (players, 2):
+            self.clear |= features.block("masons")[:, 1] != 0
         given = self.dealt[0].copy()
         for act, sight in zip(self.acts, self.sights, strict=True):
             looked, swapped, seen = night.looks[:, act], night.swaps[:, act], night.sight_bits[sight]
@@ -51,7 +59,8 @@ class Table:
             given = np.where(seen, seen, given)  # only a zombie acts twice, and it has then drawn what it saw
         self.wolf[0] = self.card & deck.wolves != 0
         spares = np.where(self.spare_sights, night.sight_bits[self.spare_sights], self.dealt[players:])
-        self.no_wolf_seated = (spares & deck.wolves != 0).sum(axis=0) == deck.wolf_cards  # [row]
+        all_spare = (spares & deck.wolves != 0).sum(axis=0) == deck.wolf_cards
+        self.no_wolf_seated = all_spare | (self.clear[1:].all(axis=0) & ~self.wolf[0])  # [row]
 
     def _listen(self, features: Features) -> None:
         deck, words = self.deck, features.block("said")  # [lap, seat, word, row]
@@ -61,6 +70,7 @@ class Table:
         self.ever = Meaning(*np.bitwise_or.reduce(meanings, axis=1))  # in any lap
         self.story = np.bitwise_and.reduce(said.story, axis=0) & deck.anyone  # the roles that fit all its words
         self.told = self.ever.claims != 0
+        self.claims = np.where(self.story, self.ever.claims & self.story, self.ever.claims)  # less what it ruled out
         self._about = np.zeros((len(words), deck.players, deck.players, features.rows), np.int8)
         self._about[:, :, : len(deck.seat_words)] = words[:, :, deck.seat_words]  # [lap, speaker, seat named, row]
         pointed = (meanings[:5, :, :, None].astype(np.int8) & self._about).max(axis=1, initial=0)
@@ -78,7 +88,7 @@ class Table:
         """Has said something that the observer's own cards disprove."""
         deck, players = self.deck, self.deck.players
         placed = (self.dealt[:, None] == deck.bits).sum(axis=0)  # [role, row]
-        unplaced = ((placed < deck.copies) * deck.bits).sum(axis=0)
+        unplaced = _as_set(placed < deck.copies, deck)
         possible = np.where(self.dealt, self.dealt, unplaced)
         false_story = (self.story & possible[:players] == 0) & (self.story != 0)
         false_spares = self.ever.spares & ~np.bitwise_or.reduce(possible[players:], axis=0) != 0
@@ -108,13 +118,18 @@ class Table:
     def claimed(self) -> Array:
         """[role, row] how many of its cards the talk has placed, with seats or among the spares."""
         bits = self.deck.bits
-        claimed: Array = (self.ever.claims[:, None] & bits != 0).sum(axis=0)
+        claimed: Array = (self.claims[:, None] & bits != 0).sum(axis=0)
         return claimed + (np.bitwise_or.reduce(self.ever.spares, axis=0) & bits != 0)
+
+    @cached_property
+    def taken(self) -> Array:
+        """[row] the set of roles whose cards the talk has all placed."""
+        return _as_set(self.claimed >= self.deck.copies, self.deck)
 
     @cached_property
     def contested(self) -> Array:
         """In twelfths, the share of the claims to its role that the deck has no card for."""
         excess = 12 * np.maximum(self.claimed - self.deck.copies, 0) // np.maximum(self.claimed, 1)
-        involved = (self.ever.claims | self.ever.spares)[:, None] & self.deck.bits != 0
+        involved = (self.claims | self.ever.spares)[:, None] & self.deck.bits != 0
         contested: Array = (involved * excess).max(axis=1)
         return contested
