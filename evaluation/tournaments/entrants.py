@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from typing import NamedTuple, TypeAlias
 
-from hiddenroles.agents.lookup import AgentSpec, name_of
+from hiddenroles.agents.lookup import AgentSpec, is_built_in, name_of
 from hiddenroles.agents.provenance import fingerprint
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.common.errors import InputError, quote
@@ -38,8 +38,11 @@ def enter(game: Game, agents: Agents, against: Agents) -> Entrants:
     if not entries:
         raise InputError("a tournament needs at least one agent")
     for entry in _named("against", against):
-        entries += [] if entry in entries else [entry]
-        hosts += [] if entries.index(entry) in hosts else [entries.index(entry)]
+        # A saved bot may bear the name of a suite's opponent.
+        same = (at for at, one in enumerate(entries) if one == entry and is_built_in(one[1]) == is_built_in(entry[1]))
+        if (place := next(same, len(entries))) == len(entries):
+            entries.append(entry)
+        hosts += [] if place in hosts else [place]
     if not 2 <= len(entries) <= MAX_AGENTS:
         raise InputError(f"a tournament takes 2 to {MAX_AGENTS} agents, opponents included, not {len(entries)}")
     entrants = Entrants([], hosts or list(range(len(entries))), {})

@@ -11,8 +11,10 @@ import pytest
 from hiddenroles.agents.records.replaying import read_records
 from hiddenroles.agents.runner.matches import play_listed
 from hiddenroles.agents.runner.seated import Seated
+from hiddenroles.agents.strangers import held_out
 from hiddenroles.cli import main
 from hiddenroles.envs.catalog import make_game
+from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.evaluation import Estimate, evaluate, tournament
 from hiddenroles.evaluation.tournaments.suites import SUITES
 from mock_model import last_move
@@ -171,6 +173,20 @@ def test_suite_v0_is_frozen(name, deals, digest):
     chosen[np.arange(150), np.arange(150) % game.players] = 3
     (played,) = play_listed(game, agents, full.seed, np.arange(300), chosen, recorded=True)
     assert hashlib.sha256(json.dumps([full, played.records]).encode()).hexdigest()[:16] == digest
+
+
+@pytest.mark.parametrize(
+    ("name", "deals", "digest"),
+    [("one-night", (2000, 20), "D1"), ("mastermind", (1000, 8), "D2")],
+)
+def test_suite_v1_has_every_held_out_table_and_its_own_deals(name, deals, digest):
+    full, small = SUITES["v1"][name], SUITES["v1-small"][name]
+    assert (full, small) == tuple(full._replace(deals=count) for count in deals)
+    assert (full.options, full.seats) == ({"players": 5}, "one")
+    tables = Tables(make_game(name, full.options), full.deals, logged=False)
+    assert sorted(full.against) == sorted(held_out(tables.game))
+    tables.start(tables.rows, full.seed, tables.rows)
+    assert hashlib.sha256(json.dumps(tables.games["dealt"][:, :5].tolist()).encode()).hexdigest()[:16] == digest
 
 
 def test_cross_play_is_shown_with_its_intervals(run):
