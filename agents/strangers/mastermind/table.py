@@ -107,18 +107,15 @@ class Table:
         claim, innocent = self.claim, self.learned["clear"].copy()
         innocent[0] = self.sincere & ~self.learned["cured_by"].any(axis=0)
         false = claim["guilty"] & innocent | claim["clear"] & self.role["mastermind"]
-        caught: Array = (false | claim["dead"] & self.learned["alive"] & self.guilty).any(axis=1)
-        return caught
+        return np.asarray((false | claim["dead"] & self.learned["alive"] & self.guilty).any(axis=1))
 
     @cached_property
     def contradicts_itself(self) -> Array:
         claim = self.claim
-        contradicts: Array = (claim["guilty"] & claim["vouch"] | claim["clear"] & claim["accuse"]).any(axis=1)
-        return contradicts
+        return np.asarray((claim["guilty"] & claim["vouch"] | claim["clear"] & claim["accuse"]).any(axis=1))
 
     @cached_property
     def silent(self) -> Array:
         """Has said nothing about anyone."""
         claim = self.claim
-        silent: Array = ~(claim["accuse"] | claim["vouch"] | claim["guilty"] | claim["clear"]).any(axis=1)
-        return silent
+        return np.asarray(~(claim["accuse"] | claim["vouch"] | claim["guilty"] | claim["clear"]).any(axis=1))

@@ -119,7 +119,8 @@ class Table:
         """[role, row] how many of its cards the talk has placed, with seats or among the spares."""
         bits = self.deck.bits
         claimed: Array = (self.claims[:, None] & bits != 0).sum(axis=0)
-        return claimed + (np.bitwise_or.reduce(self.ever.spares, axis=0) & bits != 0)
+        claimed += np.bitwise_or.reduce(self.ever.spares, axis=0) & bits != 0
+        return claimed
 
     @cached_property
     def taken(self) -> Array:
