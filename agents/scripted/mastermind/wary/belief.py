@@ -29,8 +29,8 @@ def _fit_of_reports(mind: WaryMind, mastermind: int, convert: int) -> float:
         speakers &= speakers - 1
         guilty, clear = mind.claims[speaker, state.GUILTY], mind.claims[speaker, state.CLEAR]
         if has(mastermind | convert, speaker):  # it says what it likes, but seldom turns in its ally
-            fit *= (0.3 if guilty & (mastermind | convert) else 1.0) * (0.5 * doubt if guilty else 1.0)
-            fit *= 0.6 if clear else 1.0
+            fit *= (0.3 if guilty & (mastermind | convert) else 1.0) * (0.48 * doubt if guilty else 1.0)
+            fit *= 0.57 if clear else 1.0
         else:
             innocent = clear | mind.claims[speaker, state.DEAD]
             fit *= _fit_of_findings(guilty, innocent, mastermind, convert, 0.015 * doubt)
@@ -61,7 +61,7 @@ def _estimate(mind: WaryMind, config: Config, chances: Array, findings: Array, i
 @rule
 def vote_score(mind: WaryMind, seat: int) -> float:
     """A split vote executes nobody, so it leans toward the seat that others accuse."""
-    score = mind.blame[seat] * (1 + 0.5 * mind.style.following * mind.accusers[seat])
+    score = mind.blame[seat] * (1 + 0.42 * mind.style.following * mind.accusers[seat])
     score *= 1.2 if has(mind.claims[0, state.ACCUSE], seat) else 1.0
     if mind.role == roles.CONVERT:
         score *= (1.001 - mind.private[seat]) ** 3
@@ -74,12 +74,12 @@ def _urge_to_execute(mind: WaryMind, config: Config) -> float:
     if mind.chasing or mind.suspect == NONE:
         return -1.0
     spare_rounds = mind.rounds_left + 1 - (count(mind.party) - 2)  # beyond those for every possible execution
-    needed = 0.55 if mind.deck[cards.SEARCH_DECK] else 0.35
-    needed = min(needed, 0.08 + 0.12 * max(0, spare_rounds))
+    needed = 0.45 if mind.deck[cards.SEARCH_DECK] else 0.38
+    needed = min(needed, 0.077 + 0.05 * max(0, spare_rounds))
     if spare_rounds > 0 and has(mind.held, cards.SUSPECT):
         needed += 0.1
     if not (mind.held | mind.on_show) & config.attackers:  # a mastermind that is only tied up plays dead
-        needed += 0.35 if spare_rounds > 0 else 0.1
+        needed += 0.7 if spare_rounds > 0 else 0.1
     return float(mind.blame[mind.suspect] - needed / max(mind.style.boldness, 0.05) ** 0.25)
 
 
@@ -99,4 +99,5 @@ def assign_blame(mind: WaryMind, config: Config) -> None:
             mind.private[seat] = mind.blame[seat]
         if seat and has(mind.party, seat) and vote_score(mind, seat) > best:
             mind.suspect, best = seat, vote_score(mind, seat)
+    mind.hunted = mind.accusers[0] > mind.accusers[max(mind.suspect, 0)] and mind.rounds_left > 0
     mind.urge = _urge_to_execute(mind, config)

@@ -41,31 +41,31 @@ def _from_words(mind: WaryMind, config: Config, seat: int, suspicious: int) -> f
         odds *= 1.5
     odds *= 1 + 0.15 * count(claims[state.ACCUSE] & ~suspicious)
     if config.laps:  # silence about its face-down cards, or about everything
-        odds *= 1 + 0.6 * min(3, max(0, spare_cards(mind, seat)))
+        odds *= 1 + 0.9 * min(3, max(0, spare_cards(mind, seat) - has(mind.unheard, seat)))
         if mind.round_number > 3 and mind.phase == state.VOTE and not mind.named[seat] and mind.named[0]:
             odds *= 1.15
     # Later cards can make an early lie look possible. Its own accusation is the player's only note of it.
     if claims[state.GUILTY] and has(mind.claims[0, state.ACCUSE] & ~mind.reported, seat):
-        odds *= 1 + 2.0
+        odds *= 1 + 1.9
     return odds
 
 
 @rule
 def _from_deeds(mind: WaryMind, seat: int) -> float:
     deeds = mind.deeds[seat]
-    odds = (1 + 1.5 * deeds[state.NEAR_DOOR]) * (1 + 4.0 * min(2, deeds[state.BROKE_PLAN]))
+    odds = (1 + 1.1 * deeds[state.NEAR_DOOR]) * (1 + 4.0 * min(2, deeds[state.BROKE_PLAN]))
     if deeds[state.SHOWED_MERCY]:
-        odds *= 1 + 1.0
+        odds *= 1 + 1.4
     if has(mind.learned[state.ROBBED_BY], seat):
-        odds *= 1 + 1.0
+        odds *= 1 + 0.79
     if has(mind.learned[state.SHUT_DOOR], seat):
         odds *= 2.0
     if deeds[state.OFFERED]:  # the mastermind would rather see the others spend their weapons
-        odds /= 1 + 0.7
+        odds /= 1 + 1.3
     if mind.shown[seat]:
-        odds /= 1 + 0.5
+        odds /= 1 + 0.96
     if deeds[state.BROKE_THROUGH]:
-        odds /= 1 + 0.7
+        odds /= 1 + 0.99
     if deeds[state.BARRICADE]:
         odds /= 1.2
     return float(odds)
@@ -81,8 +81,11 @@ def _from_fate(mind: WaryMind, config: Config, seat: int) -> float:
         if count(mind.party) <= 2 and mind.victim == NONE:  # with nobody lurking there would have been a showdown
             return 1e-3
         return 0.4 if deeds[state.RETURNED] else 1.0
+    trapped = deeds[state.WAS_LOCKED_IN] or deeds[state.RETURNED]
+    if has(mind.learned[state.ALIVE], seat) and seat != mind.victim and not trapped:  # untied, it chose to stay away
+        return 50.0
     if deeds[state.WAS_STRUCK]:  # it would have needed armour
-        return 0.3 * (1.0 if config.monster_spares or seat == mind.victim else 0.5)
+        return 0.33 * (1.0 if config.monster_spares or seat == mind.victim else 0.5)
     return 1.0 if config.monster_spares or seat == mind.victim else 0.2
 
 

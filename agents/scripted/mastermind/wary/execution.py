@@ -16,16 +16,17 @@ def _weigh_yes(mind: WaryMind, config: Config) -> float:
     """Against a weight of 1 for `consent no`."""
     if mind.suspect == NONE or mind.chasing:
         return 0.0
-    hunted = mind.accusers[0] > mind.accusers[mind.suspect]
-    if mind.role == roles.EXPLORER:
-        if hunted and mind.rounds_left > 0:
-            return 0.2 if mind.urge > 0 else 0.0
-        return URGENT if mind.proposing or mind.urge > -0.08 else 0.0
     if mind.role == roles.MASTERMIND and is_armoured(mind, config):  # it would survive, and play dead
-        return URGENT if mind.proposing else 2.0
-    if hunted or has(mind.reported, 0):
+        return URGENT if mind.proposing else 2.7
+    if mind.hunted:
+        return 0.64 if mind.role == roles.EXPLORER and mind.urge > 0 else 0.0
+    if mind.proposing:
+        return URGENT
+    if mind.role == roles.EXPLORER:
+        return URGENT if mind.urge > -0.08 else 0.0
+    if has(mind.reported, 0):
         return 0.0
-    return 10.0 if mind.proposing else 1.0 if mind.urge > -0.1 else 0.1
+    return 0.77 if mind.urge > -0.1 else 0.1
 
 
 @rule
@@ -34,13 +35,13 @@ def _spares(mind: WaryMind) -> bool:
     if mind.victim == NONE or mind.role == roles.MASTERMIND:
         return False
     chance = mind.private[mind.victim]
-    return bool(chance < 0.08 if mind.role == roles.EXPLORER else chance > 0.3)
+    return bool(chance < 0.08 if mind.role == roles.EXPLORER else chance > 0.2)
 
 
 @rule
 def _force(mind: WaryMind, attack: int) -> float:
     """How much it likes a blow of that strength. The best weapons are kept for a likely victim."""
-    if mind.victim != NONE and mind.role == roles.EXPLORER and mind.blame[mind.victim] < 0.3:
+    if mind.victim != NONE and mind.role == roles.EXPLORER and mind.blame[mind.victim] < 0.28:
         return 1.0 / max(attack, 1) ** 3
     return (attack / 2) ** 6
 
@@ -56,10 +57,10 @@ def weigh_execution(mind: WaryMind, config: Config, action: int) -> float:
         if _spares(mind) or has(cards.JOKERS, subject):
             return 0.0
         if mind.role != roles.EXPLORER:
-            return 1.0 if has(mind.shown[0], subject) else 0.1
+            return 0.1 if has(mind.shown[0], subject) else 0.096
         return 100 * URGENT * _force(mind, int(config.attack[subject]))
     if kind == moves.STRIKE:  # a strike ends the game, where a bound mastermind would play dead
         return 0.0 if _spares(mind) else 100 * URGENT * _force(mind, mind.offer[seat])
     if kind == moves.PLAY:  # mercy takes the striker's weapon
-        return URGENT if _spares(mind) else 0.5 if mind.role == roles.MASTERMIND else 0.0
+        return URGENT if _spares(mind) else 0.1 if mind.role == roles.MASTERMIND else 0.0
     return 1.0

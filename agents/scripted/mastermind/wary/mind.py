@@ -7,10 +7,10 @@ import numpy as np
 from hiddenroles.agents.scripted.mastermind.mind import Mind, read_observation
 from hiddenroles.agents.scripted.reading import Observation, read, read_choice
 from hiddenroles.common.arrays import Array
-from hiddenroles.envs.core.arithmetic import count, has
+from hiddenroles.envs.core.arithmetic import count, has, lowest, only
 from hiddenroles.envs.core.structs import Flag
 from hiddenroles.envs.engine.jit.compiled import inlined, rule
-from hiddenroles.envs.mastermind import cards, roles, state
+from hiddenroles.envs.mastermind import cards, features, roles, state
 from hiddenroles.envs.mastermind.config import Config
 from hiddenroles.envs.mastermind.state import SEATS
 
@@ -21,6 +21,8 @@ class WaryMind(Mind):
     bluffs: int  # in its hand
     proposing: Flag  # it has sealed `act execute`
     on_show: int  # set of weapons that the party has shown
+    unheard: int  # set of seats that may have had no turn to speak since their last face-down card
+    hunted: Flag  # an execution would probably fall on the player
     liars: int  # set of seats that have said what no explorer could
     reported: int  # set of seats that others, liars apart, have reported guilty
     reporters: int  # set of other seats, liars apart, that have reported a check or a body
@@ -34,6 +36,11 @@ def read_table(mind: WaryMind, config: Config, seen: Observation) -> None:
     read_observation(mind, config, seen)
     mind.bluffs = read(seen, config.at.hand, 0, cards.BLUFF)
     mind.proposing = read_choice(seen, config.at.action, 0) - 1 == state.EXECUTE
+    mind.unheard = 0
+    if mind.phase != state.DISCUSS and mind.phase != state.OBSTACLE_DEBATE:
+        mind.unheard = mind.marks[features.LAID_CARD]
+    elif not read(seen, config.at.clock, 0, features.LAP):  # those between the player and the leader speak later
+        mind.unheard = only(lowest(mind.marks[features.LEADER] & ~1 | only(config.players))) - 1
     mind.on_show = 0
     for seat in range(config.players):
         mind.on_show |= mind.shown[seat] if has(mind.party, seat) else 0

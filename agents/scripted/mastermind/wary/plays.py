@@ -30,15 +30,15 @@ def _weigh_search(mind: WaryMind, config: Config, card: int, deck: int) -> float
     if card == cards.DESPERATE_SEARCH:  # once there is something worth having in the discards
         spent = mind.reporters or checks_told(mind, 0) or count(mind.party) < config.players
         if hostile:
-            return 3.0 if spent else 0.1
-        return 5.0 if spent else 0.05
+            return 3.4 if spent else 0.11
+        return 6.8 if spent else 0.049
     if not mind.deck[deck]:
         return 0.0
     if deck == cards.HINT_DECK:
-        return 0.0 if mind.chasing else 15.0 if hostile else 60.0
+        return 0.0 if mind.chasing else 40.0 if hostile else 25.0
     if hostile:
-        return 30.0
-    return 3.0 if (mind.held | mind.on_show) & config.attackers and not mind.chasing else 30.0
+        return 11.0
+    return 4.2 if (mind.held | mind.on_show) & config.attackers and not mind.chasing else 100.0
 
 
 @rule
@@ -47,32 +47,36 @@ def _weigh_hint(mind: WaryMind, config: Config, card: int, seat: int) -> float:
     if card == cards.HERO:  # it cures the convert, or strips the mastermind of a joker
         if mind.role != roles.EXPLORER or mind.chasing or has(learned[state.HERO_MISSED], seat):
             return 0.0
-        return 3.0 if has(learned[state.GUILTY] | mind.reported, seat) and config.has_convert_card else 0.0
+        return 2.2 if has(learned[state.GUILTY] | mind.reported, seat) and config.has_convert_card else 0.0
     if card == cards.SUSPECT:
         if has(learned[state.GUILTY] | learned[state.CLEAR] | checks_told(mind, 0), seat) or mind.chasing:
             return 0.0
         if mind.role == roles.MASTERMIND and mind.bluffs:  # out of the discards, nobody can salvage it
             return 0.0
-        return float(400.0 * chance**3 * (1.0 if has(mind.party, seat) else 0.05))
+        return float(900.0 * chance**3 * (1.0 if has(mind.party, seat) else 0.046))
     if mind.chasing or has(learned[state.DEAD] | learned[state.ALIVE], seat):
         return 0.0
     if mind.role == roles.MASTERMIND:
         return 0.3 if chance > 0.2 else 0.0
     last_call = mind.rounds_left == 0 or count(mind.party) <= 2
-    needed = 0.0 if last_call else 0.3 if mind.rounds_left > 2 else 0.1
-    return float(1000 * chance**3 + 50 * chance * last_call) if chance > needed else 0.0
+    needed = 0.0 if last_call else 0.17 if mind.rounds_left > 2 else 0.055
+    if chance <= needed:
+        return 0.0
+    if chance > 0.62 and mind.rounds_left > 1 and mind.deck[cards.SEARCH_DECK] and not mind.held & config.guards:
+        return 1.0  # a chase goes better with something to ward off tentacles
+    return float(1000 * chance**3 + 50 * chance * last_call)
 
 
 @rule
 def _weigh_confiscate(mind: WaryMind, seat: int) -> float:
     if mind.role == roles.EXPLORER:  # take its armour before the strike
-        wanted = 8.0 * mind.blame[seat] ** 2 if mind.blame[seat] > 0.3 else 0.0
-        return float(wanted * (1.0 if mind.phase == state.INSTANT else 0.5))
+        wanted = 13.0 * mind.blame[seat] ** 2 if mind.blame[seat] > 0.35 else 0.0
+        return float(wanted * (1.0 if mind.phase == state.INSTANT else 0.1))
     if has(mind.learned[state.GUILTY], seat):
         return 0.0
     hiding = has(mind.said_have[seat], moves.HAVE_WEAPON) and not mind.shown[seat]
     wanted = (5.0 if hiding else 1.0) * (mind.hand_size[seat] / 7) ** 3
-    return float(wanted * (0.5 if mind.phase == state.INSTANT else 0.2))
+    return float(wanted * (0.5 if mind.phase == state.INSTANT else 0.22))
 
 
 @rule
@@ -81,10 +85,10 @@ def _weigh_reshuffle(mind: WaryMind, config: Config) -> float:
     if mind.role == roles.EXPLORER:
         if holding(mind, config.guards | _HINTS):
             return 0.0
-        return 0.3 if mind.phase == state.INSTANT else 0.1
+        return 0.45 if mind.phase == state.INSTANT else 0.06
     if is_armoured(mind, config) or holding(mind, cards.ANY_WEAPON) > count(mind.on_show & ~mind.held):
         return 0.0
-    return 0.5 if mind.phase == state.INSTANT else 0.2
+    return 0.4 if mind.phase == state.INSTANT else 0.25
 
 
 @rule
@@ -92,7 +96,7 @@ def _weigh_door(mind: WaryMind) -> float:
     if mind.phase == state.INSTANT or mind.role == roles.EXPLORER:
         return 0.0
     if mind.marks[features.BARRICADING]:
-        return 1.0
+        return 0.1
     return 0.1 if mind.victim != NONE and not mind.deeds[mind.victim, state.WAS_STRUCK] else 0.0
 
 
@@ -106,7 +110,7 @@ def _weigh_bluff(mind: WaryMind, config: Config) -> float:
         return 0.0
     if mind.role == roles.MASTERMIND and has(mind.held, cards.SUSPECT) and not checks:
         return 20.0
-    return 0.04 * mind.style.boldness
+    return 0.07 * mind.style.boldness
 
 
 @rule
@@ -129,7 +133,7 @@ def weigh_face_down(mind: WaryMind, config: Config, action: int) -> float:
     if card == cards.MERCY:
         if mind.victim == NONE or mind.role != roles.EXPLORER or mind.deeds[mind.victim, state.WAS_STRUCK]:
             return 0.0
-        return 10.0 if mind.blame[mind.victim] < 0.15 else 0.0
+        return 8.1 if mind.blame[mind.victim] < 0.15 else 0.0
     return _weigh_hint(mind, config, card, seat) if seat != NONE else 0.0
 
 
@@ -143,8 +147,8 @@ def weigh_use(mind: WaryMind, config: Config, action: int) -> float:
     if mind.phase == state.OBSTACLE and not mind.chasing:
         pressed = mind.rounds_left <= count(mind.party) - 2 and mind.urge > 0  # the delay would cost an execution
         if card != cards.BREAK_OBSTACLE:
-            return 1.0 if pressed and not hostile and holding(mind, config.attackers) > 1 else 0.0
+            return 0.49 if pressed and not hostile and holding(mind, config.attackers) > 1 else 0.0
         if hostile:
-            return 0.2
-        return URGENT if pressed else 4.0 if mind.deck[cards.SEARCH_DECK] else 1.0
+            return 0.49
+        return URGENT if pressed else 3.9 if mind.deck[cards.SEARCH_DECK] else 1.8
     return plays.weigh_use(mind, config, action)

@@ -38,7 +38,7 @@ def _weigh(mind: WaryMind, config: Config, action: int) -> float:
     if phase == state.SUMMON:
         return weigh_summons(mind, config, action)
     if phase == state.BACK:  # the explorer's backers will arm it, so it can make up a little
-        hopeless = config.spirits_backed and mind.duel_lead < -2.5
+        hopeless = config.spirits_backed and mind.duel_lead < -4.5
         return 1.0 if (subject == moves.BACK_MASTERMIND) == hopeless else 0.0
     return weigh_use(mind, config, action)
 

@@ -20,13 +20,13 @@ def _weigh_show_or_give(mind: WaryMind, config: Config, card: int, seat: int) ->
             return 0.0
         if seat == NONE:
             return 0.0 if mind.shown[0] & config.guards else _FIRST
-        return 0.5 if holding(mind, config.guards) > 1 and not mind.shown[seat] & config.guards else 0.0
+        return 2.4 if holding(mind, config.guards) > 1 and not mind.shown[seat] & config.guards else 0.0
     # A shown weapon cannot be confiscated, and tells the party that it can strike. Armour works by surprise.
     if seat != NONE or not config.attack[card]:
         return 0.0
     if mind.role != roles.EXPLORER:
-        return 1.0
-    return 3.0 if config.attack[card] >= 3 else 1.0
+        return 2.5
+    return 3.8 if config.attack[card] >= 3 else 1.7
 
 
 @rule
@@ -55,7 +55,7 @@ def _weigh_cover_story(mind: WaryMind, config: Config, claim: int, seat: int) ->
     if not has((checked & ~told) or (mind.party & ~told if invented else 0), seat):
         return 0.0
     # It frames about as often as an explorer in its place would find guilt.
-    framing = min(0.9, (0.15 + 1.0 * mind.blame[seat]) * mind.style.boldness)
+    framing = min(0.9, (0.15 + mind.blame[seat]) * mind.style.boldness)
     ally = has(learned[state.GUILTY], seat) or (mind.role == roles.CONVERT and mind.private[seat] > 0.3)
     if ally or mind.claims[0, state.GUILTY]:
         framing = 0.0
@@ -69,7 +69,7 @@ def _weigh_opinion(mind: WaryMind, claim: int, seat: int) -> float:
     if claim == state.VOUCH:
         if has(findings(mind, state.GUILTY) | mind.liars, seat) or mind.blame[seat] > 0.05 or seat == mind.suspect:
             return 0.0
-        return 10.0 if has(mind.claims[0, state.ACCUSE], seat) else 0.15  # above all, to take back an accusation
+        return 10.0 if has(mind.claims[0, state.ACCUSE], seat) else 0.18  # above all, to take back an accusation
     if has(findings(mind, state.CLEAR), seat):
         return 0.0
     if has(mind.liars, seat) and mind.blame[seat] > 0.25:
@@ -82,12 +82,12 @@ def _weigh_opinion(mind: WaryMind, claim: int, seat: int) -> float:
 def action_weight(mind: WaryMind, config: Config, plan: int) -> float:
     """How much it would like to play that action card."""
     if plan == state.EXECUTE:
-        return URGENT if mind.urge > 0 and count(mind.party) > 2 else 0.0
+        return URGENT if mind.urge > 0 and not mind.hunted and count(mind.party) > 2 else 0.0
     if plan == state.SEARCH:
         return 1.0
     # A barricade doubles the others' draws, and is safe with a breaker in hand.
     worthwhile = mind.deck[cards.SEARCH_DECK] > 2 * count(mind.party) and not has(mind.planning, state.BARRICADE)
-    return 0.15 if worthwhile and mind.held & config.breakers else 0.0
+    return 0.11 if worthwhile and mind.held & config.breakers else 0.0
 
 
 @rule
@@ -97,7 +97,7 @@ def _weigh_news(mind: WaryMind, config: Config, kind: int, subject: int) -> floa
         if mind.phase != state.DISCUSS or mind.plan[0] != NONE:
             return 0.0
         weight = action_weight(mind, config, subject)
-        return 3.0 if weight > 1 else 0.0 if mind.urge > 0 else 0.4 * weight
+        return 3.0 if weight == URGENT else 0.0 if mind.urge > 0 else 0.3 * weight
     if has(mind.said_have[0], subject):
         return 0.0
     if subject == moves.HAVE_BREAKER:
