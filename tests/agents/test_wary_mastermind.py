@@ -28,8 +28,12 @@ def chances(env, agent=WARY):
     return {move: answer[action] for move, action in env.legal_moves().items()}
 
 
-def votes(env, seat=1):
-    return chances(skip_to(call_execution(env), "vote", seat))
+def votes(env):
+    """Seat 1's chances in an execution. The ballots before its own are sealed, so any will do."""
+    skip_to(call_execution(env), "vote")
+    while env.agent_selection != "player_1":
+        env.step(next(iter(env.legal_moves().values())))
+    return chances(env)
 
 
 def after_cards(*plays):
@@ -88,7 +92,7 @@ def test_it_calls_out_an_opening_check_which_scripted_believes():
 
 
 def test_it_waits_for_a_weapon_since_a_bound_mastermind_plays_dead():
-    for hands, executes in (("| pistol", True), ("", False)):
+    for hands, executes in (("| pistol", 1.0), ("", 0.0)):
         env = stage(hands, mastermind=0)
         ask(env, "discuss", {0: "say checked player_2 guilty"})
         assert chances(skip_to(env, "act", 1))["act execute"] == pytest.approx(executes, abs=0.01)
