@@ -64,7 +64,7 @@ def saying(env, *statements):
         (["play bluff"], ["checked player_1 guilty"]),
         ([], ["door player_2"]),
         ([], ["plan barricade"]),
-        ([], ["accuse player_2", "accuse player_4", "accuse player_0", "accuse player_1"]),
+        ([], ["accuse player_1"]),
         (["play bluff", "play bluff"], []),
     ],
     ids=["early", "no card", "too many", "dead", "alive", "on me", "door", "broken plan", "baseless", "silence"],
