@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 from hiddenroles.agents.lookup import AgentSpec
+from hiddenroles.agents.opponents import Opponents
 from hiddenroles.common.fan_out import RaySpec
 from hiddenroles.common.files.claims import one_job
 from hiddenroles.common.signals import saving_on_sigterm
@@ -13,7 +14,7 @@ from hiddenroles.evaluation.lift import Report
 from hiddenroles.training.recipes import Recipe
 from hiddenroles.training.run.job import DEFAULT_GAMES, Job, exploiter
 from hiddenroles.training.run.sweep import Sweep
-from hiddenroles.training.settings import SETTINGS, Opponents, Rate, Shaping
+from hiddenroles.training.settings import SETTINGS, Rate, Shaping
 
 Folder: TypeAlias = str | os.PathLike[str] | None
 
@@ -65,7 +66,7 @@ def train(
             `"fixed"`. Your own is a function like those in `hiddenroles.training.recipes`, or its `"module:name"`.
         against: The opponent, in training and in the evaluation. It may be anything that `hiddenroles.agents.load`
             takes. None means `"scripted"`. With a list, or a dict of shares such as `{"scripted": 3, "random": 1}`,
-            each table draws one; the first is then the one that is imitated and evaluated against.
+            each seat draws one; the first is then the one that is imitated and evaluated against.
         steps: The number of the learner's decisions to train on. None means 2 to 8 million, by game and recipe.
         entropy: A constant weight for PPO's entropy bonus, from 0 to 10. None uses the recipe's schedule.
         games: The number of deals in the final evaluation. Training never sees them.
@@ -141,7 +142,7 @@ def train_many(
             `"fixed"`. Your own is a function like those in `hiddenroles.training.recipes`, or its `"module:name"`.
         against: The opponent, in training and in the evaluation. It may be anything that `hiddenroles.agents.load`
             takes. None means `"scripted"`. With a list, or a dict of shares such as `{"scripted": 3, "random": 1}`,
-            each table draws one; the first is then the one that is imitated and evaluated against.
+            each seat draws one; the first is then the one that is imitated and evaluated against.
         steps: The number of the learner's decisions to train on. None means 2 to 8 million, by game and recipe.
         entropy: A constant weight for PPO's entropy bonus, from 0 to 10. None uses the recipe's schedule.
         games: The number of deals in the final evaluation. Training never sees them.
@@ -173,6 +174,7 @@ def exploit(
     game: str,
     agent: AgentSpec,
     *,
+    seats: str | None = None,
     steps: int | None = None,
     games: int = DEFAULT_GAMES,
     seed: int | None = None,
@@ -183,12 +185,14 @@ def exploit(
     record: str | os.PathLike[str] | None = None,
     **options: Any,
 ) -> Report:
-    """Train one seat to beat a table of an agent, to see how exploitable that agent is. This needs the `train` extra.
+    """Train a bot to beat a table of an agent, to see how exploitable that agent is. This needs the `train` extra.
 
     Args:
         game: `"one-night"` or `"mastermind"`.
         agent: The agent to exploit, which plays every other seat. It may be anything that `hiddenroles.agents.load`
             takes.
+        seats: With `"one"` the exploiter plays one seat, whatever its role. With `"team"` it plays all the dealt
+            deceivers at once, so that they can back each other up, and only their seats count. None means `"one"`.
         steps: The number of the exploiter's decisions to train on. None means 2 million.
         games: The number of deals in the final evaluation. Training never sees them.
         seed: From 0 to 2**32 - 1. On one machine, the same seed gives the same weights. None means 0.
@@ -206,7 +210,8 @@ def exploit(
         The exploiter's `Report`. Its `gain` is the mean reward that the exploiter adds over the agent's own in the same
         seat. That is a lower bound on exploitability, so compare gains only at equal `steps`.
     """
-    settings = {"steps": steps, "seed": seed} | {name: options.pop(name) for name in _EXPLOITER if name in options}
+    settings = {"steps": steps, "seed": seed, "seats": seats}
+    settings |= {name: options.pop(name) for name in _EXPLOITER if name in options}
     callback = options.pop("callback", None)
     game_for(exploit, game, options, _EXPLOITER)
     rest = {"games": games, "device": device, "out": out, "resume": resume, "overwrite": overwrite, "record": record}
