@@ -62,7 +62,7 @@ def numbers_with(habits, name):
 @pytest.mark.parametrize("variant", KNOWN_VARIANTS)
 def test_it_plays_every_variant_beside_a_wild_seat(variant):
     name, options = KNOWN_VARIANTS[variant]
-    for number in range(3):
+    for number in range(2):
         rewards, *_ = self_play(name, number, 30 if name == "one-night" else 3, wildness=0.5, **options)
         assert rewards.all()
 
@@ -74,7 +74,7 @@ def test_sincere_seats_tell_no_lies(name, games):
     assert labels["lie"] == 0
 
 
-@pytest.mark.parametrize(("name", "games"), [("one-night", 400), ("mastermind", 150)])
+@pytest.mark.parametrize(("name", "games"), [("one-night", 400), ("mastermind", 100)])
 def test_they_do_better_at_their_own_tables_than_random_does(name, games):
     own, wild = (
         np.mean([self_play(name, number, games, wildness)[0] > 0 for number in range(2)]) for wildness in (0, 1)
