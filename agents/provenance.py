@@ -6,9 +6,11 @@ import os
 import sys
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from hiddenroles.agents.llm.settings import names_a_model
-from hiddenroles.agents.lookup import BUILT_IN, AgentSpec, Loaded, find, name_of, split_extractor
+from hiddenroles.agents.lookup import AgentSpec, Loaded, find, is_built_in, is_built_in_name, name_of, split_extractor
+from hiddenroles.agents.mixture import Mixture
 from hiddenroles.agents.policies.network import NeuralPolicy
 from hiddenroles.agents.policies.tabular import TabularPolicy
 from hiddenroles.agents.policies.weights import MAX_METADATA, WEIGHTS_NAME
@@ -23,7 +25,7 @@ ASIDE = "unfinished"  # the subfolder for a run that is to replace it
 
 
 def _is_named(given: AgentSpec) -> bool:
-    return isinstance(given, str) and (given.lower() in BUILT_IN or names_a_model(given))
+    return is_built_in(given) or (isinstance(given, str) and names_a_model(given))
 
 
 def _weights_file(given: AgentSpec) -> Path | None:
@@ -51,9 +53,11 @@ def examine(given: AgentSpec) -> list[str]:
             claim_input(source, what)
         return []
     claim_input(weights, what)
-    if weights.name != WEIGHTS_NAME:
-        return []
     notices = []
+    if isinstance(given, str) and is_built_in_name(given):
+        notices.append(f"{what} is the bot that is saved here under that name, not the built-in agent")
+    if weights.name != WEIGHTS_NAME:
+        return list(map(notify, notices))
     for name in (RUN, CHECKPOINT):
         claim_input(weights.with_name(name), what)
     if (weights.parent / ASIDE / CHECKPOINT).exists():
@@ -63,6 +67,14 @@ def examine(given: AgentSpec) -> list[str]:
             progress = f"{run['steps_done']:,} of {run['steps']:,} steps"
             notices.append(f"{what} is from an unfinished run, which has trained for {progress}")
     return list(map(notify, notices))
+
+
+def run_record(given: AgentSpec) -> dict[str, Any]:
+    """The `run.json` of an agent that is a run's folder or weights. It is empty if there is none that can be read."""
+    if (weights := _weights_file(given)) and weights.name == WEIGHTS_NAME and weights.with_name(RUN).is_file():
+        with suppress(OSError, ValueError), weights.with_name(RUN).open("rb") as file:
+            return run if isinstance(run := parse_json(file.read(MAX_METADATA)), dict) else {}
+    return {}
 
 
 def examine_loaded(given: AgentSpec, agent: Agent) -> list[str]:
@@ -75,6 +87,9 @@ def examine_loaded(given: AgentSpec, agent: Agent) -> list[str]:
 
 def under_any_options(given: AgentSpec, game: Game) -> Loaded:
     """A saved network need only have the game's features and moves. If its options differ, a notice says how."""
+    if isinstance(given, Mixture):
+        members = tuple(under_any_options(member, game) for member in given.members)
+        return Loaded(Mixture(members, given.shares, given.name), name_of(given))
     agent = find(given, game, any_options=True)
     return Loaded(agent, name_of(given), examine_loaded(given, agent))
 

@@ -1,6 +1,7 @@
 """95% intervals in which the deal is the unit: the seats of one deal are not independent."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -141,3 +142,41 @@ class Contrast:
         above = margin + (unseen if mean == 0 else 0) + (other_unseen if other == 1 else 0)
         difference = float(mean - other)
         return Estimate(difference, max(-1.0, difference - below), min(1.0, difference + above))
+
+
+def lowest_of(measured: Sequence[tuple[Estimate, int]]) -> Estimate:
+    """The lowest of some means that are at most 1, each given with its t interval and its number of deals.
+
+    The lowest of several noisy figures is too low. So the upper end must hold for all of them at once (Bonferroni),
+    while the lower end need only hold for the one that is truly lowest.
+    """
+    from scipy.special import stdtrit
+
+    def upper(estimate: Estimate, deals: int) -> float:
+        wider = stdtrit(max(1, deals - 1), 1 - 0.025 / len(measured)) / stdtrit(max(1, deals - 1), 0.975)
+        return min(1.0, estimate.mean + (estimate.high - estimate.mean) * float(wider))
+
+    means, lows = zip(*((estimate.mean, estimate.low) for estimate, _ in measured), strict=True)
+    return Estimate(min(means), min(lows), min(upper(*one) for one in measured))
+
+
+def area_under_curve(scores: Array, positive: Array) -> Estimate | None:
+    """The chance that a positive seat scores above a negative one, with a tie as half. Both are [deals, seats].
+
+    The interval is DeLong's, with deals as clusters (Obuchowski, 1997). None unless there are seats of both kinds.
+    """
+    kinds = positive, ~positive
+    if not (deals := min(int(kind.any(axis=1).sum()) for kind in kinds)):
+        return None
+    below = []  # for each kind, the share of the other kind that each seat outscores
+    for others in (np.sort(scores[~kind]) for kind in kinds):
+        below.append((np.searchsorted(others, scores) + np.searchsorted(others, scores, "right")) / (2 * len(others)))
+    area = float(below[0][positive].mean())
+    influence = np.where(positive, (below[0] - area) / positive.sum(), (1 - below[1] - area) / (~positive).sum())
+    variance = float((influence.sum(axis=1) ** 2).sum())
+    if deals < 2 or variance < 1e-18:
+        unseen = _unseen(deals)
+        return Estimate(area, area - unseen * area, area + unseen * (1 - area))
+    # On the logit scale, which keeps it honest near 1.
+    factor = math.exp(min(50, _t_quantile(deals - 1) * math.sqrt(variance * deals / (deals - 1)) / (area * (1 - area))))
+    return Estimate(area, area / (area + (1 - area) * factor), area / (area + (1 - area) / factor))

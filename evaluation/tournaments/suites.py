@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from hiddenroles.agents.lookup import BuiltIn
+from hiddenroles.agents.strangers import PREFIX
 from hiddenroles.common.checks import check_choice
 from hiddenroles.common.errors import InputError, quote
 
@@ -14,11 +16,15 @@ class Suite(NamedTuple):
     seats: str
 
 
-# Only scripted opponents, since shipped networks are retrained. A small suite is the first deals of the full one.
+# Never `trained`, since it is retrained. A small suite is the first deals of the full one.
 _V0 = Suite({"players": 5}, 0, 20_261_225, ("scripted", "scripted-sceptical", "scripted-methodical"), "one")
+_STRANGERS = ("naive", "suspicious", "bandwagon", "loner", "league")
+_V1 = Suite({"players": 5}, 0, 20_261_227, tuple(BuiltIn(PREFIX + name) for name in _STRANGERS), "one")
 SUITES = {
     "v0": {"one-night": _V0._replace(deals=4000), "mastermind": _V0._replace(deals=2000)},
     "v0-small": {"one-night": _V0._replace(deals=40), "mastermind": _V0._replace(deals=12)},
+    "v1": {"one-night": _V1._replace(deals=2000), "mastermind": _V1._replace(deals=1000)},
+    "v1-small": {"one-night": _V1._replace(deals=20), "mastermind": _V1._replace(deals=8)},
 }
 
 
