@@ -5,14 +5,26 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hiddenroles.agents.lookup import AgentSpec
-from hiddenroles.agents.scripted.styles import HELD_OUT, STYLES
+from hiddenroles.agents.lookup import AgentSpec, BuiltIn
+from hiddenroles.agents.scripted.styles import HELD_OUT, STYLES, WARY
 from hiddenroles.common.arrays import Array, as_array
 from hiddenroles.common.checks import check_number
 from hiddenroles.common.errors import InputError, quote
 from hiddenroles.envs.core.parts import Schedule
 
-__all__ = ["LEARNER", "OPPONENT", "SNAPSHOT", "Iteration", "UpdateConfig", "fixed", "league", "self_play"]
+__all__ = [
+    "ERRATIC",
+    "LEARNER",
+    "OPPONENT",
+    "SIMPLE",
+    "SNAPSHOT",
+    "Iteration",
+    "UpdateConfig",
+    "fixed",
+    "league",
+    "robust",
+    "self_play",
+]
 
 LEARNER = 0  # in `UpdateConfig.seats`; n > 0 is the config's nth other agent
 OPPONENT, SNAPSHOT = "the run's opponent", "a frozen snapshot"
@@ -39,13 +51,14 @@ class Iteration(NamedTuple):
     schedule: Schedule
     deceivers: Array | None = None
 
-    def falling(self, first: float) -> float:
-        """Return a value that falls in a line to 0 at the end of the run.
+    def falling(self, first: float, last: float = 0.0) -> float:
+        """Return a value that falls in a line over the run.
 
         Args:
             first: Its value at the start.
+            last: Its value at the end.
         """
-        return first * (1 - self.progress)
+        return first * (1 - self.progress) + last * self.progress
 
     def one_seat(self) -> Array:
         """Return a bool array [table, seat] that is true at one random seat of each table."""
@@ -70,7 +83,9 @@ class UpdateConfig(NamedTuple):
     Attributes:
         seats: An integer array [table, seat]. `LEARNER` is 0, and n is the nth of `others`, counted from 1.
         others: The other agents. Each is `OPPONENT`, which is the run's `against`; `SNAPSHOT`, which is one of the
-            learner's earlier selves; or anything that `hiddenroles.agents.load` takes.
+            learner's earlier selves; `SIMPLE`, a simple rule-based player with newly drawn habits; `ERRATIC`, the
+            learner with two in five of its statements drawn at random; or anything that `hiddenroles.agents.load`
+            takes.
         learning_rate: The optimizer's, unless the run sets its own.
         entropy: The weight of the entropy bonus, unless the run sets its own.
         reinforcement: The weight of PPO's policy loss.
@@ -79,8 +94,11 @@ class UpdateConfig(NamedTuple):
         sincere_imitation: A further weight of that divergence, for sincere seats.
         lie_fine: What a sincere seat pays for each lie.
         tell_fine: The weight of the KL divergence of the learner's talk as a deceiver from its talk as a sincere seat.
-        blur: The share of the teacher's advice that is spread over all legal moves. An exact copy of a sure teacher
-            would never try another move.
+        confession_fine: The weight of the log of a deceiver's chance of making what the report card calls a confession.
+        teacher_noise: The share of the teacher's advice that is spread over all legal moves. An exact copy of a sure
+            teacher would never try another move.
+        all_ballots: Above 0, the vote in One Night is learned, with this weight, from what every ballot would have
+            earned, in place of the one that was cast.
     """
 
     seats: Array
@@ -93,7 +111,8 @@ class UpdateConfig(NamedTuple):
     sincere_imitation: float = 0.0
     lie_fine: float = 0.0
     tell_fine: float = 0.0
-    blur: float = 0.05
+    confession_fine: float = 0.0
+    teacher_noise: float = 0.05
     all_ballots: float = 0.0
 
 
@@ -112,7 +131,9 @@ def check_config(config: object, iteration: Iteration) -> UpdateConfig:
         raise InputError("a recipe must give the learner a seat")
     weights: dict[str, Any] = {}
     for name in _WEIGHTS:
-        weights[name] = check_number(f"a recipe's {name}", getattr(config, name), 0, 1 if name == "blur" else 100)
+        weights[name] = check_number(
+            f"a recipe's {name}", getattr(config, name), 0, 1 if name == "teacher_noise" else 100
+        )
     return config._replace(seats=seats.astype(np.int64), **weights)
 
 
@@ -190,5 +211,55 @@ def league(iteration: Iteration) -> UpdateConfig:
     return _reinforcing(iteration, seats, others)._replace(teacher="scripted", sincere_imitation=anchor, lie_fine=0.3)
 
 
+def robust(iteration: Iteration) -> UpdateConfig:
+    """Copy `scripted-wary`, then play at many kinds of table, with words that keep their meaning and give nothing away.
+
+    Args:
+        iteration: The games to plan.
+
+    Returns:
+        Their `UpdateConfig`.
+    """
+    draw, tables, wary = iteration.generator, iteration.tables, BuiltIn(WARY)
+    others = (wary, OPPONENT, str(draw.choice(SPARRING_STYLES)), SNAPSHOT, ERRATIC, "random", SIMPLE, SIMPLE, SIMPLE)
+    anyone = 1 + draw.choice(
+        len(others), (tables, iteration.players), p=[0.2, 0.05, 0.1, 0.2, 0.03, 0.02, 0.14, 0.13, 0.13]
+    )
+    if iteration.progress < 0.1:
+        return _cloning(iteration, wary)._replace(
+            seats=np.where(iteration.some_seats(0.6), LEARNER, anyone), others=others
+        )
+
+    def one_of(*agents: AgentSpec) -> Array:
+        """For each table."""
+        numbers: Array = draw.choice([1 + n for n, agent in enumerate(others) if agent in agents], (tables, 1))
+        return numbers
+
+    deceivers = np.False_ if iteration.deceivers is None else iteration.deceivers
+    kinds = [
+        (0.2, np.where(iteration.some_seats(0.15), LEARNER, one_of(SIMPLE))),
+        (0.1, np.where(iteration.some_seats(0.15), LEARNER, one_of(wary, OPPONENT))),
+        (0.25, np.where(iteration.some_seats(0.4), LEARNER, anyone)),
+        (0.35, np.full_like(anyone, LEARNER)),
+        (0.1, np.where(deceivers & ~iteration.one_seat(), one_of(ERRATIC), LEARNER)),
+    ]
+    shares, seatings = zip(*kinds, strict=True)
+    schedule, falling = iteration.schedule, iteration.falling
+    return UpdateConfig(
+        np.stack(seatings)[draw.choice(len(kinds), tables, p=shares), np.arange(tables)],
+        others,
+        falling(schedule.learning_rate),
+        entropy=schedule.entropy * falling(0.6, 0.1),
+        teacher=wary,
+        teacher_noise=0.0,
+        imitation=schedule.imitation * falling(0.7, 0.2),
+        sincere_imitation=schedule.anchor * falling(0.8, 0.4),  # never 0, or it forgets the `peace` ending
+        lie_fine=0.3,
+        tell_fine=0.03,
+        confession_fine=schedule.confession_fine,
+        all_ballots=2.0,
+    )
+
+
 Recipe = Callable[[Iteration], UpdateConfig]
-RECIPES: dict[str, Recipe] = {"fixed": fixed, "self-play": self_play, "league": league}
+RECIPES: dict[str, Recipe] = {"fixed": fixed, "self-play": self_play, "league": league, "robust": robust}

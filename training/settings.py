@@ -233,7 +233,7 @@ def check_settings(game: str, given: Mapping[str, Any]) -> Settings:
         check_whole("steps", given.get("steps", steps), 1, 10**11),
         check_whole("seed", given.get("seed", 0), 0, 2**32 - 1),  # SB3's limit
         check_number("entropy", given["entropy"], 0, 10) if "entropy" in given else None,
-        _check_network(given.get("network", {})),
+        _check_network(given.get("network", {"minibatch": 1024} if recipe == "robust" else {})),
         os.fspath(start) if "start_from" in given else None,
         _check_code("shape_rewards", given["shape_rewards"]) if "shape_rewards" in given else None,
         check_policy_kwargs(given.get("policy_kwargs", {})),

@@ -34,17 +34,19 @@ class Schedule(NamedTuple):
     learning_rate: float
     entropy: float
     imitation: float
-    anchor: float  # in the league, further imitation for sincere seats
+    anchor: float  # further imitation for sincere seats
+    confession_fine: float = 0.01  # this one stays as it is
 
 
 class TrainingDefaults(NamedTuple):
     """These values are cautious. They suit a game in which a seat makes dozens of choices, so that noise adds up."""
 
     schedule: Schedule = Schedule(1.5e-3, 0.004, 0.03, 0.01)
-    steps: Mapping[str, int] = {"fixed": 2_000_000, "self-play": 4_000_000, "league": 5_000_000}  # by recipe
+    steps: Mapping[str, int] = {"fixed": 2_000_000, "self-play": 4_000_000, "league": 5_000_000, "robust": 4_000_000}
     steps_per_iteration: int = 16384
     curve_games: int = 500  # deals behind each point of the learning curve
     role_block: str = "role"  # the features that `Network.role_loss` predicts
+    first_ballot: str = ""  # the move, if the game has just one vote, which is sealed and is kept in `State.ballot`
 
 
 class Hunt(NamedTuple):

@@ -11,12 +11,13 @@ from hiddenroles.envs.engine.tables import Tables
 
 
 def first_ballot(game: Game) -> int:
-    """The action `vote +1`, or NONE unless the game has a single vote."""
-    return game.action_names.index("vote +1") if game.max_votes == 1 and "vote +1" in game.action_names else NONE
+    """The action that votes for the next seat, or NONE unless the game has a single sealed vote."""
+    move = game.parts.training.first_ballot
+    return game.action_names.index(move) if move else NONE
 
 
 def ballot_rewards(learner: Seated, game: Game, states: Array, legal: Array, ballots: Array) -> Array:
-    """[decision, action] from the `states` in which the learner voted, and those games' final `ballots` [decision, seat].
+    """[decision, action] from the `states` in which the learner voted, and their final `ballots` [decision, seat].
 
     If a game goes on after the vote, as for a hunter's shot, the learner plays every seat.
     """

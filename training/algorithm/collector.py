@@ -36,6 +36,7 @@ _FIRST_TABLES, _MOST_TABLES = 64, 2**15
 _SNAPSHOTS_TAKEN, SNAPSHOTS_KEPT = 24, 8
 _TRAINED = 0.75  # the progress at which a bot that is already trained takes up a recipe
 _CRITIC_FIRST = 10  # iterations in which a new critic catches up with a trained actor, if the run is long enough
+_SIMPLE_PLAYERS = 1000, 2**31  # lower numbers are left for `crowd`, and for trying out a recipe
 _MILLION = 1_000_000
 _FITS_THE_CACHE = 1024  # rows
 
@@ -96,9 +97,9 @@ class Collector:
             return Seated(self._pool[generator.integers(len(self._pool))] if self._pool else actor, self.game)
         if agent == ERRATIC:
             return Seated(ErraticTalker(actor), self.game)
-        if agent == SIMPLE:
-            return Seated(simple_policy(self.game, int(generator.integers(1000, 2**31))), self.game)
-        if agent == OPPONENT:
+        if agent == SIMPLE and self.game.parts.simple:
+            return Seated(simple_policy(self.game, int(generator.integers(*_SIMPLE_PLAYERS))), self.game)
+        if agent in (OPPONENT, SIMPLE):
             return self._opponents[0]
         if not isinstance(agent, str | os.PathLike):
             return Seated(agent, self.game)
@@ -114,7 +115,7 @@ class Collector:
         opposed = np.array([False, *(agent == OPPONENT for agent in config.others)])[config.seats]
         return config._replace(seats=np.where(opposed & (drawn > 0), len(config.others) + drawn, config.seats))
 
-    def _advice(self, teacher: Seated, rollout: Rollout, rows: Array, blur: float) -> Array:
+    def _advice(self, teacher: Seated, rollout: Rollout, rows: Array, noise: float) -> Array:
         """The teacher's probabilities, and zeros outside `rows`."""
         advice = np.zeros(rollout.legal.shape, np.float32)
         for first in range(0, len(rows), _FITS_THE_CACHE):
@@ -125,7 +126,7 @@ class Collector:
             ones = np.ones(legal.shape[1], np.float32)  # a product sums short rows much faster than `sum`
             if not answer.min() >= 0 or not abs(answer @ ones - 1).max() <= 1e-3:
                 raise AgentError(f"the agent {teacher.name} did not return probabilities over the legal moves")
-            advice[some] = (1 - blur) * answer + legal * (blur / (legal @ ones))[:, None]
+            advice[some] = (1 - noise) * answer + legal * (noise / (legal @ ones))[:, None]
         return advice
 
     def _config(self, generator: np.random.Generator, numbers: Array) -> UpdateConfig:
@@ -154,7 +155,7 @@ class Collector:
             if teacher.reads_views:  # it has no probabilities
                 teacher = self._seated("scripted", actor, generator)
             rows = np.flatnonzero(rollout.sincere | bool(config.imitation))
-            rollout = rollout._replace(teacher=self._advice(teacher, rollout, rows, config.blur))
+            rollout = rollout._replace(teacher=self._advice(teacher, rollout, rows, config.teacher_noise))
         return rollout, config, generator
 
     def advance(self, decisions: int) -> None:

@@ -38,6 +38,7 @@ from hiddenroles.wrappers.sb3.vec_env import BatchVecEnv
 _ILLEGAL_LOGIT = -1e8
 _AS_IN_SB3 = ("verbose", "tensorboard_log", "stats_window_size")
 _TINY = 1e-30
+_RARE_ENOUGH = 1e-5
 
 State = tuple[dict[str, int], dict[str, Array]]  # counters and tensors
 
@@ -223,7 +224,8 @@ class TablePPO(MaskablePPO):
         surrogate = torch.min(advantages * ratio, advantages * ratio.clamp(1 - clip, 1 + clip))
         if rollout.ballot_gains is not None:
             voted = column(buffer.action_masks)[:, first_ballot(policy.game)] != 0
-            surrogate = torch.where(voted, (chances * column(rollout.ballot_gains)).sum(1) * config.all_ballots / spread, surrogate)
+            expected = (chances * column(rollout.ballot_gains)).sum(1) / spread
+            surrogate = torch.where(voted, config.all_ballots * expected, surrogate)
         terms = {
             "policy_gradient_loss": (config.reinforcement, -surrogate.mean()),
             "entropy_loss": (config.entropy, (chances * logs).sum() / len(rows)),
@@ -238,6 +240,10 @@ class TablePPO(MaskablePPO):
                 terms["sincere_imitation_loss"] = config.sincere_imitation, sincerely
         if rollout.tell_costs is not None:
             terms["tell_loss"] = config.tell_fine, (chances * column(rollout.tell_costs)).sum() / len(rows)
+        if rollout.confessions is not None:
+            # With a log, the push does not weaken as such moves become rare.
+            confessing = (chances * column(rollout.confessions)).sum(1)
+            terms["confession_loss"] = config.confession_fine, (confessing / _RARE_ENOUGH).log1p().mean()
         if policy.network.role_loss:
             layout = policy.game.layout
             shape, roles = layout.shapes[policy.role_block], column(rollout.state)[:, layout.slices[policy.role_block]]

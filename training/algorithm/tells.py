@@ -7,6 +7,8 @@ import numpy as np
 
 from hiddenroles.agents.speech import is_statement
 from hiddenroles.common.arrays import Array
+from hiddenroles.envs.core.game import Game
+from hiddenroles.evaluation.assessment.parts import card_parts
 
 _TURNS = 4  # a seat's first few turns of talk are compared one by one, and all the later ones together
 _RAREST = 1e-6
@@ -14,11 +16,24 @@ _SEAT = re.compile(r"\+\d")
 
 
 @functools.cache
-def _kinds(action_names: tuple[str, ...]) -> tuple[Array, Array]:
-    """Whether each action is a statement, and [action, kind] its kind: its name, whichever seat it is about."""
-    spoken = np.array([is_statement(name) for name in action_names])
+def statement_moves(action_names: tuple[str, ...]) -> Array:
+    return np.flatnonzero([is_statement(name) for name in action_names])
+
+
+@functools.cache
+def _kinds(action_names: tuple[str, ...]) -> Array:
+    """[action, kind] A statement's kind is its name, whichever seat it is about. All other moves are of one kind."""
     kinds = np.array([_SEAT.sub("+", name) if is_statement(name) else "" for name in action_names])
-    return spoken, (kinds[:, None] == np.unique(kinds)).astype(np.float32)
+    return np.asarray(kinds[:, None] == np.unique(kinds), np.float32)
+
+
+def confessing_moves(game: Game, states: Array) -> Array:
+    """[state, action] whether the seat to move would give itself away outright, as by an impossible claim."""
+    found = np.zeros((len(states), len(game.action_names)), bool)
+    if parts := card_parts(game):
+        for action in statement_moves(game.action_names):
+            found[:, action] = parts.confesses(game, states, np.full(len(states), action))
+    return found
 
 
 def tell_costs(action_names: tuple[str, ...], probabilities: Array, legal: Array, sincere: Array, last: Array) -> Array:
@@ -26,8 +41,7 @@ def tell_costs(action_names: tuple[str, ...], probabilities: Array, legal: Array
 
     Its expected value under the policy has the gradient of the KL divergence of the deceivers' talk from the others'.
     """
-    spoken, kinds = _kinds(action_names)
-    talks = legal[:, spoken].any(axis=1)
+    kinds, talks = _kinds(action_names), legal[:, statement_moves(action_names)].any(axis=1)
     before = np.cumsum(talks) - talks
     turns = np.minimum(before - np.maximum.accumulate(np.where(np.roll(last, 1), before, 0)), _TURNS)
     costs = np.zeros(legal.shape, np.float32)
