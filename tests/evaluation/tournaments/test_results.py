@@ -135,7 +135,7 @@ def test_a_models_replaced_moves_are_scored_both_ways_and_all_its_games_are_kept
         ("scripted randon", "did you mean 'random'"),
         ("scripted random --games 0", "games must be"),
         ("scripted random --seats all", "unknown seats"),
-        ("random --suite v1", "unknown suite"),
+        ("random --suite v99", "unknown suite"),
         ("random --suite v0 --games 5", "fixes the games"),
         ("random --suite v0 --seed 0", "fixes the seed"),
         ("random --suite v0 --players 4", "fixes the options"),
@@ -177,7 +177,7 @@ def test_suite_v0_is_frozen(name, deals, digest):
 
 @pytest.mark.parametrize(
     ("name", "deals", "digest"),
-    [("one-night", (2000, 20), "D1"), ("mastermind", (1000, 8), "D2")],
+    [("one-night", (2000, 20), "e14e842811c35167"), ("mastermind", (1000, 8), "1b17c58fc7ab82e2")],
 )
 def test_suite_v1_has_every_held_out_table_and_its_own_deals(name, deals, digest):
     full, small = SUITES["v1"][name], SUITES["v1-small"][name]
