@@ -25,15 +25,16 @@ def run(*command: str) -> int:
 
 def main() -> int:
     link_sources()
-    pytest = ["pytest", "--numprocesses=2", "--dist=loadgroup", *sys.argv[1:]]
-    # Each game is compiled once, beside the linters. Otherwise both of pytest's workers would compile both.
-    evaluate = [sys.executable, "-m", "hiddenroles.cli", "evaluate", "--games=2"]
-    games = ("one-night", "mastermind")
-    compiling = [subprocess.Popen([*evaluate, game, "scripted"], stdout=subprocess.DEVNULL) for game in games]
-    status = run("ruff", "check") or run("ruff", "format", "--check") or run("mypy")
-    for process in compiling:
-        process.wait()
-    return status or run(*pytest)
+    if status := run("ruff", "check") or run("ruff", "format", "--check"):
+        return status
+    # mypy takes one core for a minute or two, so it runs beside the rest, and reports last.
+    with subprocess.Popen([sys.executable, "-m", "mypy"], cwd=ROOT, stdout=subprocess.PIPE, text=True) as mypy:
+        compiling = [sys.executable, ROOT / "scripts" / "compile_game.py"]
+        for process in [subprocess.Popen([*compiling, game]) for game in ("one-night", "mastermind")]:
+            process.wait()
+        status = run("pytest", "--numprocesses=2", "--dist=loadgroup", *sys.argv[1:])
+        print("$ mypy", mypy.communicate()[0], sep="\n", end="")
+    return status or mypy.returncode
 
 
 if __name__ == "__main__":

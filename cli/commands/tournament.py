@@ -10,9 +10,7 @@ from hiddenroles.cli import arguments
 @arguments.game_options
 @click.argument("agents", nargs=-1, required=True, metavar="AGENT...")
 @click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="[default: tournament-GAME]")
-@click.option(
-    "--suite", metavar="v1|v1-small|v0|v0-small", help="A frozen benchmark: fixed options, deals and opponents."
-)
+@click.option("--suite", metavar="v1|v1-small|v0|v0-small", help="A benchmark with fixed options, deals and hosts.")
 @click.option("--games", type=int, help="Deals; each is played in every seat of every table.  [default: 2000]")
 @click.option(
     "--against", multiple=True, metavar="AGENT", help="Hosts a table; may be repeated.  [default: every AGENT]"

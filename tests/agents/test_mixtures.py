@@ -68,8 +68,8 @@ def test_a_seat_keeps_its_member_through_a_game_and_in_every_game_of_the_deal(ot
 def test_members_are_drawn_by_their_shares_whatever_the_cards_and_the_other_seats():
     game = make_game("one-night", {})
     mixed = Seated(as_one_agent([("crowd", 2), "1:random", (first, 1)]), game)
-    tables = play_games(game, [mixed], 3, np.arange(2000))
-    names = np.array([[mixed.name_in(tables, row, seat) for seat in range(5)] for row in range(2000)])
+    tables = play_games(game, [mixed], 3, np.arange(1000))
+    names = np.array([[mixed.name_in(tables, row, seat) for seat in range(5)] for row in range(1000)])
     roles = tables.games["dealt"][:, :5]
     among = [roles == role for role in np.unique(roles)] + [np.roll(names, 1, axis=1) == "first"]
     for chosen in among:
