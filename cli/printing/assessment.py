@@ -60,4 +60,4 @@ def print_short_card(card: Results) -> None:
     """As it ends training."""
     print()
     _print_findings(card, "Short report card")
-    print("\n`hiddenroles assess` plays more deals, and shows every table.")
+    print("\n`hiddenroles assess` plays more deals at more tables.")

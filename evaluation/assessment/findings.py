@@ -21,15 +21,19 @@ def _worst(card: Assessment) -> Iterator[Finding]:
     if (lift := card.worst_lift) is None:
         return
     table = card.worst_table
-    if lift.high < 0:
-        verdict, headline = BAD, f"It does not hold up at every table: it is weaker than {table} at that table."
+    if lift.high < 0 and lift.low > _LEVEL:
+        verdict, headline = NOTE, f"Among {table} players, it wins a little less than they would in its place."
+    elif lift.high < 0:
+        verdict = BAD
+        headline = f"It does not hold up at every table: among {table} players, it wins less than they would."
     elif lift.low > _LEVEL:
         verdict, headline = GOOD, "It holds its own at every table."
     else:
         verdict, headline = NOTE, "These deals cannot tell whether it holds its own at every table."
     detail = (
         "A table is one kind of player in all the other seats. Lift is how much more often the agent wins there than "
-        f"that player does with the same seat and cards. Its worst lift is {lift:+.3f}, among {table}."
+        f"that player does with the same seat and cards. "
+        f"Its worst lift, over {sum(not one.itself for one in card.tables)} table(s), is {lift:+.3f}, among {table}."
     )
     yield Finding("worst_lift", verdict, headline, detail)
 

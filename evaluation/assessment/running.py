@@ -55,7 +55,8 @@ class _Table(NamedTuple):
 class Assessor:
     """An assessment in progress. It goes round the tables a block at a time, so `card` covers whatever was finished.
 
-    A `short` one leaves out the games with all seats but one. `saved` is the run's folder of an agent that is `Loaded`.
+    A `short` one has only held-out tables, and no games with all seats but one. `saved` is the run's folder of an agent
+    that is `Loaded`.
     """
 
     def __init__(
@@ -66,7 +67,9 @@ class Assessor:
         self.agent = under_any_options(agent, game)
         self._seated, names = Seated(self.agent, game), table_names(game)
         self._deals = games or default_deals(game, self._seated, len(names))
-        self._talk_deals = talk_deals(self._deals)
+        self._talk_deals = talk_deals(self._deals, short)
+        if short:  # even one deal at a table takes a while, so a very small card has fewer
+            names = list(held_out(game) or names)[: self._deals]
         state_cost(game, self._seated, len(names), self._deals)
         training, self._tables = training_of(saved or agent), []
         for name in names:

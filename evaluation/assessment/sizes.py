@@ -18,8 +18,9 @@ _USUAL_CALLS = 8000  # below a model's default `max_calls`, with room for asking
 _SAMPLE = 8  # games
 
 
-def talk_deals(deals: int) -> int:
-    return min(_TALK_PER_DEAL * deals, _MOST_TALK)
+def talk_deals(deals: int, short: bool) -> int:
+    """A short card leans on talk, which shows much in few games."""
+    return min((_SHORTER if short else _TALK_PER_DEAL) * deals, _MOST_TALK)
 
 
 def _policy_deals(game: Game) -> int:

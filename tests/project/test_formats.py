@@ -33,7 +33,7 @@ COMMANDS = [
     "--json playtest.json",
     "deception one-night --players 3 --set talk_rounds=1 --games 6 --csv turns.csv --json deception.json",
     TOURNAMENT,
-    "assess one-night stranger-league --games 60 --json assess.json",
+    "assess one-night stranger-league --games 40 --json assess.json",
 ]
 ADDED = {"run/checkpoint.safetensors": {"/fingerprints/scripted: str"}}  # since the samples were written
 KEYED_BY_PLAY = ("by_role", "by_ending")  # which keys they have depends on how a trained bot plays

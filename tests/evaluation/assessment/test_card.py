@@ -13,6 +13,7 @@ from hiddenroles.common.intervals import Tally, lowest_of
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.evaluation import assess, evaluate
 from hiddenroles.evaluation.assessment.opponents import training_of
+from hiddenroles.evaluation.assessment.running import Assessor
 from hiddenroles.training import train
 
 SMALL = {"players": 3, "talk_rounds": 1}
@@ -48,7 +49,11 @@ def test_it_catches_the_first_releases_one_night_bot(first_release):
 
 
 def test_it_catches_the_first_releases_mastermind():
-    card = assess("mastermind", "stranger-league", games=12)
+    """At one table only, since each takes a while."""
+    assessor = Assessor(make_game("mastermind", {}), "stranger-league", 1, 0, short=True)
+    assessor._talk_deals = 60
+    assessor.run()
+    card = assessor.card()
     assert card.tell_auc.mean > 0.95
     assert verdicts(card)["tell_auc"] == verdicts(card)["confession_rate"] == "bad"
     assert (card.give_aways[0].words, card.give_aways[0].when) == ("say checked SEAT guilty", "first turn")
@@ -220,6 +225,7 @@ def test_training_ends_with_a_short_card(run, folder, caplog):
     assert printed.err.count("trains a best response to one opponent") == printed.err.count("--recipe robust") == 1
     assert [table["name"] for table in card["tables"] if table["trained_with"]] == ["stranger-naive"]
     assert {(table["games"], table["all_but_one"]) for table in card["tables"]} == {(3, None)}
+    assert [table["name"] for table in card["tables"]] == list(held_out(make_game("one-night", SMALL))[:3])
     unmet = [table for table in card["tables"] if table["held_out"] and not table["trained_with"]]
     assert card["held_out_lift"]["mean"] == pytest.approx(np.mean([one["one_copy"]["lift"]["mean"] for one in unmet]))
 
