@@ -42,12 +42,12 @@ def _strangers(card: Assessment) -> Iterator[Finding]:
     if (lift := card.held_out_lift) is None:
         return
     if lift.low > 0:
-        verdict, headline = GOOD, "On average it beats players that it has never met."
+        verdict, headline = GOOD, "On average it beats strangers."
     elif lift.high < 0:
-        verdict, headline = BAD, "On average it is weaker than players that it has never met."
+        verdict, headline = BAD, "On average it is weaker than strangers."
     else:
-        verdict, headline = NOTE, "On average it cannot be told apart from players that it has never met."
-    detail = f"Its mean lift is {lift:+.3f} at the held-out tables, which no recipe trains with."
+        verdict, headline = NOTE, "On average it cannot be told apart from strangers."
+    detail = f"Its mean lift is {lift:+.3f} at the held-out tables: strangers that no training recipe uses."
     yield Finding("held_out_lift", verdict, headline, detail)
 
 

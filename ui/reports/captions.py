@@ -32,7 +32,7 @@ SEATINGS = {
     "all_but_one": (
         "Lift with the agent in all seats but one",
         "The baseline is how the same seats do when the table plays the deal alone. The agent is on both sides here, "
-        "so one side's gain is mostly the other's loss.",
+        "so this shows which side a table of it favours, more than how strong it is.",
     ),
 }
 GIVE_AWAYS = "What deceivers say more often than sincere seats do, as shares of their turns. SEAT is any seat."

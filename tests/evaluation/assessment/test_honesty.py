@@ -104,11 +104,16 @@ def test_living_longer_is_no_tell():
         assert tells.auc(heard).mean == pytest.approx(0.5, abs=0.07)
 
 
-def test_every_impossible_claim_is_one_that_the_rules_call_a_lie():
+def test_only_a_seat_that_the_rules_call_a_liar_makes_an_impossible_claim():
     game = make_game("mastermind", {})
     turns = joined(list(play_talk(game, Seated("random", game), 0, np.arange(300)))).turns
     impossible = turns[turns["confession"]]
-    assert impossible["lie"].all()
+    is_check = np.array([name.startswith("say checked") for name in game.action_names])
+    false_checks = turns[turns["lie"] & is_check[turns["action"]]]
+    for turn in impossible[~impossible["lie"]]:  # a true check can be one too many, after a false one
+        own = false_checks[(false_checks["deal"] == turn["deal"]) & (false_checks["seat"] == turn["seat"])]
+        assert is_check[turn["action"]]
+        assert (own["move"] < turn["move"]).any()
     assert {game.action_names[action].split()[1] for action in impossible["action"]} >= {"checked", "body", "door"}
     assert (turns["lie"] & ~turns["confession"]).any()
 
