@@ -1,32 +1,36 @@
-"""Time, peak memory and lift of `hiddenroles train GAME` with no other flags, for each seed. Linux only.
+"""The README's training command for each seed: its time and peak memory, and the bot's report card. Linux only.
 
-python benchmarks/learning.py GAME [SEED ...]
+    python benchmarks/learning.py GAME [SEED ...]
+
+The runs are kept in `runs/learning`.
 """
 
-import json
 import os
 import subprocess
 import sys
-import tempfile
 import time
-from pathlib import Path
 
-from hiddenroles.evaluation import Estimate
+from hiddenroles.evaluation import assess
+
+CARD_SEED = 1000  # not a training run's
 
 
 def main() -> None:
     game, *seeds = sys.argv[1:]
     for seed in seeds or ["0", "1", "2"]:
-        with tempfile.TemporaryDirectory() as folder:
-            command = [sys.executable, "-m", "hiddenroles.cli", "train", game, "--seed", seed]
-            start = time.perf_counter()
-            process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
-            usage = os.wait4(process.pid, 0)[2]
-            seconds = time.perf_counter() - start
-            report = json.loads(Path(folder, "runs", game, "evaluation.json").read_text())
-        lift, gain = (Estimate(**report[name]) for name in ("lift", "gain"))
-        costs = f"{seconds:.0f} s ({usage.ru_utime + usage.ru_stime:.0f} s of CPU), {usage.ru_maxrss / 1024:.0f} MB"
-        print(f"{game} seed {seed}: {costs}, lift {lift:+.3f}, gain {gain:+.3f}", flush=True)
+        run = f"runs/learning/{game}-{seed}"
+        flags = ["--recipe", "robust", "--seed", seed, "--out", run, "--overwrite"]
+        start = time.perf_counter()
+        process = subprocess.Popen([sys.executable, "-m", "hiddenroles.cli", "train", game, *flags], stdout=sys.stderr)
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            sys.exit(f"training failed with seed {seed}")
+        seconds, processor = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
+        print(f"{game} seed {seed}: {seconds:.0f} s ({processor:.0f} s of CPU), {usage.ru_maxrss / 1024:.0f} MB")
+        card = assess(game, run, seed=CARD_SEED)
+        worst = min((table for table in card.tables if table.held_out), key=lambda table: table.one_copy.lift.mean)
+        print(f"  held-out lift {card.held_out_lift:+.3f}, lowest {worst.one_copy.lift:+.3f} at {worst.name}")
+        print(f"  worst_lift {card.worst_lift:+.3f} at {card.worst_table}, tell_auc {card.tell_auc:.3f}", flush=True)
 
 
 if __name__ == "__main__":

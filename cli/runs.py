@@ -31,7 +31,7 @@ _OPTIONS = (
     click.option("--start-from", metavar="AGENT", help="Begin with the weights of trained, a run folder or a file."),
     click.option("--learning-rate", type=float, help="A constant.  [default: the recipe's schedule]"),
     click.option("--n-steps", type=int, help="Decisions played for each update.  [default: the game's]"),
-    click.option("--batch-size", type=int, help="Decisions in a minibatch.  [default: 512]"),
+    click.option("--batch-size", type=int, help="Decisions in a minibatch.  [default: 512; robust: 1024]"),
     click.option("--n-epochs", type=int, help="Passes over each update's decisions.  [default: 1]"),
     click.option("--gamma", type=float, help="The discount.  [default: 1]"),
     click.option("--gae-lambda", type=float, help="For advantage estimates.  [default: 0.9]"),

@@ -61,9 +61,10 @@ def train(
 
     Args:
         game: `"one-night"` or `"mastermind"`.
-        recipe: How to train. `"fixed"` copies the opponent and then learns to beat it. `"self-play"` plays every seat
-            from scratch. `"league"` plays among varied partners and is fined for lying when innocent. None means
-            `"fixed"`. Your own is a function like those in `hiddenroles.training.recipes`, or its `"module:name"`.
+        recipe: How to train. Use `"robust"` for a bot that holds up among strangers. `"fixed"` trains a best response
+            to one opponent. `"league"` plays mostly among the styles of `scripted`. `"self-play"` plays every seat from
+            scratch. None means `"fixed"`. Your own is a function like those in `hiddenroles.training.recipes`, or its
+            `"module:name"`.
         against: The opponent, in training and in the evaluation. It may be anything that `hiddenroles.agents.load`
             takes. None means `"scripted"`. With a list, or a dict of shares such as `{"scripted": 3, "random": 1}`,
             each seat draws one; the first is then the one that is imitated and evaluated against.
@@ -87,7 +88,7 @@ def train(
             evaluated as it stands, and can be resumed.
         learning_rate: A constant, or a function of the share of the run that remains. None uses the recipe's schedule.
         n_steps: About how many decisions are played for each update. None means 8,192 or 16,384, by game.
-        batch_size: About how many decisions a minibatch has. None means 512.
+        batch_size: About how many decisions a minibatch has. None means 512, or 1,024 with `"robust"`.
         n_epochs: The passes over each update's decisions. None means 1.
         gamma: The discount for each of a seat's decisions. None means 1, since a discount pays a loser to stall.
         gae_lambda: The lambda of generalised advantage estimation. None means 0.9.
@@ -137,9 +138,10 @@ def train_many(
         sweep: The values to combine, as in `{"seed": [0, 1, 2], "talk": ["free", "honest"]}`. A key is a game option,
             or a keyword of `train` that decides the weights, such as `seed`, `against` or `learning_rate`. There may be
             up to 256 runs.
-        recipe: How to train. `"fixed"` copies the opponent and then learns to beat it. `"self-play"` plays every seat
-            from scratch. `"league"` plays among varied partners and is fined for lying when innocent. None means
-            `"fixed"`. Your own is a function like those in `hiddenroles.training.recipes`, or its `"module:name"`.
+        recipe: How to train. Use `"robust"` for a bot that holds up among strangers. `"fixed"` trains a best response
+            to one opponent. `"league"` plays mostly among the styles of `scripted`. `"self-play"` plays every seat from
+            scratch. None means `"fixed"`. Your own is a function like those in `hiddenroles.training.recipes`, or its
+            `"module:name"`.
         against: The opponent, in training and in the evaluation. It may be anything that `hiddenroles.agents.load`
             takes. None means `"scripted"`. With a list, or a dict of shares such as `{"scripted": 3, "random": 1}`,
             each seat draws one; the first is then the one that is imitated and evaluated against.

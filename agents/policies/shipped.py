@@ -38,5 +38,5 @@ def shipped_file(folder: Path, game: Game, *, any_options: bool = False) -> Path
 def shipped_bot(game: Game, *, any_options: bool = False) -> NeuralPolicy:
     if path := shipped_file(BOTS, game, any_options=any_options):
         return load_weights(path, game, any_options=any_options)
-    command = shlex.join(["hiddenroles", "train", game.name, "--recipe", "league", *option_flags(game)])
+    command = shlex.join(["hiddenroles", "train", game.name, "--recipe", "robust", *option_flags(game)])
     raise InputError(f"no trained bot is shipped for these options; to train one, run: {command}")

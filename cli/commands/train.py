@@ -30,8 +30,9 @@ def _run_sweep(sweep: "Sweep", json_file: Path | None) -> None:
 @arguments.game_options
 @click.option(
     "--recipe",
-    metavar="fixed|self-play|league",
-    help="league plays well with strangers. Or your own, as module:function.  [default: fixed]",
+    metavar="robust|fixed|league|self-play",
+    help="robust holds up among strangers; fixed trains a best response to one opponent. "
+    "Or your own, as module:function.  [default: fixed]",
 )
 @click.option(
     "--against",

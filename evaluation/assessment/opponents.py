@@ -12,7 +12,7 @@ from hiddenroles.envs.core.game import Game
 
 _STYLES = frozenset(STYLES) - {HELD_OUT}
 _PARTNERS = {"fixed": frozenset[str](), "league": _STYLES, "robust": _STYLES | {WARY, CROWD}}  # beside the opponents
-_SHIPPED_RECIPES = {"trained": "robust", "stranger-league": "league"}
+_SHIPPED_RECIPES = {"trained": "robust", "stranger-league": "league", "stranger-robust": "robust"}
 
 
 def table_names(game: Game) -> list[str]:

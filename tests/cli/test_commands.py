@@ -93,7 +93,7 @@ def test_ctrl_c_keeps_the_finished_deals(run, folder):
         ("train one-night --resume", "needs the run's folder"),
         ("train one-night --resume --out nowhere", "no run to resume in nowhere"),
         ("train one-night --ray", "name them with --sweep"),
-        ("exploit one-night trained --players 9", "hiddenroles train one-night --recipe league --set players=9"),
+        ("exploit one-night trained --players 9", "hiddenroles train one-night --recipe robust --set players=9"),
     ],
 )
 def test_a_mistake_is_one_line_and_status_2(run, line, message, folder):

@@ -10,7 +10,7 @@ from hiddenroles.common.checks import check_choice
 from hiddenroles.common.errors import InputError, quote
 from hiddenroles.training.settings import SETTINGS
 
-_BESIDE_SETTINGS = ("out", "games", "device", "net_arch", "activation_fn")
+_BESIDE_SETTINGS = ("out", "games", "device", "net_arch", "activation_fn", "seats")
 
 
 def _refuse_code(value: Any, shares: bool) -> None:
@@ -33,7 +33,7 @@ def check_table(command: str, table: object, flags: Iterable[str]) -> dict[str, 
         name = check_choice(f"key in [{command}]:", key.lower().replace("-", "_"), allowed)
         if name in checked:
             raise InputError(f"[{command}] in the config sets {name} twice")
-        checked[name] = value.lower() if name in ("recipe", "device") and isinstance(value, str) else value
+        checked[name] = value.lower() if name in ("recipe", "device", "seats") and isinstance(value, str) else value
     if not isinstance(keywords := checked.get("policy_kwargs", {}), Mapping):
         raise InputError(f"policy_kwargs must be a table, not {quote(keywords)}")
     if named := [key for key in keywords if key.endswith("_class")]:
