@@ -41,7 +41,6 @@ def without_others(iteration: Iteration) -> UpdateConfig:
 
 VARIANTS: dict[str, Recipe] = {
     "robust": robust,
-    "one-ballot": without("all_ballots"),
     "no-erratic": without_erratic,
     "no-tell-fine": without("tell_fine"),
     "no-anchor": without("sincere_imitation"),

@@ -257,7 +257,6 @@ def robust(iteration: Iteration) -> UpdateConfig:
         lie_fine=0.3,
         tell_fine=0.03,
         confession_fine=schedule.confession_fine,
-        all_ballots=2.0,
     )
 
 

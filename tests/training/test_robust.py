@@ -161,3 +161,9 @@ def test_the_command_takes_a_team_and_refuses_other_seats(folder, run):
     assert "one, team" in run("exploit one-night scripted --seats all", 2).err
     run("exploit one-night scripted --seats team --steps 1 --games 20 --json found.json")
     assert json.loads((folder / "found.json").read_text())["seats"] == "team"
+
+
+def test_a_config_can_ask_for_a_team(folder, run):
+    (folder / "game.toml").write_text('[exploit]\nseats = "Team"\nsteps = 1\ngames = 2\n')
+    run("exploit one-night random --config game.toml --json found.json")
+    assert json.loads((folder / "found.json").read_text())["seats"] == "team"
