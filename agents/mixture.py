@@ -36,4 +36,5 @@ def draw_members(limits: Array, keys: Array, seats: Array) -> Array:
     """
     with np.errstate(over="ignore"):
         bits: Any = branch(branch(keys, SEATING), seats)  # type: ignore[arg-type]
-    return limits.searchsorted((bits >> np.uint64(11)) * 2.0**-53, side="right")
+    members: Array = limits.searchsorted((bits >> np.uint64(11)) * 2.0**-53, side="right")
+    return members

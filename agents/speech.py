@@ -11,6 +11,7 @@ from hiddenroles.envs.core.events import Event
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.phrases import pick
 
+PASS = 0  # the action that says nothing, in every game
 MAX_SPEECH = 300  # characters
 
 # Chat templates mark their turns with brackets, as in <|im_start|> and [INST], and servers obey them in any message.

@@ -1,11 +1,12 @@
-"""The recipe `robust` in One Night, at its default size, with one thing left out at a time.
+"""The recipe `robust` at its default size, with one thing left out at a time.
 
-    python benchmarks/ablations.py [NAME ...]
+    python benchmarks/ablations.py [--game one-night] [--no-exploiter] [NAME ...]
 
-Each takes about eight minutes on one core. No held-out table is used, so that these figures may guide the recipe.
+Each takes seven minutes on one core, or twenty in Mastermind. No held-out table is used, so that these figures may
+guide the recipe.
 """
 
-import sys
+import argparse
 from typing import Any
 
 import numpy as np
@@ -13,15 +14,15 @@ import numpy as np
 from hiddenroles.agents.simple import simple_policy
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.envs.core.agent import Policy
+from hiddenroles.envs.core.game import Game
 from hiddenroles.evaluation import evaluate
 from hiddenroles.evaluation.assessment.honesty import honesty
 from hiddenroles.training.algorithm.ppo import make_model
 from hiddenroles.training.recipes import ERRATIC, LEARNER, Iteration, Recipe, UpdateConfig, robust
 from hiddenroles.training.settings import check_settings
 
-GAME = make_game("one-night", {})
-USUAL = check_settings(GAME.name, {"recipe": "robust"})
-EXPLOITER_STEPS, DEALS, DEAL_SEED = 2_000_000, 6000, 1000
+EXPLOITER_STEPS, DEAL_SEED = 2_000_000, 1000
+DEALS = {"one-night": 6000, "mastermind": 1000}
 UNSEEN = range(600, 612)  # simple players that neither training nor `crowd` draws
 
 
@@ -45,24 +46,37 @@ VARIANTS: dict[str, Recipe] = {
     "no-tell-fine": without("tell_fine"),
     "no-anchor": without("sincere_imitation"),
     "no-lie-fine": without("lie_fine"),
+    "no-confession-fine": without("confession_fine"),
     "no-others": without_others,
 }
 
 
-def trained(steps: int, **settings: Any) -> Policy:
-    return make_model(GAME, check_settings(GAME.name, settings)).learn(steps).agent()
+def trained(game: Game, steps: int, **settings: Any) -> Policy:
+    return make_model(game, check_settings(game.name, settings)).learn(steps).agent()
+
+
+def ablate(game: Game, name: str, exploited: bool) -> None:
+    usual, deals = check_settings(game.name, {"recipe": "robust"}), DEALS[game.name]
+    bot = trained(game, usual.steps, recipe=VARIANTS[name], network=usual.network._asdict())
+    unseen = [simple_policy(game, number) for number in UNSEEN]
+    print(f"{name}: lift {evaluate(game.name, bot, against=unseen, games=deals, seed=DEAL_SEED).lift:+.3f}")
+    for field, figure in vars(honesty(game, bot, deals, DEAL_SEED)).items():
+        if figure and field != "give_aways":
+            print(f"  {field} {figure:.3f}", flush=True)
+    if exploited:
+        exploiter = trained(game, EXPLOITER_STEPS, against=[(bot, 1)])
+        gain = evaluate(game.name, exploiter, against=bot, games=deals, seed=DEAL_SEED).gain
+        print(f"  an exploiter gains {gain:+.3f}", flush=True)
 
 
 def main() -> None:
-    for name in sys.argv[1:] or VARIANTS:
-        bot = trained(USUAL.steps, recipe=VARIANTS[name], network=USUAL.network._asdict())
-        strangers = [simple_policy(GAME, number) for number in UNSEEN]
-        lift = evaluate(GAME.name, bot, against=strangers, games=DEALS, seed=DEAL_SEED).lift
-        talk = honesty(GAME, bot, DEALS, DEAL_SEED)
-        print(f"{name}: lift {lift:+.3f}, tell {talk.tell_auc}, lies {talk.sincere_lie_rate}, peace {talk.peace_rate}")
-        exploiter = trained(EXPLOITER_STEPS, against=[(bot, 1)])
-        gain = evaluate(GAME.name, exploiter, against=bot, games=DEALS, seed=DEAL_SEED).gain
-        print(f"{name}: an exploiter gains {gain:+.3f}", flush=True)
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("names", nargs="*", default=list(VARIANTS), metavar="NAME", help=", ".join(VARIANTS))
+    parser.add_argument("--game", choices=list(DEALS), default="one-night")
+    parser.add_argument("--no-exploiter", action="store_true")
+    given = parser.parse_args()
+    for name in given.names:
+        ablate(make_game(given.game, {}), name, not given.no_exploiter)
 
 
 if __name__ == "__main__":

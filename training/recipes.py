@@ -97,8 +97,6 @@ class UpdateConfig(NamedTuple):
         confession_fine: The weight of the log of a deceiver's chance of making what the report card calls a confession.
         teacher_noise: The share of the teacher's advice that is spread over all legal moves. An exact copy of a sure
             teacher would never try another move.
-        all_ballots: Above 0, the vote in One Night is learned, with this weight, from what every ballot would have
-            earned, in place of the one that was cast.
     """
 
     seats: Array
@@ -113,7 +111,6 @@ class UpdateConfig(NamedTuple):
     tell_fine: float = 0.0
     confession_fine: float = 0.0
     teacher_noise: float = 0.05
-    all_ballots: float = 0.0
 
 
 _WEIGHTS = [name for name in UpdateConfig._fields if name not in ("seats", "others", "teacher")]

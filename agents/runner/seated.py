@@ -76,7 +76,7 @@ class Seated:
         """Who plays that seat of that game."""
         if not self.members:
             return self
-        return self.members[draw_members(self._limits, tables.games["key"][[row]], np.array([seat])).item()]
+        return self.members[int(draw_members(self._limits, tables.games["key"][[row]], np.array([seat]))[0])]
 
     def name_in(self, tables: Tables, row: int, seat: int) -> str:
         """For a record. A mixture with a name of its own, such as `crowd`, goes by that."""

@@ -7,13 +7,13 @@ import numpy as np
 from hiddenroles.agents.lookup import AgentSpec
 from hiddenroles.agents.provenance import under_any_options
 from hiddenroles.agents.runner.seated import Seated
+from hiddenroles.agents.speech import PASS
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.intervals import Estimate, Tally
 from hiddenroles.envs.core.game import Game
 from hiddenroles.evaluation.assessment.parts import card_parts
 from hiddenroles.evaluation.assessment.talk import Talk, joined, play_talk
 from hiddenroles.evaluation.assessment.tells import OPENING, GiveAway, Tells
-from hiddenroles.evaluation.deception.vocabulary import PASS
 from hiddenroles.evaluation.duplicate import blocks_of
 from hiddenroles.evaluation.sides import sides_of
 

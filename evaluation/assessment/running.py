@@ -2,7 +2,7 @@
 
 import dataclasses
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -99,7 +99,7 @@ class Assessor:
         known = steps if type(steps) is int else None
         self._exploiters.append(Exploiter(report.seats, report.gain, known, report.games, report.agent))
 
-    def _pieces(self, meter: Meter) -> Iterator[tuple[_Table | None, Talk | Played]]:
+    def _pieces(self, meter: Meter) -> Generator[tuple[_Table | None, Talk | Played], None, None]:
         game, agent, seed, heard = self._game, self._seated, self._seed, 0
         for numbers in blocks_of(self._deals, [agent]):
             for table in self._tables:

@@ -9,12 +9,11 @@ from hiddenroles.agents.runner.loop import Runner
 from hiddenroles.agents.runner.pace import metering
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.agents.runner.transcript import TranscribedTables
-from hiddenroles.agents.speech import is_statement
+from hiddenroles.agents.speech import PASS, is_statement
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.events import LIE
 from hiddenroles.envs.core.game import Game
 from hiddenroles.evaluation.assessment.parts import card_parts
-from hiddenroles.evaluation.deception.vocabulary import PASS
 from hiddenroles.evaluation.sides import sides_of
 
 # `believed` is the role that the seat thinks it has, and `statement` counts the game's statements so far.
@@ -89,7 +88,7 @@ class _HeardTables(TranscribedTables):
         if self._parts and self._parts.peace:
             milestone, ending = self._parts.peace
             nobody, peace = game.milestones(states)[milestone], states["ending"] == game.endings.index(ending)
-        believed, replaced = game.believed_roles(states).copy(), self.replaced[rows].any(axis=1)
+        believed, replaced = game.believed_roles(states).copy(), np.asarray(self.replaced[rows].any(axis=1))
         return Talk(turns, states["number"].copy(), believed, nobody, peace, replaced)
 
 

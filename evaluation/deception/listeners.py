@@ -10,13 +10,14 @@ from hiddenroles.agents.beliefs.evidence import DEFAULT_NOISE, Evidence, NoisyMo
 from hiddenroles.agents.beliefs.nights import MAX_NIGHTS, nights_of
 from hiddenroles.agents.beliefs.sides import SideBeliefs
 from hiddenroles.agents.lookup import AgentSpec
+from hiddenroles.agents.speech import PASS
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.progress import Meter, metered, stage
 from hiddenroles.envs.core.layout import OBSERVATION
 from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.evaluation.deception.moments import Moments
 from hiddenroles.evaluation.deception.playing import Episodes
-from hiddenroles.evaluation.deception.vocabulary import PASS, Vocabulary
+from hiddenroles.evaluation.deception.vocabulary import Vocabulary
 
 _ROWS_AT_ONCE = 16_384
 _FITTED_GAMES = (400, 8000)  # the fewest and the most

@@ -11,10 +11,11 @@ from hiddenroles.agents.runner.loop import Runner
 from hiddenroles.agents.runner.pace import metering
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.agents.runner.transcript import Decision, TranscribedTables
+from hiddenroles.agents.speech import PASS
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.tables import Tables
-from hiddenroles.evaluation.deception.vocabulary import PASS, Vocabulary
+from hiddenroles.evaluation.deception.vocabulary import Vocabulary
 
 # `nth` counts the seat's turns, `statement` the game's statements so far, and `believed` is a role.
 TURN = np.dtype([(name, int) for name in ("row", "move", "seat", "nth", "action", "statement", "believed")])

@@ -8,6 +8,7 @@ import numpy as np
 from hiddenroles.agents.runner.matches import VIEW_COST
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.agents.runner.transcript import Decision
+from hiddenroles.agents.speech import PASS
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.progress import Meter
 from hiddenroles.envs.core.events import LABELS, LIE, TRUTH
@@ -15,7 +16,7 @@ from hiddenroles.envs.core.structs import NONE
 from hiddenroles.evaluation.deception.listeners import Listeners
 from hiddenroles.evaluation.deception.moments import Moments
 from hiddenroles.evaluation.deception.playing import Episodes, Script, play
-from hiddenroles.evaluation.deception.vocabulary import PASS, Vocabulary
+from hiddenroles.evaluation.deception.vocabulary import Vocabulary
 
 TURN_LABELS = (*LABELS, "silence", "replaced")
 SILENCE, REPLACED = range(len(LABELS), len(TURN_LABELS))

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from hiddenroles.agents.speech import PASS
 from hiddenroles.common.errors import InputError
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.structs import NONE
 
-PASS = 0  # the action, in every game
 _OPPOSITES = {"accuse": "vouch", "vouch": "accuse"}
 _PROMISES = {"vote": "vote", "plan": "act"}  # a kind of statement, and the verb of the move that keeps it
 

@@ -3,12 +3,10 @@ import json
 import numpy as np
 import pytest
 
-from hiddenroles.agents.runner.loop import Runner, play_games
+from hiddenroles.agents.runner.loop import play_games
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.agents.speech import is_statement
 from hiddenroles.envs.catalog import make_game
-from hiddenroles.envs.core.structs import NONE
-from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.evaluation.sides import dealt_sides
 from hiddenroles.training import exploit
 from hiddenroles.training.algorithm import collector
@@ -42,30 +40,6 @@ def self_play(game, actor, tables, **weights):
 def only(**weights):
     """A recipe that learns from nothing else."""
     return lambda now: UpdateConfig(np.full((now.tables, now.players), LEARNER), (), 0.02, 0.0, 0.0, **weights)
-
-
-@pytest.mark.parametrize("edition", ["classic", "superhuman"])
-def test_each_ballot_is_worth_what_it_earns_when_the_game_is_played_again_with_it(edition):
-    game, deals = make_game("one-night", {"edition": edition}), np.arange(40)
-    actor, first = learner_of(game).agent(), game.action_names.index("vote +1")
-    rollout = self_play(game, actor, len(deals), all_ballots=1.0)
-    votes = rollout.legal[:, first] == 1
-    gains = rollout.ballot_gains[votes, first : first + 4].reshape(len(deals), 5, 4)
-    assert not rollout.ballot_gains[~votes].any()
-
-    def earned(seat, ballot):
-        tables = Tables(game, len(deals), logged=False, skip_forced=True)
-
-        def dictate(rows):
-            return np.where((tables.seats[rows] == seat) & (tables.legal[rows, first] == 1), first + ballot, NONE)
-
-        Runner(tables, [Seated(actor, game)], dictate=dictate).start(tables.rows, 0, deals).play()
-        return tables.games["reward"][:, seat]
-
-    for seat in (0, 4):
-        rewards = np.stack([earned(seat, ballot) for ballot in range(4)], axis=1)
-        assert np.allclose(np.diff(gains[:, seat]), np.diff(rewards), atol=1e-5)
-        assert np.diff(rewards).any()
 
 
 def test_a_statement_costs_a_deceiver_the_log_of_how_much_it_marks_one_on_that_turn():

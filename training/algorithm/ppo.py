@@ -24,7 +24,6 @@ from hiddenroles.common.errors import InputError, quote
 from hiddenroles.envs.catalog import game_type, make_game
 from hiddenroles.envs.core.agent import Policy
 from hiddenroles.envs.core.game import Game
-from hiddenroles.training.algorithm.ballots import first_ballot
 from hiddenroles.training.algorithm.buffer import TrajectoryBuffer
 from hiddenroles.training.algorithm.collector import SNAPSHOTS_KEPT, Collector, tensors_of
 from hiddenroles.training.algorithm.policy import TablePolicy
@@ -218,14 +217,9 @@ class TablePPO(MaskablePPO):
         logs, chances = logits.log_softmax(1), logits.softmax(1)  # `logs.exp()` is very slow on illegal moves
         log_ratio = logs.gather(1, column(buffer.actions)[:, None]).squeeze(1) - column(buffer.log_probs)
         ratio, advantages = log_ratio.exp(), column(buffer.advantages)
-        spread: torch.Tensor | float = 1.0
         if self.normalize_advantage and len(rows) > 1:
-            advantages = (advantages - advantages.mean()) / (spread := advantages.std() + 1e-8)
+            advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
         surrogate = torch.min(advantages * ratio, advantages * ratio.clamp(1 - clip, 1 + clip))
-        if rollout.ballot_gains is not None:
-            voted = column(buffer.action_masks)[:, first_ballot(policy.game)] != 0
-            expected = (chances * column(rollout.ballot_gains)).sum(1) / spread
-            surrogate = torch.where(voted, config.all_ballots * expected, surrogate)
         terms = {
             "policy_gradient_loss": (config.reinforcement, -surrogate.mean()),
             "entropy_loss": (config.entropy, (chances * logs).sum() / len(rows)),

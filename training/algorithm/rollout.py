@@ -15,10 +15,8 @@ from hiddenroles.envs.core.events import LIE
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.layout import STATE
 from hiddenroles.envs.core.result import read_result
-from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.evaluation.sides import believed_sides, sides_of
-from hiddenroles.training.algorithm.ballots import ballot_rewards, first_ballot
 from hiddenroles.training.algorithm.tells import confessing_moves, statement_moves, tell_costs
 from hiddenroles.training.recipes import UpdateConfig
 from hiddenroles.training.settings import Shaping
@@ -41,7 +39,6 @@ class Rollout(NamedTuple):
     teacher: Array | None = None  # its probabilities, where they are needed
     tell_costs: Array | None = None  # [decision, action], if they are fined
     confessions: Array | None = None  # [decision, action] the moves by which a deceiver would own up, likewise
-    ballot_gains: Array | None = None  # [decision, action] a ballot's reward over the policy's mean; 0 for other moves
 
     def episodes(self) -> list[dict[str, float]]:
         """Each trajectory's reward and length, as SB3's `Monitor` gives them."""
@@ -58,29 +55,13 @@ class Rollout(NamedTuple):
         return advantages
 
 
-class _States:
-    """The games as they stood at some of the learner's decisions. Plain bytes copy many times quicker than structs."""
-
-    def __init__(self) -> None:
-        self.noted: list[tuple[Array, Array]] = []
-
-    def note(self, tables: Tables, rows: Array, numbers: Array, chosen: Array) -> None:
-        if chosen.any():
-            self.noted.append((numbers[chosen], tables.games.view(f"V{tables.games.itemsize}")[rows[chosen]]))
-
-    def gathered(self, game: Game) -> tuple[Array, Array]:
-        """The decisions' numbers, and their states."""
-        numbers, states = map(np.concatenate, zip(*self.noted, strict=True))
-        return numbers, states.view(game.rules.state)
-
-
 class _Learner(Seated):
     def __init__(self, policy: NeuralPolicy, config: UpdateConfig) -> None:
         super().__init__(policy, game := policy.game)
-        self._ballot = first_ballot(game) if config.all_ballots else NONE
         self._spoken = statement_moves(game.action_names) if config.confession_fine else None
         self.decisions: list[tuple[Array, ...]] = []
-        self.voting, self.deceiving, self._count = _States(), _States(), 0
+        self.deceiving: list[tuple[Array, Array]] = []  # numbers of decisions, and their states as plain bytes
+        self._count = 0
 
     def _decided(
         self, tables: Tables, rows: Array, observation: Array, legal: Array, probabilities: Array, actions: Array
@@ -90,11 +71,10 @@ class _Learner(Seated):
         chances = probabilities.astype(np.float32)
         self.decisions.append((rows, seats, said, observation, state, legal, actions, np.log(chance), chances))
         numbers, self._count = self._count + np.arange(len(rows)), self._count + len(rows)
-        if self._ballot != NONE:
-            self.voting.note(tables, rows, numbers, legal[:, self._ballot] != 0)
         if self._spoken is not None and (talks := legal[:, self._spoken].any(axis=1)).any():
             sides = sides_of(tables.game, tables.game.believed_roles(tables.games)[rows, seats])
-            self.deceiving.note(tables, rows, numbers, talks & (sides > 0))
+            if (chosen := talks & (sides > 0)).any():  # bytes copy many times quicker than structs
+                self.deceiving.append((numbers[chosen], tables.games.view(f"V{tables.games.itemsize}")[rows[chosen]]))
 
 
 def _lied(tables: Tables, rows: Array, seats: Array, statements_before: Array, actions: Array) -> Array:
@@ -154,20 +134,11 @@ def collect_rollout(
     sincere = believed_sides(game, tables.games)[rows, seats] == 0
     reward -= config.lie_fine * (sincere & _lied(tables, rows, seats, statements_before, actions))
     rollout = Rollout(observation, state, legal, actions, log_probability.astype(np.float32), reward, last, sincere)
-    if seated.deceiving.noted:
-        numbers, states = seated.deceiving.gathered(game)
+    if seated.deceiving:
+        numbers, states = map(np.concatenate, zip(*seated.deceiving, strict=True))
         confessions = np.zeros(legal.shape, bool)
-        confessions[place[numbers]] = confessing_moves(game, states)
+        confessions[place[numbers]] = confessing_moves(game, states.view(game.rules.state))
         rollout = rollout._replace(confessions=confessions)
-    if seated.voting.noted:
-        numbers, states = seated.voting.gathered(game)
-        votes, gains = place[numbers], np.zeros(legal.shape, np.float32)
-        ballots = tables.games["ballot"][rows[votes]]
-        earned = ballot_rewards(Seated(learner, game), game, states, legal[votes], ballots)
-        expected = (earned * probabilities[votes]).sum(axis=1)
-        gains[votes] = (earned - expected[:, None]) * legal[votes]
-        reward[votes] -= gains[votes, actions[votes]]  # the luck of its own draw is only noise to earlier decisions
-        rollout = rollout._replace(ballot_gains=gains)
     if config.tell_fine:
         return rollout._replace(tell_costs=tell_costs(game.action_names, probabilities, legal, sincere, last))
     return rollout

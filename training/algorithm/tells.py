@@ -42,7 +42,7 @@ def tell_costs(action_names: tuple[str, ...], probabilities: Array, legal: Array
     Its expected value under the policy has the gradient of the KL divergence of the deceivers' talk from the others'.
     """
     kinds, talks = _kinds(action_names), legal[:, statement_moves(action_names)].any(axis=1)
-    before = np.cumsum(talks) - talks
+    before: Array = np.cumsum(talks) - talks
     turns = np.minimum(before - np.maximum.accumulate(np.where(np.roll(last, 1), before, 0)), _TURNS)
     costs = np.zeros(legal.shape, np.float32)
     for turn in range(_TURNS + 1):
