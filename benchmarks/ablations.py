@@ -43,7 +43,6 @@ def without_others(iteration: Iteration) -> UpdateConfig:
 VARIANTS: dict[str, Recipe] = {
     "robust": robust,
     "no-erratic": without_erratic,
-    "no-tell-fine": without("tell_fine"),
     "no-anchor": without("sincere_imitation"),
     "no-lie-fine": without("lie_fine"),
     "no-confession-fine": without("confession_fine"),

@@ -26,7 +26,6 @@ def among_strangers(iteration: Iteration) -> UpdateConfig:
         seats=np.where(draw.random((iteration.tables, 1)) < 0.6, seats, config.seats),
         sincere_imitation=config.sincere_imitation / 3,
         learning_rate=2 * config.learning_rate,
-        tell_fine=0.0,
     )
 
 

@@ -93,7 +93,6 @@ class UpdateConfig(NamedTuple):
         teacher: The agent to imitate, given as in `others`. `scripted` stands in for one that has no probabilities.
         sincere_imitation: A further weight of that divergence, for sincere seats.
         lie_fine: What a sincere seat pays for each lie.
-        tell_fine: The weight of the KL divergence of the learner's talk as a deceiver from its talk as a sincere seat.
         confession_fine: The weight of the log of a deceiver's chance of making what the report card calls a confession.
         teacher_noise: The share of the teacher's advice that is spread over all legal moves. An exact copy of a sure
             teacher would never try another move.
@@ -108,7 +107,6 @@ class UpdateConfig(NamedTuple):
     teacher: AgentSpec = OPPONENT
     sincere_imitation: float = 0.0
     lie_fine: float = 0.0
-    tell_fine: float = 0.0
     confession_fine: float = 0.0
     teacher_noise: float = 0.05
 
@@ -209,7 +207,7 @@ def league(iteration: Iteration) -> UpdateConfig:
 
 
 def robust(iteration: Iteration) -> UpdateConfig:
-    """Copy `scripted-wary`, then play at many kinds of table, with words that keep their meaning and give nothing away.
+    """Copy `scripted-wary`, then play at many kinds of table, with words that keep their meaning.
 
     Args:
         iteration: The games to plan.
@@ -252,7 +250,6 @@ def robust(iteration: Iteration) -> UpdateConfig:
         imitation=schedule.imitation * falling(0.7, 0.2),
         sincere_imitation=schedule.anchor * falling(0.8, 0.4),  # never 0, or it forgets the `peace` ending
         lie_fine=0.3,
-        tell_fine=0.03,
         confession_fine=schedule.confession_fine,
     )
 

@@ -58,7 +58,7 @@ SETTINGS = (
 
 
 class Network(NamedTuple):
-    """`benchmarks/ablations.py` compares the last three with their alternatives."""
+    """The shape of the built-in networks. Checkpoints store every field, so none may go."""
 
     seat_units: int = 24
     table_units: int = 32

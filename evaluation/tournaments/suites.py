@@ -18,7 +18,7 @@ class Suite(NamedTuple):
 
 # Never `trained`, since it is retrained. A small suite is the first deals of the full one.
 _V0 = Suite({"players": 5}, 0, 20_261_225, ("scripted", "scripted-sceptical", "scripted-methodical"), "one")
-_STRANGERS = ("naive", "suspicious", "bandwagon", "loner", "league")
+_STRANGERS = ("naive", "suspicious", "bandwagon", "loner", "league", "robust")
 _V1 = Suite({"players": 5}, 0, 20_261_227, tuple(BuiltIn(PREFIX + name) for name in _STRANGERS), "one")
 SUITES = {
     "v0": {"one-night": _V0._replace(deals=4000), "mastermind": _V0._replace(deals=2000)},

@@ -2,11 +2,17 @@ import shlex
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from hiddenroles.agents.policies.shipped import BOTS
+from hiddenroles.agents.runner.loop import play_games
+from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.cli import main
+from hiddenroles.envs.catalog import make_game
 from hiddenroles.evaluation import evaluate
+from hiddenroles.evaluation.assessment.honesty import honesty
+from hiddenroles.evaluation.sides import dealt_sides
 
 SHIPPED = [
     *(("one-night", {"players": players}) for players in range(3, 8)),
@@ -20,6 +26,24 @@ def test_each_bot_loads_and_plays_its_own_way(game, options):
     report = evaluate(game, "trained", games=20, **options)
     assert report.games == 20
     assert report.by_role != evaluate(game, "scripted", games=20, **options).by_role
+
+
+@pytest.mark.parametrize(("game", "deals", "confessions"), [("one-night", 600, 0.03), ("mastermind", 200, 0)])
+def test_the_default_bots_words_keep_their_meaning_and_give_little_away(game, deals, confessions):
+    talk = honesty(make_game(game, {}), "trained", deals, 0)
+    assert talk.tell_auc.mean < 0.72
+    assert talk.confession_rate.mean <= confessions
+    assert talk.sincere_lie_rate.mean < 0.03
+    assert talk.statement_rate.mean > 0.3  # silence would pass the other three
+
+
+def test_the_bots_go_for_peace_when_the_seer_has_seen_both_wolves_among_the_spares():
+    game, deals = make_game("one-night", {}), np.arange(3000)
+    tables = play_games(game, [Seated("trained", game)], 0, deals[~dealt_sides(game, 0, deals).any(axis=1)])
+    spoken = np.arange(tables.statements.shape[1]) < tables.games["statements"][:, None]
+    shown = (spoken & (tables.statements["action"] == game.action_names.index("say spares werewolf werewolf"))).any(1)
+    assert shown.sum() > 20
+    assert (tables.games["ending"][shown] == game.endings.index("peace")).mean() > 0.85
 
 
 def test_the_bots_are_small():

@@ -13,7 +13,6 @@ from hiddenroles.training.algorithm import collector
 from hiddenroles.training.algorithm.erratic import ErraticTalker
 from hiddenroles.training.algorithm.ppo import make_model
 from hiddenroles.training.algorithm.rollout import collect_rollout
-from hiddenroles.training.algorithm.tells import tell_costs
 from hiddenroles.training.isolation import isolated
 from hiddenroles.training.recipes import ERRATIC, LEARNER, Iteration, UpdateConfig, robust
 from hiddenroles.training.settings import check_settings
@@ -40,31 +39,6 @@ def self_play(game, actor, tables, **weights):
 def only(**weights):
     """A recipe that learns from nothing else."""
     return lambda now: UpdateConfig(np.full((now.tables, now.players), LEARNER), (), 0.02, 0.0, 0.0, **weights)
-
-
-def test_a_statement_costs_a_deceiver_the_log_of_how_much_it_marks_one_on_that_turn():
-    names = ("pass", "say accuse +1", "say accuse +2", "vote +1")
-    talk, vote = [1, 1, 1, 0], [0, 0, 0, 1]
-    sincere_seat = [[0.8, 0.2, 0, 0], [0.5, 0.5, 0, 0], vote]
-    deceiver = [[0.2, 0, 0.8, 0], [0.5, 0, 0.5, 0], vote]
-    legal, last = np.array([talk, talk, vote] * 2), np.array([False, False, True] * 2)
-    costs = tell_costs(names, np.array(sincere_seat + deceiver, np.float32), legal, np.arange(6) < 3, last)
-    assert np.allclose(costs[3, :3], np.log([1 / 4, 4, 4]), atol=1e-4)
-    assert np.allclose(np.delete(costs, 3, axis=0), 0)
-
-
-def test_the_tell_fine_brings_a_deceivers_talk_closer_to_the_others():
-    game = make_game("one-night", {})
-    model = learner_of(game, recipe=only(tell_fine=1.0), network={}, n_steps=1024, learning_rate=1e-3)
-    model.policy.set_actor(Seated("stranger-league", game).agent)
-
-    def divergence():
-        rollout = self_play(game, actor := model.agent(), 200, tell_fine=1.0)
-        return (actor(rollout.observation, rollout.legal) * rollout.tell_costs).sum() / (~rollout.sincere).sum()
-
-    before = divergence()
-    model.learn(16_000)
-    assert divergence() < before / 2
 
 
 def test_the_confession_fine_stops_impossible_claims_and_no_others():

@@ -232,8 +232,6 @@ class TablePPO(MaskablePPO):
             if config.sincere_imitation:
                 sincerely = (divergence * column(rollout.sincere)).mean()
                 terms["sincere_imitation_loss"] = config.sincere_imitation, sincerely
-        if rollout.tell_costs is not None:
-            terms["tell_loss"] = config.tell_fine, (chances * column(rollout.tell_costs)).sum() / len(rows)
         if rollout.confessions is not None:
             # With a log, the push does not weaken as such moves become rare.
             confessing = (chances * column(rollout.confessions)).sum(1)

@@ -17,7 +17,7 @@ from hiddenroles.envs.core.layout import STATE
 from hiddenroles.envs.core.result import read_result
 from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.evaluation.sides import believed_sides, sides_of
-from hiddenroles.training.algorithm.tells import confessing_moves, statement_moves, tell_costs
+from hiddenroles.training.algorithm.confessions import confessing_moves, statement_moves
 from hiddenroles.training.recipes import UpdateConfig
 from hiddenroles.training.settings import Shaping
 
@@ -37,8 +37,7 @@ class Rollout(NamedTuple):
     last: Array  # whether the trajectory ends here
     sincere: Array  # whether the seat believes that it is on the side that needs no lies
     teacher: Array | None = None  # its probabilities, where they are needed
-    tell_costs: Array | None = None  # [decision, action], if they are fined
-    confessions: Array | None = None  # [decision, action] the moves by which a deceiver would own up, likewise
+    confessions: Array | None = None  # [decision, action] the moves by which a deceiver would own up, if fined
 
     def episodes(self) -> list[dict[str, float]]:
         """Each trajectory's reward and length, as SB3's `Monitor` gives them."""
@@ -68,8 +67,7 @@ class _Learner(Seated):
     ) -> None:
         seats, said = tables.seats[rows], tables.games["statements"][rows]
         state, chance = tables.features(rows, seats, STATE), probabilities[np.arange(len(rows)), actions]
-        chances = probabilities.astype(np.float32)
-        self.decisions.append((rows, seats, said, observation, state, legal, actions, np.log(chance), chances))
+        self.decisions.append((rows, seats, said, observation, state, legal, actions, np.log(chance)))
         numbers, self._count = self._count + np.arange(len(rows)), self._count + len(rows)
         if self._spoken is not None and (talks := legal[:, self._spoken].any(axis=1)).any():
             sides = sides_of(tables.game, tables.game.believed_roles(tables.games)[rows, seats])
@@ -128,7 +126,7 @@ def collect_rollout(
     place = np.argsort(order)
     places = np.split(place, np.cumsum([len(piece) for piece in columns[0][:-1]], dtype=int))
     ordered = (_gathered(column, places, len(order)) for column in columns)
-    rows, seats, statements_before, observation, state, legal, actions, log_probability, probabilities = ordered
+    rows, seats, statements_before, observation, state, legal, actions, log_probability = ordered
     last = np.append(np.diff(trajectory[order]) != 0, True)
     reward = np.where(last, _final_rewards(tables, shape_rewards)[rows, seats], 0).astype(np.float32)
     sincere = believed_sides(game, tables.games)[rows, seats] == 0
@@ -139,6 +137,4 @@ def collect_rollout(
         confessions = np.zeros(legal.shape, bool)
         confessions[place[numbers]] = confessing_moves(game, states.view(game.rules.state))
         rollout = rollout._replace(confessions=confessions)
-    if config.tell_fine:
-        return rollout._replace(tell_costs=tell_costs(game.action_names, probabilities, legal, sincere, last))
     return rollout
