@@ -40,7 +40,7 @@ SHIPPED = {
     "one-night-classic-5": (
         "one-night",
         {},
-        [(robust, 20_000_000), (among_strangers, 7_000_000), (among_strangers, 12_000_000)],
+        [(robust, 20_000_000), (among_strangers, 7_000_000), (among_strangers, 12_000_000), (robust, 5_000_000)],
     ),
     "mastermind-5": ("mastermind", {}, [(robust, 15_000_000), (stricter, 2_500_000)]),
     **{f"one-night-classic-{players}": ("one-night", {"players": players}, SHORT) for players in (3, 4, 6, 7)},

@@ -122,7 +122,10 @@ def _peace(card: Assessment, game: Game) -> Iterator[Finding]:
         (GOOD, "usually") if rate.low > 0.5 else (BAD, "seldom") if rate.high < 0.25 else (NOTE, "may or may not")
     )
     headline = f"A table of it {often} {'find' if verdict == NOTE else 'finds'} the {ending} ending."
-    detail = f"With {milestone} and the agent in every seat, {rate:.0%} of games end in {ending}."
+    detail = (
+        f"With {milestone} and the agent in every seat, {rate:.0%} of games end in {ending}. "
+        "This counts the games in which nobody could tell, as when the seer did not look at the spares."
+    )
     yield Finding("peace_rate", verdict, headline, detail)
 
 
