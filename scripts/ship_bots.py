@@ -18,7 +18,7 @@ from hiddenroles.training.recipes import LEARNER, SIMPLE, Iteration, UpdateConfi
 
 
 def among_strangers(iteration: Iteration) -> UpdateConfig:
-    """Self-play has made the bot hard to exploit. Now most of its games are with simple players."""
+    """Most games are with simple players. That raises the worst lift, but makes the bot easier to exploit."""
     config, draw = robust(iteration), iteration.generator
     simple = [1 + number for number, agent in enumerate(config.others) if agent == SIMPLE]
     seats = np.where(iteration.some_seats(0.15), LEARNER, draw.choice(simple, (iteration.tables, 1)))
@@ -40,14 +40,12 @@ SHIPPED = {
     "one-night-classic-5": (
         "one-night",
         {},
-        [(robust, 20_000_000), (among_strangers, 7_000_000), (among_strangers, 12_000_000), (robust, 5_000_000)],
+        [(robust, 20_000_000), (among_strangers, 7_000_000), (among_strangers, 12_000_000)],
     ),
     "mastermind-5": ("mastermind", {}, [(robust, 15_000_000), (stricter, 2_500_000)]),
     **{f"one-night-classic-{players}": ("one-night", {"players": players}, SHORT) for players in (3, 4, 6, 7)},
-    **{
-        f"one-night-{edition}-5": ("one-night", {"edition": edition}, SHORT)
-        for edition in ("halloween", "superhuman", "monster", "yokai")
-    },
+    **{f"one-night-{name}-5": ("one-night", {"edition": name}, SHORT) for name in ("halloween", "yokai")},
+    **{f"one-night-{name}-5": ("one-night", {"edition": name}, SHORT * 2) for name in ("superhuman", "monster")},
 }
 
 

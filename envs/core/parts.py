@@ -46,7 +46,6 @@ class TrainingDefaults(NamedTuple):
     steps_per_iteration: int = 16384
     curve_games: int = 500  # deals behind each point of the learning curve
     role_block: str = "role"  # the features that `Network.role_loss` predicts
-    first_ballot: str = ""  # the move, if the game has just one vote, which is sealed and is kept in `State.ballot`
 
 
 class Hunt(NamedTuple):

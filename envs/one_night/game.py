@@ -41,14 +41,13 @@ class OneNight(Game):
         store_deal,
         twin_deals=twin_deals,
         prompt_guide=PROMPT_GUIDE,
-        # A seat makes only a few choices, and must try unlikely stories. A wolf that was robbed does well to confess.
+        # A seat makes only a few choices, and must try unlikely stories.
         training=TrainingDefaults(
-            schedule=Schedule(learning_rate=4e-3, entropy=0.15, imitation=0.0, anchor=0.25, confession_fine=0.0),
+            schedule=Schedule(learning_rate=4e-3, entropy=0.15, imitation=0.0, anchor=0.25, confession_fine=0.05),
             steps={"fixed": 2_000_000, "self-play": 2_000_000, "league": 8_000_000, "robust": 3_000_000},
             steps_per_iteration=8192,
             curve_games=1000,
             role_block="card",
-            first_ballot="vote +1",
         ),
         hunt=Hunt("a wolf", _WOLF_NAMES, "hiddenroles.evaluation.deception.listeners:exact_listeners"),
         scripted="hiddenroles.agents.scripted.one_night.policy:scripted",

@@ -30,7 +30,8 @@ def test_the_sdist_holds_the_project_and_its_wheel_holds_just_the_code(tmp_path)
 
     with tarfile.open(build("sdist", tmp_path / "source")) as sdist:
         held = {member.name.partition("/")[2] for member in sdist if member.isfile()}
-        sdist.extractall(tmp_path / "sdist", filter="data")
+        sdist.extraction_filter = getattr(tarfile, "data_filter", None)  # new in Python 3.11.4
+        sdist.extractall(tmp_path / "sdist")
     assert {name for name in tracked - held if not name.startswith(".")} == set()
     assert ".ci/run" in held
     assert not held & strays

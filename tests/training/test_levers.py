@@ -164,7 +164,7 @@ def test_a_config_gives_settings_that_flags_override_and_spares_paths(folder, ru
     assert [saved[name] for name in ("recipe", "gamma", "learning_rate")] == ["league", 0.75, 0.01]
     assert (saved["start_from"], saved["opponents"]) == ("My Runs/Old", [["random", 0.75], ["My Runs/Old", 0.25]])
     assert (
-        "to mix opponents" in run("train one-night --config all.toml --out B --against scripted --against random").err
+        "To mix opponents" in run("train one-night --config all.toml --out B --against scripted --against random").err
     )
     assert (about("B")["against"], "opponents" in about("B")) == ("random", False)
     run("evaluate one-night random --config all.toml --games 2")  # other commands pass over the table

@@ -155,7 +155,9 @@ def test_a_game_without_talk_and_a_single_deal(run, folder, line):
     assert "There was no talk to judge." in run(f"assess {line} random --games 1 --html card.html").out
 
 
-def test_a_stop_keeps_the_tables_that_were_played(run, folder):
+def test_a_stop_keeps_the_tables_that_were_played(run, folder, request):
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     (folder / "stopping_card.py").write_text(
         "import signal\nrows = 0\ndef bot(observation, mask):\n    global rows\n    rows += len(mask)\n"
         f"    if rows > 1500:\n        signal.raise_signal({signal.SIGINT})\n"

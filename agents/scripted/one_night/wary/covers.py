@@ -80,7 +80,8 @@ def _card_weight(mind: WaryMind, cover: int, kind: int, seat: int, role: int, se
         return left / cards
     if is_wolf:
         rival = mind.named[seat] == cover and mind.copies[cover] == 1
-        return (3.0 if rival else 1.0) * _FRAME * mind.in_deck[role] / mind.copies[WOLF]
+        framing: float = (3.0 if rival else 1.0) * _FRAME * mind.in_deck[role] / mind.copies[WOLF]
+        return framing
     if mind.named[seat] == NONE:
         return _GUESS * left / cards
     return _ECHO if role == mind.named[seat] else _DENY
