@@ -23,14 +23,18 @@ def env(**options: Any) -> GameEnv:
     Game options:
         players: The number of seats, 3 to 10. The default is 5.
         edition: Sets the deck and the names shown for roles: `"classic"` (the default), `"halloween"`, `"superhuman"`,
-            `"monster"` or `"yokai"`.
-        deck: A list of `players` + 1 or + 2 role names that replaces the edition's deck. It may mix editions.
+            `"monster"` or `"yokai"`. `"ultimate"` also plays by the rules of One Night Ultimate Werewolf.
+        deck: A list of `players` + 1 or + 2 role names, or + 3 in `"ultimate"`, that replaces the edition's deck. It
+            may mix editions and house roles.
         talk_rounds: How many times each seat may speak before the vote, 0 to 8. The default is 2.
         vocabulary: `"full"` (the default) allows every statement. `"roles"` leaves only `pass` and `say role`.
         talk: `"free"` (the default) allows lies. `"honest"` makes every lie an illegal move.
-        fixed_deal: A list of `players` + 1 or + 2 role names, dealt in that order in every game and known to all. It
+        fixed_deal: A list of role names like `deck`, dealt in that order in every game and known to all. It
             cannot be given together with `deck`.
         scattered_vote: The ending when a wolf is seated and nobody dies: `"wolves"` (the default) or `"draw"`.
+        lone_wolf: In `"ultimate"`, whether a wolf that wakes alone may look at one spare. The default is False.
+        roles: Up to 10 house roles for the deck to name, as in `{"apprentice": {"looks_at": "spare"}}`.
+            docs/house-roles.md lists the fields. The default is None.
 
     Environment keywords:
         render_mode: `"ansi"` makes `render` return the story so far, `"human"` prints it as it happens, and
@@ -61,14 +65,18 @@ def parallel_env(**options: Any) -> ParallelGameEnv:
     Game options:
         players: The number of seats, 3 to 10. The default is 5.
         edition: Sets the deck and the names shown for roles: `"classic"` (the default), `"halloween"`, `"superhuman"`,
-            `"monster"` or `"yokai"`.
-        deck: A list of `players` + 1 or + 2 role names that replaces the edition's deck. It may mix editions.
+            `"monster"` or `"yokai"`. `"ultimate"` also plays by the rules of One Night Ultimate Werewolf.
+        deck: A list of `players` + 1 or + 2 role names, or + 3 in `"ultimate"`, that replaces the edition's deck. It
+            may mix editions and house roles.
         talk_rounds: How many times each seat may speak before the vote, 0 to 8. The default is 2.
         vocabulary: `"full"` (the default) allows every statement. `"roles"` leaves only `pass` and `say role`.
         talk: `"free"` (the default) allows lies. `"honest"` makes every lie an illegal move.
-        fixed_deal: A list of `players` + 1 or + 2 role names, dealt in that order in every game and known to all. It
+        fixed_deal: A list of role names like `deck`, dealt in that order in every game and known to all. It
             cannot be given together with `deck`.
         scattered_vote: The ending when a wolf is seated and nobody dies: `"wolves"` (the default) or `"draw"`.
+        lone_wolf: In `"ultimate"`, whether a wolf that wakes alone may look at one spare. The default is False.
+        roles: Up to 10 house roles for the deck to name, as in `{"apprentice": {"looks_at": "spare"}}`.
+            docs/house-roles.md lists the fields. The default is None.
 
     Environment keywords:
         render_mode: `"ansi"` makes `render` return the story so far, `"human"` prints it as it happens, and
@@ -97,14 +105,18 @@ def batch(games: int | Sequence[int] | Array, **options: Any) -> Batch:
     Game options:
         players: The number of seats, 3 to 10. The default is 5.
         edition: Sets the deck and the names shown for roles: `"classic"` (the default), `"halloween"`, `"superhuman"`,
-            `"monster"` or `"yokai"`.
-        deck: A list of `players` + 1 or + 2 role names that replaces the edition's deck. It may mix editions.
+            `"monster"` or `"yokai"`. `"ultimate"` also plays by the rules of One Night Ultimate Werewolf.
+        deck: A list of `players` + 1 or + 2 role names, or + 3 in `"ultimate"`, that replaces the edition's deck. It
+            may mix editions and house roles.
         talk_rounds: How many times each seat may speak before the vote, 0 to 8. The default is 2.
         vocabulary: `"full"` (the default) allows every statement. `"roles"` leaves only `pass` and `say role`.
         talk: `"free"` (the default) allows lies. `"honest"` makes every lie an illegal move.
-        fixed_deal: A list of `players` + 1 or + 2 role names, dealt in that order in every game and known to all. It
+        fixed_deal: A list of role names like `deck`, dealt in that order in every game and known to all. It
             cannot be given together with `deck`.
         scattered_vote: The ending when a wolf is seated and nobody dies: `"wolves"` (the default) or `"draw"`.
+        lone_wolf: In `"ultimate"`, whether a wolf that wakes alone may look at one spare. The default is False.
+        roles: Up to 10 house roles for the deck to name, as in `{"apprentice": {"looks_at": "spare"}}`.
+            docs/house-roles.md lists the fields. The default is None.
 
     Batch keywords:
         seed: Together with a game's number, it fixes that game's deal. The default is 0.

@@ -13,7 +13,9 @@ from fontTools.ttLib import TTFont
 ENVS = Path(__file__).parent.parent / "envs"
 
 painted = (source for source in ENVS.rglob("*.py") if source.stem != "prompt_guide")
-text = string.printable + "".join(source.read_text("utf-8") for source in painted)
+# House roles' names may use Latin-1 and kana.
+text = string.printable + "".join(map(chr, [*range(0xA1, 0x100), *range(0x3041, 0x3100)]))
+text += "".join(source.read_text("utf-8") for source in painted)
 font = TTFont(sys.argv[1], fontNumber=0, recalcTimestamp=False)
 subsetter = subset.Subsetter(subset.Options(layout_features=[], hinting=False, name_IDs=["*"]))
 subsetter.populate(text=text)

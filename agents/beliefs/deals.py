@@ -55,7 +55,7 @@ def dealt_tables(game: Game, deals: Array, *, logged: bool = False, skip_forced:
 
 def talk_actions(game: Game) -> Array:
     """All that can be said in a turn, beginning with `pass`."""
-    return np.flatnonzero(np.isin(game.config.kind[: len(game.action_names)], list(moves.TALK_KINDS)))
+    return np.flatnonzero(np.isin(game.config.kind[: len(game.action_names)], list(moves.ALL_TALK_KINDS)))
 
 
 def random_legal(legal: Array, generator: np.random.Generator) -> Array:

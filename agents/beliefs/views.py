@@ -19,7 +19,6 @@ from hiddenroles.envs.core.random_streams import check_seed
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.tables import PUBLIC
 from hiddenroles.envs.one_night.game import OneNight
-from hiddenroles.envs.one_night.roles import WOLVES
 
 MAX_WORLDS = 10_000
 _TALK = {"say": "{move}", "pass": "pass"}  # the events that show a move, and its name
@@ -161,7 +160,7 @@ def posterior(view: list[Event], *, model: AgentSpec = "scripted", noise: float 
         roles=[game.roles[role] for role in roles],
         turns=[(game.agents[seat], game.move_names[seat][move]) for seat, move in zip(movers, actions, strict=True)],
         cards=cards[:, :, roles],
-        wolves=cards @ (WOLVES >> np.arange(len(game.roles)) & 1),
+        wolves=cards @ (game.config.groups.wolves >> np.arange(len(game.roles)) & 1),
         error=0.0 if observed.nights.exact else 0.5 * float(np.linalg.norm(weights)),
     )
 

@@ -102,10 +102,11 @@ def option_differences(about: dict[str, Any], game: Game) -> list[str]:
         raise InputError("it is damaged: its metadata has no options")
     # Read through the game, so that an option added after the file was written takes its default.
     saved = type(game)(saved).options
+    here = game.options
     return [
-        f"{name}={quote(saved[name])} (here {quote(value)})"
-        for name, value in game.options.items()
-        if saved[name] != value
+        f"{name}={quote(saved.get(name))} (here {quote(here.get(name))})"
+        for name in here | saved
+        if saved.get(name) != here.get(name)
     ]
 
 

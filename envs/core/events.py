@@ -1,6 +1,6 @@
 """What happened in a game and who witnessed it, and the labelled statements."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated, Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -89,6 +89,15 @@ class EventKinds:
         """Declare a kind, and return the number by which the rules emit it."""
         self._kinds.append((kind, fields))
         return len(self._kinds) - 1
+
+    def replacing(self, decoders: Mapping[Decoder, Decoder]) -> "EventKinds":
+        """The same kinds with other decoders, for names that depend on the options."""
+        other = EventKinds()
+        other._kinds = [
+            (kind, {field: decoders.get(decoder, decoder) for field, decoder in fields.items()})
+            for kind, fields in self._kinds
+        ]
+        return other
 
     @property
     def fields(self) -> dict[str, tuple[str, ...]]:

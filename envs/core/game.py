@@ -33,14 +33,16 @@ class Game(ABC):
     id: ClassVar[str]  # as the registry and saved files spell it
     title: ClassVar[str]
     declared_options: ClassVar[tuple[Option, ...]]
-    sides: ClassVar[Mapping[str, str]]  # each role in order, and its side; the first side needs no lies
-    phases: ClassVar[tuple[str, ...]]
     endings: ClassVar[tuple[str, ...]]
     victors: ClassVar[tuple[str, ...]]  # [ending] who has won
     highest_reward: ClassVar[int]  # the lowest is -1
-    events: ClassVar[EventKinds]
     rules: ClassVar[Rules]
-    parts: ClassVar[Parts]
+
+    # Set on the class. A game whose options can add roles replaces them before `_set_up`.
+    sides: Mapping[str, str]  # each role in order, and its side; the first side needs no lies
+    phases: tuple[str, ...]
+    events: EventKinds
+    parts: Parts
 
     max_moves: int  # no game under these options is longer
     max_events: int
@@ -73,7 +75,7 @@ class Game(ABC):
 
     @property
     def options(self) -> dict[str, Any]:
-        """Every option, with defaults filled in, as JSON data."""
+        """The options, with defaults filled in, as JSON data. One that does not apply may be left out."""
         return copy.deepcopy(self._options)
 
     @functools.cached_property

@@ -1,4 +1,4 @@
-"""Options as people write them: in a TOML file, or as `key=value`. Letter case matters only in paths."""
+"""Options as people write them: in a TOML file, or as `key=value`. Letter case matters only in paths and names."""
 
 import contextlib
 import re
@@ -17,13 +17,20 @@ MAX_CONFIG_BYTES = 64 * 1024
 MAX_SETTING = 4096  # characters
 COMMAND_TABLES = ("train", "exploit")  # in a config; they may hold paths, so they are read as they were typed
 _MOST_DOTS = 200  # in a line; tomllib's time and memory grow with the square of a dotted key's parts
+_NAME_KEY = "name(?:_ja)?"  # the fields of a table that hold text for display
+_STRING = "|".join(['"""(?s:.*?)"""', "'''(?s:.*?)'''", r'"(?:[^"\\\n]|\\.)*"', r"'[^'\n]*'"])  # in TOML or JSON
+_DISPLAY_NAME = re.compile(rf"""(\b{_NAME_KEY}["']?[^\S\n]*[=:\uff1d\uff1a][^\S\n]*)({_STRING})""", re.IGNORECASE)
+
+
+def _folded(text: str) -> str:
+    # One at a time, because normalising a run of accents takes quadratic time.
+    return "".join(unicodedata.normalize("NFKC", character) for character in text).lower()
 
 
 def _plain(text: str) -> str:
-    """Every name that an option takes is lower-case ASCII, so nothing is lost."""
-    # One at a time, because normalising a run of accents takes quadratic time.
-    narrow = "".join(unicodedata.normalize("NFKC", character) for character in text)
-    return re.sub(r"\r\n?", "\n", narrow).lower()
+    """Every word that an option takes is lower-case ASCII, so nothing is lost. A display name stays as typed."""
+    pieces = _DISPLAY_NAME.split(re.sub(r"\r\n?", "\n", text))  # every third is a name
+    return "".join(piece if index % 3 == 2 else _folded(piece) for index, piece in enumerate(pieces))
 
 
 def _check_length(text: str) -> None:
@@ -80,6 +87,16 @@ def parse_value(text: str) -> Any:
     return text
 
 
+def _value_for(key: str, text: str) -> Any:
+    """A display name is text, even if it looks like a number or a list. Quotation marks round it are optional."""
+    if not re.search(rf"\.{_NAME_KEY}$", key):
+        return parse_value(text)
+    if re.fullmatch(_STRING, text := text.strip()):
+        with contextlib.suppress(ValueError):
+            return _parse_toml(f"value = {text}")["value"]
+    return text
+
+
 def with_value(options: Mapping[str, Any], key: str, value: Any) -> dict[str, Any]:
     """A copy of `options` with one value set. A dotted key reaches into a table."""
     *tables, name = key.split(".")
@@ -100,7 +117,8 @@ def with_settings(options: dict[str, Any], settings: Iterable[str]) -> dict[str,
         key, equals, value = setting.partition("=")
         if not equals or not key.strip():
             raise InputError(f"an option is set as key=value, not {quote(setting)}")
-        key, parsed = _plain(key).strip(), parse_value(value)
+        key = _plain(key).strip()
+        parsed = _value_for(key, value)
         if earlier.get(key, parsed) != parsed:
             notify(f"{key} is set twice; the later value, {quote(parsed)}, is used")
         options, earlier[key] = with_value(options, key, parsed), parsed
@@ -125,4 +143,5 @@ def parse_sweep(text: str, readers: Mapping[str, Callable[[str], list[str]]] = {
     values = reader(rest) if reader else values
     if not equals or not key.strip() or not all(value.strip() for value in values):
         raise InputError(f"a sweep is written key=a,b,c, not {quote(text)}")
-    return _plain(key).strip(), values if reader else [parse_value(value) for value in values]
+    key = _plain(key).strip()
+    return key, values if reader else [_value_for(key, value) for value in values]

@@ -10,7 +10,7 @@ from hiddenroles.common.arrays import Array
 Flag: TypeAlias = int  # 0 or 1
 
 MAX_SEATS = 10
-MAX_PLACES = 12  # seats, and cards that lie beside them
+MAX_PLACES = 13  # seats, and cards that lie beside them
 MAX_ACTIONS = 512
 MAX_KINDS = 32  # of action
 NONE = -1  # no seat, card or move
@@ -79,10 +79,11 @@ class GameConfig(Struct):
 
     players: int
     at: Struct  # where each block of features lies; a game narrows it to its own `Blocks`
-    kind: Annotated[Array, np.int8, MAX_ACTIONS]  # [action] this and the next three are the fields of its `Action`
+    kind: Annotated[Array, np.int8, MAX_ACTIONS]  # [action] this and the next four are the fields of its `Action`
     target: Annotated[Array, np.int8, MAX_ACTIONS]
     subject: Annotated[Array, np.int8, MAX_ACTIONS]
     second_subject: Annotated[Array, np.int8, MAX_ACTIONS]
+    second_target: Annotated[Array, np.int8, MAX_ACTIONS]
     first: Annotated[Array, np.int64, MAX_KINDS + 1]  # [kind] its actions run from first[kind] to first[kind + 1]
 
 

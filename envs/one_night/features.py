@@ -11,33 +11,33 @@ from hiddenroles.envs.core.structs import EVERYONE, NONE
 from hiddenroles.envs.engine.jit.compiled import inlined, rule
 from hiddenroles.envs.one_night import moves, roles, state
 from hiddenroles.envs.one_night.blocks import Blocks
+from hiddenroles.envs.one_night.cast import Cast
 from hiddenroles.envs.one_night.config import WORDS, Config
-from hiddenroles.envs.one_night.phases.night import HOUR_ROLES
 from hiddenroles.envs.one_night.state import State
 
 
-def phases_held(deck: Sequence[int], laps: int) -> list[int]:
-    """The phases that an observer can find a game in. Nobody is asked in the wolves' hour."""
-    hours = [hour for hour, acting in enumerate(HOUR_ROLES) if acting & roles.group(*deck)]
+def phases_held(cast: Cast, laps: int) -> list[int]:
+    """The phases that an observer can find a game in, which are those in which seats are asked."""
     day = {
         state.TALKING: laps > 0,
         state.VOTING: True,
-        state.SHOOTING: roles.HUNTER in deck,
+        state.SHOOTING: roles.HUNTER in cast.deck and not cast.ultimate,
         state.OVER: True,
     }
-    return [hour for hour in hours if hour != state.WOLF_HOUR] + [phase for phase, held in day.items() if held]
+    return cast.asked + [phase for phase, held in day.items() if held]
 
 
-def layout(options: Mapping[str, Any], deck: Sequence[int], actions: Sequence[Action]) -> Layout:
+def layout(options: Mapping[str, Any], cast: Cast, actions: Sequence[Action]) -> Layout:
     players, laps, full = options["players"], options["talk_rounds"], options["vocabulary"] == "full"
+    deck, kinds = cast.deck, {action.kind for action in actions}
     seats = [f"+{offset}" for offset in range(players)]
-    spares = [f"spare_{spare}" for spare in range(len(deck) - players)]
-    names = [roles.ROLES[role] for role in sorted(set(deck))]
-    names_two = any(action.second_subject != NONE for action in actions)
-    hiding = roles.group(*deck) & roles.HIDES_SPARE
+    spares = [f"spare_{spare}" for spare in range(cast.spares)]
+    names = [cast.keys[role] for role in sorted(set(deck))]
+    names_two = any(action.kind == moves.SAY_SPARES and action.second_subject != NONE for action in actions)
+    hiding = cast.holds(cast.groups.hides_spare)
     axes = {
         "agent": [f"player_{seat}" for seat in range(players)],
-        "phase": [state.PHASES[phase] for phase in phases_held(deck, laps)],
+        "phase": [cast.phases[phase] for phase in phases_held(cast, laps)],
         "lap": [f"lap_{lap + 1}" for lap in range(laps)],
         "seat": seats,
         "spare": spares,
@@ -53,31 +53,35 @@ def layout(options: Mapping[str, Any], deck: Sequence[int], actions: Sequence[Ac
             *(f"role {name}" for name in names),
             *(f"seat {seat}" for seat in seats if full),
             *(f"second {name}" for name in names if names_two),
+            *(word for kind, word in moves.EXTRA_TALK_KINDS.items() if kind in kinds),
         ],
         "choice": ["none", *seats],
         "hunter": seats if roles.HUNTER in deck else [],
+        "mason": seats if cast.holds(cast.groups.masons) else [],
         "hideable": spares if hiding else [],
         "ending": state.ENDINGS,
     }
     return Layout(Blocks, axes)
 
 
-def store_columns(actions: Sequence[Action], layout: Layout, config: Config) -> None:
+def store_columns(cast: Cast, actions: Sequence[Action], layout: Layout, config: Config) -> None:
     """Work out once each phase's column, and which features each statement sets, from the start of its lap."""
-    phases = [state.PHASES.index(phase) for phase in layout.axes["phase"]]
+    phases = [cast.phases.index(phase) for phase in layout.axes["phase"]]
     config.phase_column[phases] = range(len(phases))
     config.column_phase[: len(phases)] = phases
     column = {word: index for index, word in enumerate(layout.axes["word"])}
     players = len(layout.axes["seat"])
     for number, action in enumerate(actions):
-        for offset in range(players if action.kind in moves.TALK_KINDS else 0):
-            words = [moves.TALK_KINDS[action.kind]] * WORDS
+        for offset in range(players if action.kind in moves.ALL_TALK_KINDS else 0):
+            words = [moves.ALL_TALK_KINDS[action.kind]] * WORDS
             if action.target != NONE:
                 words[1] = f"seat +{(offset + action.target) % players}"
+            if action.second_target != NONE:
+                words[2] = f"seat +{(offset + action.second_target) % players}"
             if action.subject != NONE:
-                words[2] = f"role {roles.ROLES[action.subject]}"
+                words[2] = f"role {cast.keys[action.subject]}"
             if action.second_subject != NONE:
-                words[3] = f"second {roles.ROLES[action.second_subject]}"
+                words[3] = f"second {cast.keys[action.second_subject]}"
             config.words[number, offset] = [offset * len(column) + column[word] for word in words]
 
 
@@ -131,6 +135,14 @@ def _write_dealt(game: State, config: Config, observer: int, writer: FeatureWrit
 
 
 @rule
+def _write_masons(game: State, config: Config, observer: int, writer: FeatureWriter) -> None:
+    woke = has(game.masons, observer)
+    for row in range(seat_rows(writer, config.players, woke)):
+        is_mason = has(game.masons, seat_at(observer, row, config.players))
+        secret(writer, config.at.masons, row, is_mason, 1, row == 0 or woke)
+
+
+@rule
 def _write_cards(game: State, config: Config, observer: int, writer: FeatureWriter) -> None:
     """What only the execution and the ending show."""
     at, players = config.at, config.players
@@ -158,9 +170,11 @@ def write_features(game: State, config: Config, observer: int, writer: FeatureWr
     else:
         show(writer, at.to_move, 0, offset_of(observer, game.seat, players), 1)
     _write_dealt(game, config, observer, writer)
-    woke = has(game.awake, observer)
+    woke = has(game.awake | game.watchers, observer)
     for row in range(seat_rows(writer, players, woke)):
         secret(writer, at.awake, row, has(game.awake, seat_at(observer, row, players)), 1, row == 0 or woke)
+    if at.masons.width:
+        _write_masons(game, config, observer, writer)
     for row in range(seat_rows(writer, players, counted)):
         ballot = game.ballot[seat_at(observer, row, players)]
         choice = 0 if ballot == NONE else 1 + offset_of(observer, ballot, players)

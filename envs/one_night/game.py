@@ -9,18 +9,23 @@ from hiddenroles.envs.core.parts import Hunt, Parts, Schedule, TrainingDefaults
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.kernels import Rules
 from hiddenroles.envs.one_night import config, features, state
-from hiddenroles.envs.one_night.events import KINDS
+from hiddenroles.envs.one_night.cast import Cast
+from hiddenroles.envs.one_night.events import KINDS, kinds_for
 from hiddenroles.envs.one_night.moves import action_table
-from hiddenroles.envs.one_night.phases.night import HOUR_ROLES
-from hiddenroles.envs.one_night.roles import ROLES, SIDES, WOLVES
+from hiddenroles.envs.one_night.roles import BUILT_IN, SIDES, Role
 from hiddenroles.envs.one_night.rules import legal_moves, play, start
 from hiddenroles.envs.one_night.staging import store_deal
 from hiddenroles.envs.one_night.twins import twin_deals
-from hiddenroles.envs.one_night.words.prompt_guide import PROMPT_GUIDE
+from hiddenroles.envs.one_night.words.prompt_guide import PROMPT_GUIDE, prompt_guide
 from hiddenroles.envs.one_night.words.scene import build_scene
 from hiddenroles.envs.one_night.words.wording import Wording
 
-_WOLF_NAMES = [name for role, name in enumerate(ROLES) if WOLVES >> role & 1]
+_NIGHT_TURNS = 9  # a seat's turns at night and as a hunter, in any deck of the Japanese boxes
+
+
+def _hunt(roles: Mapping[str, Role]) -> Hunt:
+    wolves = [key for key, role in roles.items() if role.wolf]
+    return Hunt("a wolf", wolves, "hiddenroles.evaluation.deception.listeners:exact_listeners")
 
 
 class OneNight(Game):
@@ -49,7 +54,7 @@ class OneNight(Game):
             curve_games=1000,
             role_block="card",
         ),
-        hunt=Hunt("a wolf", _WOLF_NAMES, "hiddenroles.evaluation.deception.listeners:exact_listeners"),
+        hunt=_hunt(BUILT_IN),
         scripted="hiddenroles.agents.scripted.one_night.policy:scripted",
         simple="hiddenroles.agents.simple.one_night:simple",
         strangers="hiddenroles.agents.strangers.one_night:STRANGERS",
@@ -58,14 +63,18 @@ class OneNight(Game):
 
     def __init__(self, given: Mapping[str, Any]) -> None:
         options = config.resolve(given)
-        deck = config.deck_of(options)
-        actions = action_table(options, deck)
-        self._set_up(options, actions, features.layout(options, deck, actions), config.Config.dtype)
-        config.store_options(options, self.config)
-        features.store_columns(actions, self.layout, self.config)
+        self.cast = cast = Cast(options)
+        self.sides = {key: role.side for key, role in cast.roles.items()}
+        self.phases = cast.phases
+        self.events = kinds_for(cast.keys, cast.phases)
+        self.parts = self.parts._replace(prompt_guide=prompt_guide(cast), hunt=_hunt(cast.roles))
+        actions = action_table(options, cast)
+        self._set_up(options, actions, features.layout(options, cast, actions), config.Config.dtype)
+        config.store_options(options, cast, self.config)
+        features.store_columns(cast, actions, self.layout, self.config)
         self.max_statements = self.players * options["talk_rounds"]
-        self.max_moves = self.players * (len(HOUR_ROLES) + 1) + self.max_statements
-        self.max_events = 5 * self.max_moves + 2 * len(deck)
+        self.max_moves = self.players * (max(_NIGHT_TURNS, len(cast.asked) + 1) + 1) + self.max_statements
+        self.max_events = 5 * self.max_moves + 2 * len(cast.deck)
 
     def believed_roles(self, games: Array) -> Array:
         return games["own_card"][:, : self.players]
@@ -75,14 +84,15 @@ class OneNight(Game):
         seats = slice(self.players)
         acted = (games["night_move"][:, seats, 0] > 0) | (games["spares_seen"][:, seats] != NONE).any(axis=2)
         uses = {}
-        for role in config.deck_of(self._options):
+        for role in self.cast.deck:
             dealt = games["dealt"][:, seats] == role
             shot = (games["role"][:, seats] == role) & (games["shot"][:, seats] != NONE)
-            uses[ROLES[role]] = CardUse(dealt.sum(axis=1), ((dealt & acted) | shot).sum(axis=1), dealt)
+            uses[self.roles[role]] = CardUse(dealt.sum(axis=1), ((dealt & acted) | shot).sum(axis=1), dealt)
         return uses
 
     def milestones(self, games: Array) -> dict[str, Array]:
-        dealt, final = (WOLVES >> games[cards][:, : self.players].astype(int) & 1 for cards in ("dealt", "role"))
+        wolves = self.cast.groups.wolves
+        dealt, final = (wolves >> games[cards][:, : self.players].astype(int) & 1 for cards in ("dealt", "role"))
         return {
             "no wolf seated": final.sum(axis=1) == 0,
             "one wolf seated": final.sum(axis=1) == 1,

@@ -1,6 +1,7 @@
 """The order of play: the deal, the hours of the night, the laps of talk, the vote and the shots."""
 
 from hiddenroles.common.arrays import Array
+from hiddenroles.envs.core.arithmetic import has
 from hiddenroles.envs.core.events import Log, emit
 from hiddenroles.envs.core.structs import EVERYONE, NONE
 from hiddenroles.envs.engine.jit.compiled import rule
@@ -23,18 +24,16 @@ def _begin_lap(game: State, config: Config, log: Log) -> None:
 
 
 @rule
-def _begin_hour(game: State, config: Config, log: Log, earliest: int) -> None:
-    """The next hour in which seats are asked, or the day if there is none."""
-    for hour in range(earliest, state.TALKING):
-        if night.HOUR_ROLES[hour] & config.roles:
-            game.phase = hour
-            emit(game, log, events.HOUR, EVERYONE, hour)
-            if hour == state.WOLF_HOUR:
-                night.wake_wolves(game, config, log)
-            else:
-                game.seat = 0
-                night.begin_turn(game, config, log)
-                return
+def _begin_hour(game: State, config: Config, log: Log, hour: int) -> None:
+    """Go on from `hour` to the first in which seats are asked, or to the day."""
+    while hour != state.TALKING:
+        game.phase, game.seat = hour, 0
+        emit(game, log, events.HOUR, EVERYONE, hour)
+        night.begin_hour(game, config, log)
+        if has(config.asked_hours, hour):
+            night.begin_turn(game, config, log)
+            return
+        hour = config.next_hour[hour]
     _begin_lap(game, config, log)
 
 
@@ -42,6 +41,9 @@ def _begin_hour(game: State, config: Config, log: Log, earliest: int) -> None:
 def _ask_hunter(game: State, config: Config, log: Log) -> None:
     game.phase = state.SHOOTING
     game.seat = vote.next_hunter(game, config)
+    while config.ultimate and game.seat != NONE:
+        vote.shoot_as_voted(game, log)
+        game.seat = vote.next_hunter(game, config)
     if game.seat == NONE:
         outcome.finish(game, config, log)
 
@@ -49,7 +51,7 @@ def _ask_hunter(game: State, config: Config, log: Log) -> None:
 @rule
 def start(game: State, config: Config, log: Log) -> None:
     deal.set_up(game, config, log)
-    _begin_hour(game, config, log, 0)
+    _begin_hour(game, config, log, config.first_hour)
 
 
 @rule
@@ -71,7 +73,7 @@ def play(game: State, config: Config, log: Log, action: int) -> None:
         night.play(game, config, log, action)
         emit(game, log, events.ACTED, EVERYONE, game.seat)
         if last:
-            _begin_hour(game, config, log, game.phase + 1)
+            _begin_hour(game, config, log, config.next_hour[game.phase])
         else:
             game.seat += 1
             night.begin_turn(game, config, log)

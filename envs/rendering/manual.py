@@ -25,13 +25,13 @@ def option_text(value: object) -> str:
         and float(ratio := Fraction(value).limit_denominator(99)) == value
     ):
         return str(ratio)  # 1/6, which can be typed back
-    return "none" if value is None else value if isinstance(value, str) else json.dumps(value)
+    return "none" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def option_table(game: Game) -> ManualSection:
     values = game.options
     rows: list[tuple[str, ...]] = [
-        (option.name, option_text(values[option.name]), option.allowed, option.meaning)
+        (option.name, option_text(values.get(option.name, option.default)), option.allowed, option.meaning)
         for option in game.declared_options
     ]
     return ManualSection("Options", ("option", "value", "allowed", "meaning"), rows)

@@ -1,6 +1,8 @@
 """One Night as an OpenSpiel game. Importing this module registers `hiddenroles_one_night`."""
 
 import functools
+import json
+import urllib.parse
 from typing import Any
 
 import numpy as np
@@ -12,6 +14,7 @@ from hiddenroles.common.errors import InputError, quote
 from hiddenroles.common.extras import require_openspiel
 from hiddenroles.envs.core.events import agent_name
 from hiddenroles.envs.core.layout import OBSERVATION
+from hiddenroles.envs.core.option_text import parse_value
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.tables import ALL_SEEING
 from hiddenroles.envs.one_night.game import OneNight
@@ -43,14 +46,26 @@ _TYPE = pyspiel.GameType(
     provides_observation_string=True,
     provides_observation_tensor=True,
     parameter_specification={
-        option.name: "" if option.name in _LISTS else option.default for option in OneNight.declared_options
+        option.name: "" if option.default is None else option.default for option in OneNight.declared_options
     },
 )
 
 
+def _parameter(name: str, value: Any) -> Any:
+    if name == "roles":  # as JSON, without the commas and brackets that mean something in a game's string
+        return urllib.parse.quote(json.dumps(value), safe="") if value else ""
+    return " ".join(value or ()) if name in _LISTS else value
+
+
+def _option(name: str, parameter: Any) -> Any:
+    if name == "roles":
+        return parse_value(urllib.parse.unquote(parameter)) if parameter else None
+    return (parameter.split() or None) if name in _LISTS else parameter
+
+
 @functools.lru_cache(maxsize=16)
 def _rules(**parameters: Any) -> OneNight:
-    return OneNight({name: (value.split() or None) if name in _LISTS else value for name, value in parameters.items()})
+    return OneNight({name: _option(name, value) for name, value in parameters.items()})
 
 
 class _Game(pyspiel.Game):  # type: ignore[misc]
@@ -164,9 +179,7 @@ def load_game(**options: Any) -> Any:
         A `pyspiel.Game`. An information state's string is the seat's view, and its tensor is the seat's observation.
     """
     checked = OneNight(options).options
-    return pyspiel.load_game(
-        _NAME, {name: " ".join(checked[name] or ()) if name in _LISTS else checked[name] for name in options}
-    )
+    return pyspiel.load_game(_NAME, {name: _parameter(name, checked[name]) for name in options if name in checked})
 
 
 def to_policy(agent: AgentSpec, game: Any) -> Any:

@@ -5,7 +5,7 @@ from hiddenroles.envs.core.events import NO_WITNESSES, Log, emit
 from hiddenroles.envs.core.random_streams import DEAL, draw_below
 from hiddenroles.envs.core.structs import EVERYONE, NONE
 from hiddenroles.envs.engine.jit.compiled import rule
-from hiddenroles.envs.one_night import events, roles, state
+from hiddenroles.envs.one_night import events, state
 from hiddenroles.envs.one_night.config import Config
 from hiddenroles.envs.one_night.phases import night
 from hiddenroles.envs.one_night.state import State
@@ -28,7 +28,7 @@ def _deal_cards(game: State, config: Config, log: Log) -> None:
 def _take_seat(game: State, config: Config, seat: int) -> None:
     game.own_card[seat] = game.dealt[seat]
     game.seen_dealt[seat] = EVERYONE if config.deal_shown else only(seat)
-    night.learn(game, seat, seat, has(roles.WOLVES, game.dealt[seat]))
+    night.learn(game, seat, seat, has(config.groups.wolves, game.dealt[seat]))
     game.ballot[seat] = game.shot[seat] = game.promise[seat] = NONE
     for act in range(state.MAX_ACTS):
         game.night_move[seat, act] = game.night_card[seat, act] = game.missing[seat, act] = NONE

@@ -70,12 +70,24 @@ def legal_shots(game: State, config: Config, legal: Array) -> None:
 
 
 @rule
+def _take_along(game: State, log: Log, target: int) -> None:
+    game.shot[game.seat] = target
+    emit(game, log, events.SHOOT, EVERYONE, game.seat, target)
+    _execute(game, log, target)
+
+
+@rule
 def shoot(game: State, config: Config, log: Log, action: int) -> None:
     game.asked |= only(game.seat)
     if action == moves.PASS_ACTION:
         emit(game, log, events.HOLD_FIRE, EVERYONE, game.seat)
-        return
-    target = seat_at(game.seat, config.target[action], config.players)
-    game.shot[game.seat] = target
-    emit(game, log, events.SHOOT, EVERYONE, game.seat, target)
-    _execute(game, log, target)
+    else:
+        _take_along(game, log, seat_at(game.seat, config.target[action], config.players))
+
+
+@rule
+def shoot_as_voted(game: State, log: Log) -> None:
+    """Ultimate's hunter has no further choice."""
+    game.asked |= only(game.seat)
+    if not has(game.executed, game.ballot[game.seat]):
+        _take_along(game, log, game.ballot[game.seat])

@@ -8,24 +8,7 @@ TITLES: dict[str, Phrase] = {
     "superhuman": ("One Night Werewolf: Superhuman", "ワンナイト人狼 超人ver"),
     "monster": ("One Night Werewolf: Monster", "ワンナイト人狼 モンスターver"),
     "yokai": ("One Night Yokai", "ワンナイト妖怪"),
-}
-
-ROLES: dict[str, Phrase] = {
-    "villager": ("Villager", "村人"),
-    "werewolf": ("Werewolf", "人狼"),
-    "seer": ("Seer", "占い師"),
-    "thief": ("Thief", "怪盗"),
-    "tanner": ("Tanner", "吊人"),
-    "hunter": ("Hunter", "狩人"),
-    "cia": ("CIA", "CIA"),
-    "madman": ("Madman", "狂人"),
-    "great_wolf": ("Great Wolf", "大狼"),
-    "witch": ("Witch", "魔女"),
-    "vampire": ("Vampire", "吸血鬼"),
-    "gj_hunter": ("GJ Hunter", "GJハンター"),
-    "zombie": ("Zombie", "ゾンビ"),
-    "tengu": ("Tengu", "てんぐ"),
-    "nurarihyon": ("Nurarihyon", "ぬらりひょん"),
+    "ultimate": ("One Night Ultimate Werewolf", "ワンナイト・アルティメット人狼"),
 }
 
 RENAMED: dict[str, dict[str, Phrase]] = {
@@ -39,6 +22,7 @@ RENAMED: dict[str, dict[str, Phrase]] = {
     "yokai": {"seer": ("Onmyoji", "陰陽師"), "thief": ("Goemon", "五右衛門")},
 }
 
+# Any other role is put into words by `abilities.py`.
 ABILITIES: dict[str, Phrase] = {
     "villager": ("village side; no ability", "村人陣営。能力なし"),
     "werewolf": ("a wolf; wakes at night and sees who else is awake", "狼。一緒に目を覚ます席がわかる"),
@@ -72,6 +56,15 @@ ABILITIES: dict[str, Phrase] = {
     "nurarihyon": (
         "a wolf; after waking with the others, may swap with a seat",
         "狼。仲間と起きた後、1人と交換してもよい",
+    ),
+}
+
+# Ultimate uses these, and no others of the above, since they speak of the Japanese boxes' spares and endings.
+ULTIMATE_ABILITIES: dict[str, Phrase] = {
+    **{role: ABILITIES[role] for role in ("villager", "werewolf", "cia", "zombie")},
+    "hunter": (
+        "village side; if executed, takes along the seat that it voted for",
+        "村人陣営。処刑されたら、投票した相手を道連れにする",
     ),
 }
 

@@ -3,9 +3,8 @@
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.phrases import LANGUAGES
 from hiddenroles.envs.core.structs import MAX_SEATS
-from hiddenroles.envs.one_night.config import EDITIONS
-from hiddenroles.envs.one_night.roles import ROLES, SIDES
-from hiddenroles.envs.one_night.state import MAX_LAPS, MAX_SPARES
+from hiddenroles.envs.one_night.roles import JAPANESE_ROLES
+from hiddenroles.envs.one_night.state import MAX_LAPS
 from hiddenroles.envs.one_night.words.wording import Wording
 from hiddenroles.ui.table.board import Json
 from hiddenroles.ui.table.texts import texts_of
@@ -21,13 +20,14 @@ def guide(game: Game) -> Json:
     cards = {
         role: {
             "name": [wording.role(role) for wording in wordings],
-            "text": _TEXTS["cards"][role],
-            **_TEXTS["sides"][SIDES[role]],
+            "text": _TEXTS["cards"].get(role) or [wording.ability(role) for wording in wordings],
+            **_TEXTS["sides"][game.sides[role]],
             "art": _TEXTS["redrawn"].get(options["edition"], {}).get(role, role),
             "count": deck.count(role),
-            "most": game.players + MAX_SPARES,
+            "most": game.players + max(2, len(deck) - game.players),
         }
-        for role in ROLES
+        for role in game.roles
+        if role in JAPANESE_ROLES or role in deck
     }
     skipped = 1 + len(set(deck)) + _RULES_IN_EVERY_GAME
     return {
@@ -40,5 +40,5 @@ def guide(game: Game) -> Json:
         "cards": cards,
         "spares": len(deck) - game.players,
         "limits": {"players": (3, MAX_SEATS), "talk_rounds": (0, MAX_LAPS)},
-        "editions": {edition: _TEXTS["editions"][edition] for edition in EDITIONS},
+        "editions": _TEXTS["editions"],
     }

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.phrases import LANGUAGES, Phrase
-from hiddenroles.envs.one_night.roles import ROLES
 from hiddenroles.envs.one_night.words.wording import Wording
 from hiddenroles.ui.table.choices import SILENCE, Choice, Question, Step, statement, words
 from hiddenroles.ui.table.texts import texts_of
@@ -13,10 +12,10 @@ _TEXTS = texts_of(__file__)
 _SPEAK: Phrase = ("Your turn to speak.", "あなたが話す番です。")
 
 
-def _step(word: str) -> Step:
+def _step(word: str, wording: Wording) -> Step:
     if word == "spare":
         return words("A spare", "余り札", "spares")
-    return Step("role" if word in ROLES else "place", word)
+    return Step("role" if word in wording.cast.roles else "place", word)
 
 
 def _choice(move: str, phase: str, wordings: Sequence[Wording], spares: int) -> Choice:
@@ -27,7 +26,7 @@ def _choice(move: str, phase: str, wordings: Sequence[Wording], spares: int) -> 
     if verb == "say":
         english, japanese = (wording.statement(move) for wording in wordings)
         opening = words(*_TEXTS["openings"][rest[0]])
-        choice = statement(move, (english, japanese), opening, [_step(word) for word in rest[1:]])
+        choice = statement(move, (english, japanese), opening, [_step(word, wordings[0]) for word in rest[1:]])
         if rest[0] == "spares" and len(set(rest[1:])) == 2:  # either card may be named first
             return choice._replace(shortcuts=[[choice.path[0], choice.path[2], choice.path[1]]])
         return choice
