@@ -53,7 +53,13 @@ OPTIONS = (
         "in `ultimate`, a wolf that wakes alone may look at a spare",
         lambda value: check_flag("lone_wolf", value),
     ),
-    Option("roles", None, "a table of declarations", "house roles, for `deck` to name; without it, each replaces a villager", check_roles),
+    Option(
+        "roles",
+        None,
+        "a table of declarations",
+        "house roles, for `deck` to name; without it, each replaces a villager",
+        check_roles,
+    ),
 )
 
 WORDS = 4  # in a statement: its kind, and up to three of its seats and roles

@@ -7,7 +7,7 @@ import pytest
 
 from hiddenroles.agents import load
 from hiddenroles.envs import one_night_v0
-from hiddenroles.envs.one_night.roles import ROLES, SIDES
+from hiddenroles.envs.one_night.roles import JAPANESE_ROLES, SIDES
 from one_night_staging import skip_to, stage, vote
 from support import events, play
 
@@ -73,7 +73,7 @@ def test_as_a_nurarihyon_it_sometimes_swaps_but_never_with_its_partner():
 def test_on_the_village_side_it_reports_truthfully(edition):
     env, labels = one_night_v0.raw_env(edition=edition), Counter()
     is_report = np.array([name.startswith(REPORTS) for name in env.action_names])
-    village = [role for role in ROLES if SIDES[role] == "village"]
+    village = [role for role in JAPANESE_ROLES if SIDES[role] == "village"]
     for games in self_play(300, edition=edition):
         loyal = np.isin(games.dealt_roles, village) & np.isin(games.roles, village)
         # A swapper that took a wolf lies, and may since have been robbed of it without knowing.
@@ -216,6 +216,6 @@ def test_as_the_hunter_it_holds_fire_once_a_wolf_is_dead():
 def test_it_gives_valid_probabilities_for_any_deck_among_erratic_players(players, options):
     generator = np.random.default_rng([players, len(str(options))])
     for spares, name in [(1, "deck"), (2, "deck"), (2, "fixed_deal")]:
-        cards = {name: generator.choice(ROLES, players + spares).tolist()}
+        cards = {name: generator.choice(JAPANESE_ROLES, players + spares).tolist()}
         steps = self_play(6, wildness=0.5, players=players, **cards, **options)
         assert sum(len(games.rows) for games in steps) == 6

@@ -23,11 +23,14 @@ def _between(low, high):
 @st.composite
 def _one_night(draw):
     players = draw(_between(3, 10))
-    pool = draw(st.permutations(ROLES))[: draw(_between(1, len(ROLES)))]
-    size = players + draw(st.integers(1, 2))
+    edition = draw(choice(*EDITIONS))
+    roles = [role for role in ROLES if (edition, role) != ("ultimate", "gj_hunter")]
+    pool = draw(st.permutations(roles))[: draw(_between(1, 12))]  # 13 could make too many moves
+    size = players + (3 if edition == "ultimate" else draw(st.integers(1, 2)))
     return {
         "players": players,
-        "edition": draw(choice(*EDITIONS)),
+        "edition": edition,
+        "lone_wolf": edition == "ultimate" and draw(st.booleans()),
         draw(choice("deck", "deck", "fixed_deal")): (pool * size)[:size],
         "talk_rounds": draw(_between(0, 8)),
         "vocabulary": draw(choice("full", "full", "roles")),

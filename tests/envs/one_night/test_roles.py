@@ -5,14 +5,15 @@ from pathlib import Path
 
 import pytest
 
+from hiddenroles.envs.catalog import make_game
 from hiddenroles.envs.one_night import roles, state
-from hiddenroles.envs.one_night.phases.night import HOUR_ROLES
 from hiddenroles.envs.one_night.words import lexicon
 from hiddenroles.ui.table.one_night import guide
 from one_night_staging import knows, phase, stage
 from support import events, play
 
 ROOT = Path(__file__).parents[3]
+CAST = make_game("one-night", {}).cast
 
 
 def members(group):
@@ -25,30 +26,31 @@ def found(path, pattern):
 
 def test_every_role_has_its_words_art_and_row():
     places = {
-        "ROLES in lexicon.py": lexicon.ROLES,
         "ABILITIES in lexicon.py": lexicon.ABILITIES,
         "cards in guide.toml": guide._TEXTS["cards"],
         "art.svg": found("ui/table/assets/art.svg", r'id="art-(\w+)"'),
         "docs/one-night.md": found("docs/one-night.md", r"^\| `(\w+)` \|"),
     }
-    assert [f"{role}: {place}" for place, listed in places.items() for role in roles.ROLES if role not in listed] == []
+    missing = [f"{role}: {place}" for place in places for role in roles.JAPANESE_ROLES if role not in places[place]]
+    rows = places["docs/one-night.md"] + found("docs/ultimate.md", r"\| `(\w+)` \|")
+    assert missing + [f"{role}: a row in the docs" for role in roles.ROLES if role not in rows] == []
 
 
 def test_the_constants_follow_the_order_of_sides():
-    assert [getattr(roles, name.upper()) for name in roles.ROLES] == list(range(roles.ROLE_COUNT))
+    assert [getattr(roles, name.upper()) for name in roles.ROLES] == list(range(len(roles.ROLES)))
 
 
 def test_a_role_with_a_night_move_is_asked_in_one_hour():
     """The record has room for one move a seat, and for the zombie's second."""
-    hours = [acting for hour, acting in enumerate(HOUR_ROLES) if hour not in (state.WOLF_HOUR, state.USE_HOUR)]
+    hours = [acting for hour, acting in enumerate(CAST.acting) if hour != state.USE_HOUR]
     asked = sorted(role for acting in hours for role in members(acting))
-    assert asked == sorted(members(roles.MAY_DECLINE | roles.MUST_ACT)), "HOUR_ROLES and the groups disagree"
+    assert asked == sorted(members(CAST.groups.may_decline | CAST.groups.must_act | CAST.groups.shown_spares))
 
 
 def test_no_card_moves_before_the_zombie_draws():
-    """The features take a look in those hours to show a dealt card."""
-    for hour in set(range(state.DRAW_HOUR)) - {state.WOLF_HOUR}:
-        assert not members(HOUR_ROLES[hour] & (roles.SWAPS_WITH_SEAT | roles.SWAPS_WITH_SPARE))
+    """A house role that only looks does so by default at the end of those hours."""
+    for hour in range(state.DRAW_HOUR):
+        assert not members(CAST.acting[hour] & CAST.group(lambda role: role.moves_cards))
 
 
 @pytest.mark.parametrize("role", roles.ROLES)

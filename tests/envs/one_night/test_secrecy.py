@@ -35,6 +35,18 @@ DECKS = [
     ["great_wolf", "gj_hunter", "zombie", "vampire"],
 ]
 
+ULTIMATE_DECKS = [
+    ["werewolf", "werewolf", "minion", "minion", "mason", "mason"],
+    ["werewolf", "seer", "robber", "troublemaker", "drunk", "insomniac"],
+    ["werewolf", "troublemaker", "drunk", "drunk", "hunter", "hunter"],
+]
+HOUSE_ROLES = {
+    "sleeper": {"wolf": True, "wakes_with": "nobody", "sees": ["spares", "own_card"]},
+    "spy": {"sees": "wolves", "wakes_with": "masons", "looks_at": ["seat", "spare"], "hour": "after troublemaker"},
+    "fool": {"side": "tanner", "swaps_with": ["seat", "spare"], "sees_new_card": False, "switches": True},
+}
+HOUSE_DECK = ["werewolf", "mason", "troublemaker", *HOUSE_ROLES]
+
 
 class Witness:
     """Plays a three-seat game at random, yielding before each move, and notes what each seat learns."""
@@ -114,14 +126,48 @@ class Witness:
         yield
 
 
-def check_knowledge(env, deck, games):
+class UltimateWitness(Witness):
+    """The same for Ultimate with the lone wolf, and for the house roles above."""
+
+    def dealt(self, *roles):
+        return tuple(seat for seat in range(3) if self.deal[seat] in roles)
+
+    def show(self, roles, fact):
+        for seat in self.dealt(*roles):
+            self.notes[seat].append(fact or self.cards[seat])
+
+    def hour(self, role):
+        for seat in range(3 if role in self.deal else 0):
+            yield
+            verb, *named = (move := self.move()).split()
+            places = [int(word[-1]) + 3 * ("spare" in word) for word in named]
+            self.notes[seat].append(move)
+            if verb == "look" or (verb == "swap" and role == "robber"):
+                self.notes[seat].append(tuple(self.cards[place] for place in places))
+            if verb in ("swap", "switch"):
+                first, second = [seat, *places][-2:]
+                self.cards[first], self.cards[second] = self.cards[second], self.cards[first]
+
+    def night(self):
+        self.show(["werewolf"], ("awake", self.dealt("werewolf")))
+        yield from self.hour("werewolf")
+        self.show(["minion", "spy"], ("awake", self.dealt("werewolf")))
+        self.show(["mason", "spy"], ("masons", self.dealt("mason", "spy")))
+        yield from self.hour("seer")
+        self.show(["sleeper"], tuple(self.cards[3:]))
+        for role in ("robber", "troublemaker", "spy", "drunk", "fool"):
+            yield from self.hour(role)
+        self.show(["insomniac", "sleeper"], None)
+
+
+def check_knowledge(env, deck, games, witness_type=Witness):
     """What a seat has learned and what the engine gives it must each follow from the other."""
     generator = np.random.default_rng(0)
     given, known, twins = {}, {}, 0
     for _ in range(games):
         deal = generator.permutation(deck).tolist()
         env.reset(seed=int(generator.integers(1000)), options={"deal": deal})
-        witness = Witness(env, deal, generator)
+        witness = witness_type(env, deal, generator)
         moments = (None for part in (witness.night, witness.day) for _ in part())
         for moment, _ in enumerate(moments):
             for seat, notes in enumerate(witness.notes):
@@ -144,8 +190,21 @@ def test_a_seat_is_given_what_it_learns_and_nothing_else(deck, talk):
     check_leaks(lambda: Worded(one_night_v0.env(**options)), pairs=9)
 
 
+@pytest.mark.parametrize("deck", [*ULTIMATE_DECKS, HOUSE_DECK], ids="-".join)
+def test_so_is_a_seat_in_ultimate_or_with_house_roles(deck):
+    options = {"players": 3, "deck": deck, "talk_rounds": 1, "talk": "honest", "roles": HOUSE_ROLES}
+    options |= {"edition": "ultimate", "lone_wolf": True}
+    check_knowledge(one_night_v0.env(**options), deck, 150, UltimateWitness)
+    check_leaks(lambda: Worded(one_night_v0.env(**options)), pairs=9)
+
+
+def test_house_roles_keep_their_secrets_among_hidden_spares():
+    deck = ["gj_hunter", "zombie", *HOUSE_ROLES]
+    check_leaks(lambda: Worded(one_night_v0.env(players=3, deck=deck, roles=HOUSE_ROLES, talk_rounds=1)), pairs=18)
+
+
 def test_every_role_is_in_a_deck():
-    assert {role for deck in DECKS for role in deck} == set(ROLES)
+    assert {role for deck in DECKS + ULTIMATE_DECKS for role in deck} == set(ROLES)
 
 
 @each_channel
