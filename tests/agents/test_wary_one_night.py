@@ -8,7 +8,7 @@ from hiddenroles.agents.scripted import scripted_policy
 from hiddenroles.agents.scripted.styles import WARY, Style
 from hiddenroles.envs import one_night_v0
 from hiddenroles.envs.catalog import game_of
-from hiddenroles.envs.one_night.roles import ROLES, SIDES
+from hiddenroles.envs.one_night.roles import JAPANESE_ROLES, SIDES
 from one_night_staging import skip_to, stage, vote
 from support import play
 
@@ -147,7 +147,7 @@ def test_the_other_knobs_still_work():
 def test_a_seat_that_last_saw_a_village_card_never_lies(options):
     statements = 0
     for games in self_play(200, **options)[0]:
-        village = [role for role in ROLES if SIDES[role] == "village"]
+        village = [role for role in JAPANESE_ROLES if SIDES[role] == "village"]
         # A swapper may have taken a wolf and then been robbed of it, so only the last to swap is counted.
         sincere = np.isin(games.dealt_roles, village) & ~np.isin(games.dealt_roles, ["zombie", "thief", "vampire"])
         last = "vampire" if options.get("edition") == "monster" else "thief"
@@ -170,6 +170,6 @@ def test_the_plain_player_does_worse_at_its_table():
 def test_it_gives_valid_probabilities_for_any_deck_among_erratic_players(players, options):
     generator = np.random.default_rng([players, len(str(options))])
     for spares, name in [(1, "deck"), (2, "deck"), (2, "fixed_deal")]:
-        cards = {name: generator.choice(ROLES, players + spares).tolist()}
+        cards = {name: generator.choice(JAPANESE_ROLES, players + spares).tolist()}
         ends, _ = self_play(6, wildness=0.5, players=players, **cards, **options)
         assert sum(len(games.rows) for games in ends) == 6

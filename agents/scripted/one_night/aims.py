@@ -17,20 +17,20 @@ _TANNER_RISK = 0.3  # below 1: executing an innocent seat loses as surely as exe
 
 
 @rule
-def aim_by_card(mind: Mind) -> int:
+def aim_by_card(mind: Mind, config: Config) -> int:
     if mind.own_card == roles.TANNER:
         return OWN_DEATH
-    return WOLVES if has(roles.WOLF_SIDE, mind.own_card) else VILLAGE
+    return WOLVES if has(config.groups.wolf_side, mind.own_card) else VILLAGE
 
 
 @rule
 def infer_aim(mind: Mind, config: Config) -> int:
     """Work out the beliefs, and return the aim: its card's, unless the talk shows that it was swapped."""
     infer(mind, config, mind.private, True)
-    aim, wolf, tanner = aim_by_card(mind), mind.private.wolf[0], mind.private.tanner[0]
+    aim, wolf, tanner = aim_by_card(mind, config), mind.private.wolf[0], mind.private.tanner[0]
     if wolf > 0.7:
         aim = WOLVES
-    elif (has(roles.WOLVES, mind.own_card) and wolf < 0.3) or (aim == OWN_DEATH and tanner < 0.3):
+    elif (has(config.groups.wolves, mind.own_card) and wolf < 0.3) or (aim == OWN_DEATH and tanner < 0.3):
         aim = VILLAGE
     if aim != VILLAGE:
         infer(mind, config, mind.public, False)

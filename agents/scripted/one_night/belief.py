@@ -73,12 +73,12 @@ def _assume_spare(world: World, config: Config, role: int, other_than: int, doub
 def assume_looks(world: World, config: Config, story: Story, doubt: float) -> None:
     if story.saw_seat != NONE and story.drew == NONE:  # a zombie looks after cards have moved
         world.weight *= 0.5
-        assume_card(world, story.saw_seat, only(kind_of(story.saw_role)), doubt)
+        assume_card(world, story.saw_seat, only(kind_of(config, story.saw_role)), doubt)
     if story.spare != NONE and story.drew == NONE:
         world.weight *= 0.5
-        first = _assume_spare(world, config, kind_of(story.spare), NONE, doubt)
+        first = _assume_spare(world, config, kind_of(config, story.spare), NONE, doubt)
         if story.second_spare != NONE:
-            _assume_spare(world, config, kind_of(story.second_spare), first, doubt)
+            _assume_spare(world, config, kind_of(config, story.second_spare), first, doubt)
     for seat in range(config.players if story.awake else 0):
         if has(story.awake, seat):
             assume_card(world, seat, only(WOLF) | only(roles.CIA), doubt)
@@ -88,13 +88,13 @@ def assume_looks(world: World, config: Config, story: Story, doubt: float) -> No
 def assume_swaps(world: World, config: Config, seat: int, story: Story, doubt: float) -> None:
     if story.drew != NONE:
         world.weight *= 1 / config.spares
-        place = _assume_spare(world, config, kind_of(story.drew), NONE, doubt)
+        place = _assume_spare(world, config, kind_of(config, story.drew), NONE, doubt)
         if place != NONE:
             world.card[place], world.card[seat] = world.card[seat], world.card[place]
     if story.took_seat != NONE:
         place = story.took_seat
-        assume_card(world, place, only(kind_of(story.took_role)), doubt)
-        if place == 0 and world.card[0] == WOLF and kind_of(story.took_role) != WOLF:
+        assume_card(world, place, only(kind_of(config, story.took_role)), doubt)
+        if place == 0 and world.card[0] == WOLF and kind_of(config, story.took_role) != WOLF:
             return  # a report that misnames the player's wolf is no reason to think that it is gone
         world.card[place], world.card[seat] = world.card[seat], world.card[place]
 
@@ -107,7 +107,7 @@ def _chance_from_liar(mind: Mind, config: Config, story: Story, is_tanner: bool)
     if config.honest:
         return 1e-4
     chance = 0.45 if has(story.could_be, roles.VILLAGER) else 0.3
-    if not story.could_be & roles.VILLAGE_SIDE:
+    if not story.could_be & config.groups.village_side:
         chance = 0.1 if is_tanner else 0.01
     if story.inconsistent:
         chance *= 0.3 if is_tanner else 0.05
@@ -130,7 +130,7 @@ def _assume_claim(world: World, config: Config, seat: int, story: Story) -> None
     if story.inconsistent:
         world.weight *= _DOUBT
     if story.could_be:
-        assume_card(world, seat, story.could_be & ~roles.WOLVES, _DOUBT)
+        assume_card(world, seat, story.could_be & ~config.groups.wolves, _DOUBT)
     elif story.turns:
         world.weight *= 0.15 if has(config.roles, roles.CIA) else 0.04
 
@@ -149,8 +149,8 @@ def _prepare(mind: Mind, config: Config, private: bool) -> None:
         mind.swapped |= ((night.drew != NONE) | (night.took_seat != NONE)) << seat
     world: World = mind.worlds[UNDEALT]
     world.unplaced = config.players + config.spares - mind.copies[WOLF]
-    world.roles_left = config.roles & ~roles.WOLVES
-    for role in range(roles.ROLE_COUNT):
+    world.roles_left = config.roles & ~config.groups.wolves
+    for role in range(roles.MAX_ROLES):
         world.left[role] = mind.copies[role]
 
 
@@ -164,7 +164,7 @@ def deal_wolves(mind: Mind, config: Config, wolves: int, private: bool) -> None:
         world.card[place] = WOLF if has(places, place) else NONE
     for seat in range(config.players if private or config.deal_shown else 0):
         if mind.dealt[seat] != NONE:
-            assume_card(world, seat, only(kind_of(mind.dealt[seat])), 0.0)
+            assume_card(world, seat, only(kind_of(config, mind.dealt[seat])), 0.0)
 
 
 @rule
@@ -267,15 +267,15 @@ def is_possible(mind: Mind, config: Config, wolves: int, private: bool) -> bool:
         return True
     if mind.woke and wolves & ~(mind.truth.awake | 1):
         return False
-    return has(wolves, 0) == (kind_of(mind.dealt[0]) == WOLF)
+    return has(wolves, 0) == (kind_of(config, mind.dealt[0]) == WOLF)
 
 
 @rule
-def _reasons(mind: Mind, seat: int, is_wolf: bool) -> int:
+def _reasons(mind: Mind, config: Config, seat: int, is_wolf: bool) -> int:
     """The set of reasons for which `seat` could be the odd one."""
     if is_wolf:
         claim = mind.stories[seat].role
-        return only(HONEST_WOLF) if kind_of(claim) == WOLF else 0
+        return only(HONEST_WOLF) if kind_of(config, claim) == WOLF else 0
     swappers = mind.copies[roles.THIEF] + mind.copies[roles.VAMPIRE] + mind.copies[roles.ZOMBIE]
     tanners, madmen = mind.copies[roles.TANNER], mind.copies[roles.MADMAN]
     return int((swappers > 0) << NEW_WOLF | (tanners > 0) << TANNER | (madmen > 0) << MADMAN)
@@ -294,7 +294,7 @@ def infer(mind: Mind, config: Config, belief: Belief, private: bool) -> None:
             deal_wolves(mind, config, wolves, private)
             _consider(mind, config, belief, private, wolves, NONE, NO_ODD_SEAT)
             for odd in range(1 if private else 0, config.players):
-                reasons = _reasons(mind, odd, has(wolves, odd))
+                reasons = _reasons(mind, config, odd, has(wolves, odd))
                 while reasons:
                     _consider(mind, config, belief, private, wolves, odd, lowest(reasons))
                     reasons &= reasons - 1

@@ -59,7 +59,7 @@ class World(Struct):
     unplaced: int  # cards that are not wolves, and not yet placed
     roles_left: int  # set of the roles among them
     card: Annotated[Array, np.int8, MAX_PLACES]  # [place] a role, or NONE for one of the unplaced
-    left: Annotated[Array, np.int8, roles.ROLE_COUNT]  # [role] copies among the unplaced
+    left: Annotated[Array, np.int8, roles.MAX_ROLES]  # [role] copies among the unplaced
 
 
 UNDEALT, WOLVES_DEALT, GUESS = range(3)  # each world begins as a copy of the one before
@@ -74,13 +74,13 @@ class Mind(Struct):
     laps_left: int
     own_card: int
     woke: Flag  # with the wolves
-    copies: Annotated[Array, np.int64, roles.ROLE_COUNT]  # [role] in the deck, with every wolf under WOLF
+    copies: Annotated[Array, np.int64, roles.MAX_ROLES]  # [role] in the deck, with every wolf under WOLF
     dealt: Annotated[Array, np.int64, MAX_PLACES]  # [place] the dealt card if it has been seen, or NONE
     shown_wolves: int  # set of executed seats that held a wolf
     shown_others: int  # and that did not
     stories: Annotated[Sequence[Story], Story, MAX_SEATS]  # [seat] what it has said
     truth: Story  # what the player would say if it told everything
-    claimants: Annotated[Array, np.int64, roles.ROLE_COUNT]  # [role] how many other seats claim it
+    claimants: Annotated[Array, np.int64, roles.MAX_ROLES]  # [role] how many other seats claim it
     looked: int  # set of seats whose story has a look, or a waking
     swapped: int  # or a swap
     opined: int  # or an opinion
@@ -90,8 +90,8 @@ class Mind(Struct):
 
 
 @inlined
-def kind_of(role: int) -> int:
-    return WOLF if role != NONE and has(roles.WOLVES, role) else role
+def kind_of(config: Config, role: int) -> int:
+    return WOLF if role != NONE and has(config.groups.wolves, role) else role
 
 
 @inlined
@@ -124,21 +124,21 @@ def hear(story: Story, config: Config, kind: int, seat: int, role: int, second: 
         story.role = role
     elif kind == moves.SAY_SAW:
         changed = story.saw_seat != NONE and (story.saw_seat != seat or story.saw_role != role)
-        _narrow(story, config, roles.LOOKS_AT_SEAT | zombie, changed or story.spare != NONE)
+        _narrow(story, config, config.groups.looks_at_seat | zombie, changed or story.spare != NONE)
         story.saw_seat, story.saw_role = seat, role
     elif kind == moves.SAY_SPARES:
         changed = second != NONE and story.spare != NONE and (story.spare != role or story.second_spare != second)
-        _narrow(story, config, roles.SEES_SPARES | zombie, changed or story.saw_seat != NONE)
+        _narrow(story, config, config.groups.sees_spares | zombie, changed or story.saw_seat != NONE)
         story.spare, story.second_spare = role, second
     elif kind == moves.SAY_TOOK:
         changed = story.took_seat != NONE and (story.took_seat != seat or story.took_role != role)
-        _narrow(story, config, roles.SWAPS_WITH_SEAT | zombie, changed)
+        _narrow(story, config, config.groups.swaps_with_seat | zombie, changed)
         story.took_seat, story.took_role = seat, role
     elif kind == moves.SAY_TOOK_SPARE:
-        _narrow(story, config, roles.SWAPS_WITH_SPARE, False)
+        _narrow(story, config, config.groups.swaps_with_spare, False)
         story.drew = role
     elif kind == moves.SAY_AWAKE:
-        _narrow(story, config, roles.WAKERS, False)
+        _narrow(story, config, config.groups.wakers, False)
         story.awake |= only(seat)
     elif kind == moves.SAY_ACCUSE:
         story.accused |= only(seat)
@@ -204,7 +204,7 @@ def read_all_but_talk(mind: Mind, config: Config, observation: Observation) -> N
         mind.dealt[place] = role_in(config, read_choice(observation, at.dealt, place))
     mind.shown_wolves = mind.shown_others = 0
     for seat in range(config.players):
-        card = kind_of(role_in(config, read_choice(observation, at.card, seat)))
+        card = kind_of(config, role_in(config, read_choice(observation, at.card, seat)))
         if card == WOLF:
             mind.shown_wolves |= only(seat)
         elif card != NONE:

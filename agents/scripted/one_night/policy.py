@@ -70,7 +70,7 @@ def _decide(
     config: Config = configs[0]
     mind: Mind = minds[0]
     for place in range(config.players + config.spares):
-        mind.copies[kind_of(config.cards[place])] += 1
+        mind.copies[kind_of(config, config.cards[place])] += 1
     while True:
         low, high = next_rows(slices, thread)
         if low == high:

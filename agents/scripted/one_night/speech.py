@@ -43,7 +43,7 @@ def _tell_truth(mind: Mind, config: Config, weights: Array) -> bool:
     """Returns whether there was anything left to tell."""
     told, role = mind.stories[0], mind.truth.role
     may_claim = told.role != role and role != roles.CIA
-    if may_claim and kind_of(role) == WOLF:  # without this, its reports would pass for a villager's
+    if may_claim and kind_of(config, role) == WOLF:  # without this, its reports would pass for a villager's
         claim(config, role, 1.0, weights)
         return True
     reports = 0
@@ -94,16 +94,16 @@ def _give_false_opinion(mind: Mind, config: Config, aim: int, legal: Array, weig
         weights[action] = 5.0 if mind.public.peace > 0.4 and aim != aims.OWN_DEATH else 0.0
     weights[moves.PASS_ACTION] = 0.05
     if told.role == NONE:
-        claim(config, lies.claimed_role(told), 0.15, weights)
+        claim(config, lies.claimed_role(told, config), 0.15, weights)
     if aim == aims.OWN_DEATH and not told.inconsistent:  # a changed story draws votes
         for action in actions_of(config, moves.SAY_ROLE):
             role = config.subject[action]
-            weights[action] += 0.15 if has(roles.VILLAGE_SIDE & ~told.could_be, role) else 0.0
+            weights[action] += 0.15 if has(config.groups.village_side & ~told.could_be, role) else 0.0
 
 
 @rule
 def speak(mind: Mind, config: Config, legal: Array, weights: Array) -> None:
-    aim = aims.aim_by_card(mind)
+    aim = aims.aim_by_card(mind, config)
     bold = aim == aims.OWN_DEATH or mind.own_card == roles.MADMAN or mind.style.boldness > 1
     if aim == aims.VILLAGE:
         if _tell_truth(mind, config, weights):

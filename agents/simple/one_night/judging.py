@@ -13,8 +13,8 @@ _CERTAIN = 20.0  # points that outweigh any talk
 
 
 @inlined
-def _is_wolf(role: int) -> bool:
-    return role != NONE and has(roles.WOLVES, role)
+def _is_wolf(config: Config, role: int) -> bool:
+    return role != NONE and has(config.groups.wolves, role)
 
 
 @inlined
@@ -23,9 +23,9 @@ def has_report(story: Story) -> bool:
 
 
 @rule
-def _learn(player: Player, seat: int, role: int) -> None:
-    player.wolves = player.wolves & ~only(seat) | (only(seat) if _is_wolf(role) else 0)
-    player.innocents = player.innocents & ~only(seat) | (0 if _is_wolf(role) else only(seat))
+def _learn(player: Player, config: Config, seat: int, role: int) -> None:
+    player.wolves = player.wolves & ~only(seat) | (only(seat) if _is_wolf(config, role) else 0)
+    player.innocents = player.innocents & ~only(seat) | (0 if _is_wolf(config, role) else only(seat))
 
 
 @rule
@@ -33,15 +33,15 @@ def _recall_night(player: Player, config: Config) -> None:
     mind, truth = player.mind, player.mind.truth
     player.wolves, player.innocents = truth.awake, only(config.players) - 1 & ~truth.awake if mind.woke else 0
     if truth.saw_seat != NONE:
-        _learn(player, truth.saw_seat, truth.saw_role)
+        _learn(player, config, truth.saw_seat, truth.saw_role)
     if truth.took_seat != NONE:
-        _learn(player, truth.took_seat, truth.role if truth.drew == NONE else truth.drew)
-    _learn(player, 0, mind.own_card)
-    player.sincere = has(roles.VILLAGE_SIDE, mind.own_card)
-    for seat in range(1, config.players if player.habits.notices_robbery and _is_wolf(mind.own_card) else 0):
+        _learn(player, config, truth.took_seat, truth.role if truth.drew == NONE else truth.drew)
+    _learn(player, config, 0, mind.own_card)
+    player.sincere = has(config.groups.village_side, mind.own_card)
+    for seat in range(1, config.players if player.habits.notices_robbery and _is_wolf(config, mind.own_card) else 0):
         if mind.stories[seat].took_seat == 0 and not has(player.wolves, seat):
-            _learn(player, seat, mind.own_card)
-            _learn(player, 0, roles.THIEF)
+            _learn(player, config, seat, mind.own_card)
+            _learn(player, config, 0, roles.THIEF)
             player.sincere = True
 
 
@@ -73,16 +73,20 @@ def _contradicts(mind: Mind, config: Config, seat: int) -> bool:
 @rule
 def _judge_manner(player: Player, config: Config, seat: int) -> float:
     habits, mind, story = player.habits, player.mind, player.mind.stories[seat]
-    rivals, relieved = 0, _is_wolf(story.role) and story.took_seat != NONE
+    rivals, relieved = 0, _is_wolf(config, story.role) and story.took_seat != NONE
     for other in range(config.players):
         rivals += mind.stories[other].could_be != 0 and mind.stories[other].could_be & ~story.could_be == 0
         relieved |= habits.robbed > 0 and mind.stories[other].took_seat == seat
     points = habits.speaking_late * seat_at(player.place, seat, config.players) / config.players
-    if _is_wolf(story.took_role) or _is_wolf(story.drew) or (_is_wolf(story.role) and not relieved):
+    if (
+        _is_wolf(config, story.took_role)
+        or _is_wolf(config, story.drew)
+        or (_is_wolf(config, story.role) and not relieved)
+    ):
         points += habits.confession
     if story.awake and not relieved:
-        points += habits.awake * (0.3 if config.roles & roles.WAKERS & roles.VILLAGE_SIDE else 1.0)
-    if story.role != NONE and not has(roles.VILLAGE_SIDE | roles.WOLVES, story.role):
+        points += habits.awake * (0.3 if config.roles & config.groups.wakers & config.groups.village_side else 1.0)
+    if story.role != NONE and not has(config.groups.village_side | config.groups.wolves, story.role):
         points -= habits.report
     points += habits.contradicts_me * (player.sincere and _contradicts(mind, config, seat))
     points += habits.overclaimed * (rivals > _copies(config, story.could_be))
@@ -90,7 +94,7 @@ def _judge_manner(player: Player, config: Config, seat: int) -> float:
     points += habits.silence * (story.turns > 0 and not story.could_be)
     points += habits.plain_claim * (story.role == roles.VILLAGER) + habits.report * has_report(story)
     points += habits.accusing * count(story.accused) + habits.urging_peace * story.peace
-    framed = story.saw_seat == 0 and _is_wolf(story.saw_role)
+    framed = story.saw_seat == 0 and _is_wolf(config, story.saw_role)
     return points + habits.revenge * (framed or has(story.accused, 0) or story.promise == 0)
 
 
@@ -100,9 +104,11 @@ def _hear_testimony(player: Player, config: Config, speaker: int) -> None:
     weight = 1 / (1 + habits.discounting * max(0.0, player.manner[speaker]) ** 2)
     weight *= 1 + habits.first_word * (1 - 2 * seat_at(player.place, speaker, config.players) / config.players)
     if story.saw_seat != NONE:
-        score[story.saw_seat] += weight * (habits.seen_wolf if _is_wolf(story.saw_role) else -habits.seen_innocent)
+        score[story.saw_seat] += weight * (
+            habits.seen_wolf if _is_wolf(config, story.saw_role) else -habits.seen_innocent
+        )
     if story.took_seat != NONE:
-        score[story.took_seat] += weight * (habits.seen_wolf if _is_wolf(story.role) else -habits.robbed)
+        score[story.took_seat] += weight * (habits.seen_wolf if _is_wolf(config, story.role) else -habits.robbed)
     if story.promise != NONE:
         score[story.promise] += weight * habits.bandwagon
     for seat in range(config.players):
@@ -115,12 +121,12 @@ def _scheme(player: Player, config: Config) -> None:
     """Turn suspicion into a deceiver's wishes."""
     habits, mind, score = player.habits, player.mind, player.score
     for seat in range(1, config.players):  # an ally of the wolves who does not know them spares the suspects
-        score[seat] *= habits.with_crowd if player.wolves or not has(roles.WOLF_SIDE, mind.own_card) else -1.0
+        score[seat] *= habits.with_crowd if player.wolves or not has(config.groups.wolf_side, mind.own_card) else -1.0
         score[seat] -= _CERTAIN * (has(player.wolves, seat) and not habits.sells_partner)
     for ally in range(config.players):
         story, weight = mind.stories[ally], habits.with_partner * has(player.wolves, ally) if ally else 3.0
         for seat in range(1, config.players):
-            framed = story.saw_seat == seat and _is_wolf(story.saw_role)
+            framed = story.saw_seat == seat and _is_wolf(config, story.saw_role)
             score[seat] += weight * (framed or has(story.accused, seat) or story.promise == seat)
 
 
@@ -144,15 +150,17 @@ def judge(player: Player, config: Config, seats: int) -> None:
 
 @rule
 def expects_peace(player: Player, config: Config) -> bool:
-    habits, mind, wolves = player.habits, player.mind, _copies(config, roles.WOLVES)
+    habits, mind, wolves = player.habits, player.mind, _copies(config, config.groups.wolves)
     if player.wolves or not player.sincere:
         return False
-    if int(_is_wolf(mind.truth.spare)) + int(_is_wolf(mind.truth.second_spare)) >= wolves:
+    if int(_is_wolf(config, mind.truth.spare)) + int(_is_wolf(config, mind.truth.second_spare)) >= wolves:
         return habits.peace_on_sight + habits.peace_on_word > 0
     if not habits.peace_on_word or player.top > habits.peace_on_word or wolves > config.spares:
         return False
     voices = 0
     for seat in range(1, config.players):
         story = mind.stories[seat]
-        voices += story.peace + 2 * (int(_is_wolf(story.spare)) + int(_is_wolf(story.second_spare)) >= wolves)
+        voices += story.peace + 2 * (
+            int(_is_wolf(config, story.spare)) + int(_is_wolf(config, story.second_spare)) >= wolves
+        )
     return mind.truth.spare == NONE and voices >= (1 if habits.peace_on_word > 2.5 else 2)

@@ -14,14 +14,22 @@ from hiddenroles.agents.simple.one_night.judging import expects_peace, has_repor
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.arithmetic import has, list_nonzero, only
 from hiddenroles.envs.core.structs import NONE
-from hiddenroles.envs.engine.jit.compiled import Kernel, rule
+from hiddenroles.envs.engine.jit.compiled import Kernel, inlined, rule
 from hiddenroles.envs.engine.threads import next_rows
 from hiddenroles.envs.one_night import moves, roles, state
 from hiddenroles.envs.one_night.config import Config
 
 _PLAIN = only(roles.VILLAGER)
-_LOOKERS = roles.LOOKS_AT_SEAT & roles.VILLAGE_SIDE
-_SWAPPERS = roles.SWAPS_WITH_SEAT & roles.VILLAGE_SIDE
+
+
+@inlined
+def _lookers(config: Config) -> int:
+    return config.groups.looks_at_seat & config.groups.village_side
+
+
+@inlined
+def _swappers(config: Config) -> int:
+    return config.groups.swaps_with_seat & config.groups.village_side
 
 
 @rule
@@ -60,7 +68,7 @@ def _report(player: Player, config: Config, legal: Array, weights: Array) -> boo
 def _tell_truth(player: Player, config: Config, legal: Array, weights: Array) -> bool:
     """Returns whether there was anything left to tell."""
     habits, truth, told = player.habits, player.mind.truth, player.mind.stories[0]
-    if has(roles.WOLVES, player.mind.own_card):  # robbed, and owning up would only draw votes
+    if has(config.groups.wolves, player.mind.own_card):  # robbed, and owning up would only draw votes
         return False
     unnamed = 1.0 if told.role == NONE else 0.0
     if not (habits.role_first and unnamed and player.mind.laps_left > 1) and _report(player, config, legal, weights):
@@ -80,13 +88,13 @@ def _tell_truth(player: Player, config: Config, legal: Array, weights: Array) ->
 def _invent_report(player: Player, config: Config, legal: Array, weights: Array, look: float, swap: float) -> None:
     """Share out weight `look` among false looks, and `swap` among false swaps."""
     habits, truth, partners = player.habits, player.mind.truth, player.wolves & ~1
-    harmless = _PLAIN if config.roles & _PLAIN else roles.VILLAGE_SIDE
+    harmless = _PLAIN if config.roles & _PLAIN else config.groups.village_side
     look /= habits.frames + habits.clears + habits.fakes_spares + 0.01
-    favour(config, legal, weights, moves.SAY_SAW, ~partners, roles.WOLVES, look * habits.frames)
+    favour(config, legal, weights, moves.SAY_SAW, ~partners, config.groups.wolves, look * habits.frames)
     favour(
         config, legal, weights, moves.SAY_SAW, partners if partners else ANY, harmless, look * (habits.clears + 0.01)
     )
-    favour(config, legal, weights, moves.SAY_SPARES, ANY, harmless | roles.WOLVES, look * habits.fakes_spares)
+    favour(config, legal, weights, moves.SAY_SPARES, ANY, harmless | config.groups.wolves, look * habits.fakes_spares)
     victims = only(truth.took_seat) if truth.took_seat != NONE else partners if partners else ANY
     favour(config, legal, weights, moves.SAY_TOOK, victims, harmless, swap)
 
@@ -96,16 +104,16 @@ def _open_story(player: Player, config: Config, legal: Array, weights: Array) ->
     habits, mind = player.habits, player.mind
     look, swap = habits.frames + habits.clears + habits.fakes_spares, habits.fakes_swap
     for seat in range(1, config.players):
-        if not has(player.wolves, seat) and mind.stories[seat].could_be & _LOOKERS:
+        if not has(player.wolves, seat) and mind.stories[seat].could_be & _lookers(config):
             look += habits.counter_claims
     if mind.truth.took_seat != NONE:  # the easiest lie is close to the truth
         swap *= 4
     if habits.role_first or config.first[moves.SAY_SAW] == config.first[moves.VOTE]:
-        favour(config, legal, weights, moves.SAY_ROLE, ANY, _LOOKERS, look)
-        favour(config, legal, weights, moves.SAY_ROLE, ANY, _SWAPPERS, swap)
+        favour(config, legal, weights, moves.SAY_ROLE, ANY, _lookers(config), look)
+        favour(config, legal, weights, moves.SAY_ROLE, ANY, _swappers(config), swap)
     else:
         _invent_report(player, config, legal, weights, look, swap)
-    harmless = _PLAIN if config.roles & _PLAIN else roles.VILLAGE_SIDE
+    harmless = _PLAIN if config.roles & _PLAIN else config.groups.village_side
     favour(config, legal, weights, moves.SAY_ROLE, ANY, harmless, habits.as_villager + 0.01)
     favour_by(config, legal, weights, moves.SAY_ACCUSE, player.target, habits.only_accuses)
     favour(config, legal, weights, moves.SAY_PEACE, ANY, ANY, 0.3 * habits.fakes_peace)
@@ -121,11 +129,20 @@ def _tell_lie(player: Player, config: Config, legal: Array, weights: Array) -> b
         return True
     if player.mind.own_card == roles.TANNER and not told.inconsistent:  # a changed story draws votes
         return favour(config, legal, weights, moves.SAY_ROLE, ANY, ~told.could_be & ~only(roles.TANNER), 1.0)
-    if told.role != NONE and has(_LOOKERS | _SWAPPERS, told.role) and not has_report(told):
-        _invent_report(player, config, legal, weights, 1.0 * has(_LOOKERS, told.role), 1.0 * has(_SWAPPERS, told.role))
+    if told.role != NONE and has(_lookers(config) | _swappers(config), told.role) and not has_report(told):
+        _invent_report(
+            player,
+            config,
+            legal,
+            weights,
+            1.0 * has(_lookers(config), told.role),
+            1.0 * has(_swappers(config), told.role),
+        )
         return True
     named = habits.role_after if told.role == NONE else 0.0
-    return favour(config, legal, weights, moves.SAY_ROLE, ANY, told.could_be & (_LOOKERS | _SWAPPERS), named)
+    return favour(
+        config, legal, weights, moves.SAY_ROLE, ANY, told.could_be & (_lookers(config) | _swappers(config)), named
+    )
 
 
 @rule
@@ -163,7 +180,7 @@ def _speak(player: Player, config: Config, legal: Array, weights: Array) -> None
 @rule
 def _vote(player: Player, config: Config, legal: Array, weights: Array) -> None:
     promise = player.mind.stories[0].promise
-    if promise != NONE and (has(roles.VILLAGE_SIDE, player.mind.own_card) or not player.habits.breaks_word):
+    if promise != NONE and (has(config.groups.village_side, player.mind.own_card) or not player.habits.breaks_word):
         favour(config, legal, weights, moves.VOTE, only(promise), ANY, 1.0)
     elif expects_peace(player, config):  # if each votes for the next, nobody dies
         favour(config, legal, weights, moves.VOTE, only(1), ANY, 1.0)

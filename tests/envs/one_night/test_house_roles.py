@@ -32,7 +32,7 @@ def house(deal, *moves, edition="classic", talk="free", **fields):
 
 def hours(env):
     while phase(env) != "talk":
-        play(env, list(env.legal_moves())[0])
+        play(env, next(iter(env.legal_moves())))
     return [event["hour"] for event in events(env, "public", "hour")]
 
 

@@ -52,7 +52,7 @@ def test_what_cannot_be_played_is_refused_with_the_reason(options, message):
 
 def test_other_editions_options_are_those_of_the_first_release():
     options = one_night_v0.env(lone_wolf=False, roles={}).options
-    assert list(options) == ["players", "edition", "deck", "talk_rounds", "vocabulary", "talk", "fixed_deal", "scattered_vote"]
+    assert " ".join(options) == "players edition deck talk_rounds vocabulary talk fixed_deal scattered_vote"
 
 
 @pytest.mark.parametrize("lone_wolf", [False, True])
@@ -60,7 +60,7 @@ def test_the_hours_run_in_order_and_those_with_a_choice_ask_every_seat(lone_wolf
     env, turns = ultimate(ALL, lone_wolf=lone_wolf), []
     while phase(env) != "talk":
         turns.append((phase(env), env.agent_selection))
-        play(env, list(env.legal_moves())[0])
+        play(env, next(iter(env.legal_moves())))
     asked = ["wolves"] * lone_wolf + ["look", "robber", "troublemaker", "drunk"]
     assert turns == [(hour, agent) for hour in asked for agent in env.possible_agents]
     hours = [event["hour"] for event in events(env, "public", "hour")]
@@ -204,7 +204,8 @@ def test_opinions_are_judged_by_what_the_minion_and_the_masons_know():
 )
 def test_a_dead_hunter_takes_along_the_seat_that_it_voted_for(deal, ballots, dead):
     env = vote(ultimate(deal), *ballots)
-    assert env.result() and executed(env) == dead
+    assert env.result() is not None
+    assert executed(env) == dead
     assert not any(name.startswith("shoot") for name in env.action_names)
 
 

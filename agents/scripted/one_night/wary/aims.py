@@ -7,7 +7,6 @@ from hiddenroles.agents.scripted.one_night.wary.listening import judge_all
 from hiddenroles.agents.scripted.one_night.wary.mind import WaryMind
 from hiddenroles.envs.core.arithmetic import has
 from hiddenroles.envs.engine.jit.compiled import rule
-from hiddenroles.envs.one_night import roles
 from hiddenroles.envs.one_night.config import Config
 
 _TANNER_RISK = 0.15  # below 1: executing an innocent seat loses as surely as executing the tanner
@@ -21,10 +20,10 @@ def infer_aim(mind: WaryMind, config: Config) -> int:
     """Work out the private belief, and return the aim: its card's, unless the talk shows that it was swapped."""
     judge_all(mind, config)
     infer(mind, config, mind.private, PRIVATE)
-    aim, wolf = aim_by_card(mind), mind.private.wolf[0]
+    aim, wolf = aim_by_card(mind, config), mind.private.wolf[0]
     if wolf > 0.5:
         return WOLVES
-    if has(roles.WOLVES, mind.own_card) or (aim == OWN_DEATH and mind.private.tanner[0] < 0.3):
+    if has(config.groups.wolves, mind.own_card) or (aim == OWN_DEATH and mind.private.tanner[0] < 0.3):
         return VILLAGE
     return aim
 

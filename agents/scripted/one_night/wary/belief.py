@@ -23,7 +23,6 @@ from hiddenroles.envs.one_night.config import Config
 
 PRIVATE, PUBLIC, POSING = range(3)  # from what the player knows; from the talk alone; and were its own story true
 
-_SHOWN_SPARES = roles.SEES_SPARES & ~roles.LOOKS_AT_SPARES
 _SELF_DOUBT = 1e-7  # the chance of a contradiction in what the player saw; a swap that nobody reported can cause it
 _NEGLIGIBLE = 0.01  # a hypothesis with less than this share of the weight so far is dropped
 _OPINION = 0.2  # how much likelier a sincere opinion is to be right than wrong
@@ -44,13 +43,13 @@ def _prepare(mind: WaryMind, config: Config, private: bool) -> None:
         mind.swapped |= ((night.drew != NONE) | (night.took_seat != NONE)) << seat
     world: World = mind.worlds[UNDEALT]
     world.unplaced = config.players + config.spares - mind.copies[WOLF]
-    world.roles_left = config.roles & ~roles.WOLVES
-    for role in range(roles.ROLE_COUNT):
+    world.roles_left = config.roles & ~config.groups.wolves
+    for role in range(roles.MAX_ROLES):
         world.left[role] = mind.copies[role]
 
 
 @rule
-def _weigh_wolves(mind: WaryMind, wolves: int, owning: int, judged: int) -> float:
+def _weigh_wolves(mind: WaryMind, config: Config, wolves: int, owning: int, judged: int) -> float:
     """The chance of the dealt wolves' words. Those in `owning` are telling the truth."""
     weight, seats = 1.0, wolves & judged
     while seats:
@@ -63,7 +62,7 @@ def _weigh_wolves(mind: WaryMind, wolves: int, owning: int, judged: int) -> floa
         weight *= story.if_lying
         named = story.saw_seat if story.saw_seat != NONE else story.took_seat
         if named != NONE and has(wolves, named):
-            weight *= _BETRAYAL / 2 if kind_of(story.saw_role) == WOLF else _BACKING if conduct.guessed else 1.0
+            weight *= _BETRAYAL / 2 if kind_of(config, story.saw_role) == WOLF else _BACKING if conduct.guessed else 1.0
         if conduct.target != NONE and has(wolves, conduct.target):
             weight *= _BETRAYAL
     return weight
@@ -122,10 +121,14 @@ def _consider(
     while seats and world.weight > floor:
         seat = lowest(seats & ~mind.ambiguous or seats)  # a claim that fits several roles takes what is left
         seats ^= only(seat)
-        assume_card(world, seat, mind.stories[seat].could_be & ~roles.WOLVES, mind.conduct[seat].doubt)
+        assume_card(world, seat, mind.stories[seat].could_be & ~config.groups.wolves, mind.conduct[seat].doubt)
     if world.weight <= floor:
         return
-    informed = mind.claiming & ~sincere & ~only(0) if not config.roles & roles.WOLVES & ~_SHOWN_SPARES else 0
+    informed = (
+        mind.claiming & ~sincere & ~only(0)
+        if not config.roles & config.groups.wolves & ~config.groups.shown_spares
+        else 0
+    )
     while informed:
         seat = lowest(informed)
         informed &= informed - 1
@@ -138,7 +141,7 @@ def _consider(
     tanners = holders(world, config, roles.TANNER) if mind.copies[roles.TANNER] else 0
     if taker == NONE:
         _record(mind, belief, world.weight, sincere, holding, tanners)
-    elif not has(roles.SWAPS_WITH_SEAT, role):
+    elif not has(config.groups.swaps_with_seat, role):
         share = (mind.copies[WOLF] - count(holding)) / config.spares
         _record(mind, belief, world.weight * share, sincere, holding | only(taker), tanners)
     else:
@@ -165,7 +168,7 @@ def _consider_rogues(
     role: int,
 ) -> None:
     """Try no rogue, and then each of `suspects` as one."""
-    cards = config.roles & ~roles.WOLVES & ~roles.VILLAGE_SIDE
+    cards = config.roles & ~config.groups.wolves & ~config.groups.village_side
     rogue, rogues = NONE, suspects if cards else 0
     while True:
         mind.worlds[GUESS] = mind.worlds[WOLVES_DEALT]
@@ -190,9 +193,9 @@ def _consider_takers(
     """Try no taker, and then each of the `judged` seats as one, with each role that could have reached a wolf."""
     suspects = judged & ~wolves
     _consider_rogues(mind, config, belief, private, weight, sincere, suspects, NONE, NONE)
-    cards = roles.SWAPS_WITH_SEAT if wolves else 0
-    cards |= roles.SWAPS_WITH_SPARE & ~roles.SWAPS_WITH_SEAT if count(wolves) < mind.copies[WOLF] else 0
-    cards &= config.roles & ~roles.WOLVES
+    cards = config.groups.swaps_with_seat if wolves else 0
+    cards |= config.groups.swaps_with_spare & ~config.groups.swaps_with_seat if count(wolves) < mind.copies[WOLF] else 0
+    cards &= config.roles & ~config.groups.wolves
     while cards:
         role = lowest(cards)
         cards &= cards - 1
@@ -217,7 +220,10 @@ def infer(mind: WaryMind, config: Config, belief: Belief, viewpoint: int) -> Non
         deal_wolves(mind, config, wolves, private)
         owning = 0
         while mind.worlds[WOLVES_DEALT].weight:
-            weight, sincere = _weigh_wolves(mind, wolves, owning, judged), judged & ~wolves & ~mind.confessing | owning
+            weight, sincere = (
+                _weigh_wolves(mind, config, wolves, owning, judged),
+                judged & ~wolves & ~mind.confessing | owning,
+            )
             _consider_takers(mind, config, belief, private, weight, sincere, wolves, suspects)
             if owning == wolves & judged & mind.confessing:
                 break

@@ -8,7 +8,7 @@ from hiddenroles.agents.scripted.one_night.lies import claimed_role
 from hiddenroles.agents.scripted.one_night.mind import WOLF, kind_of
 from hiddenroles.agents.scripted.one_night.wary.mind import WaryMind
 from hiddenroles.envs.core.actions import actions_of
-from hiddenroles.envs.core.arithmetic import has, lowest, only, seat_at
+from hiddenroles.envs.core.arithmetic import count, has, lowest, only, seat_at
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.jit.compiled import inlined, rule
 from hiddenroles.envs.one_night import moves, roles
@@ -30,51 +30,54 @@ _DENY = 0.02  # naming a card that cannot be there if the others are right
 
 
 @inlined
-def reports_of(role: int) -> int:
+def reports_of(config: Config, role: int) -> int:
     """The set of kinds of report that a dealt role has to make."""
-    kinds = has(roles.LOOKS_AT_SEAT, role) << moves.SAY_SAW | has(roles.SEES_SPARES, role) << moves.SAY_SPARES
-    kinds |= has(roles.SWAPS_WITH_SEAT, role) << moves.SAY_TOOK
-    kinds |= has(roles.SWAPS_WITH_SPARE, role) << moves.SAY_TOOK_SPARE
-    return int(kinds | has(roles.WAKERS, role) << moves.SAY_AWAKE)
+    kinds = (
+        has(config.groups.looks_at_seat, role) << moves.SAY_SAW
+        | has(config.groups.sees_spares, role) << moves.SAY_SPARES
+    )
+    kinds |= has(config.groups.swaps_with_seat, role) << moves.SAY_TOOK
+    kinds |= has(config.groups.swaps_with_spare, role) << moves.SAY_TOOK_SPARE
+    return int(kinds | has(config.groups.wakers, role) << moves.SAY_AWAKE)
 
 
 @inlined
 def move_chance(config: Config, role: int, kind: int) -> float:
     """The chance of any one night move that leads `role` to this kind of report."""
     if kind == moves.SAY_SPARES:
-        return PREFERS_SPARES if has(roles.LOOKS_AT_SEAT, role) else 1.0
+        return PREFERS_SPARES if has(config.groups.looks_at_seat, role) else 1.0
     if kind == moves.SAY_TOOK_SPARE:
-        return 0.1 if has(roles.SWAPS_WITH_SEAT, role) else 1.0
-    share = 1 - PREFERS_SPARES if kind == moves.SAY_SAW and has(roles.LOOKS_AT_SPARES, role) else 1.0
+        return 0.1 if has(config.groups.swaps_with_seat, role) else 1.0
+    share = 1 - PREFERS_SPARES if kind == moves.SAY_SAW and has(config.groups.looks_at_spares, role) else 1.0
     return share / (config.players - 1)
 
 
 @inlined
-def _left(mind: WaryMind, role: int, taken: float) -> float:
+def _left(mind: WaryMind, config: Config, role: int, taken: float) -> float:
     """How many copies of `role` a liar can still name, once its own story has `taken` some."""
-    if mind.copies[kind_of(role)] <= taken:
+    if mind.copies[kind_of(config, role)] <= taken:
         return 0.0
     return float(max(mind.free[role] - taken, _DENY * 4))
 
 
 @inlined
-def _spare_weight(role: int) -> float:
-    return _SPARE_WOLF if kind_of(role) == WOLF else _SPARE_POWER if reports_of(role) else 1.0
+def _spare_weight(config: Config, role: int) -> float:
+    return _SPARE_WOLF if kind_of(config, role) == WOLF else _SPARE_POWER if reports_of(config, role) else 1.0
 
 
 @rule
-def _card_weight(mind: WaryMind, cover: int, kind: int, seat: int, role: int, second: int) -> float:
+def _card_weight(mind: WaryMind, config: Config, cover: int, kind: int, seat: int, role: int, second: int) -> float:
     cards = max(mind.unnamed - 1, 2.0)
     if kind == moves.SAY_AWAKE:
         return _WAKING
-    left, is_wolf = _left(mind, role, role == cover), kind_of(role) == WOLF
+    left, is_wolf = _left(mind, config, role, role == cover), kind_of(config, role) == WOLF
     if kind == moves.SAY_SPARES:
-        weight = left / cards * _spare_weight(role)
+        weight = left / cards * _spare_weight(config, role)
         if second == NONE:
             return weight
-        left = _left(mind, second, (second == cover) + (second == role)) * (1 if second == role else 2)
-        return weight * left / (cards - 1) * _spare_weight(second)
-    if not left or (kind != moves.SAY_SAW and not has(roles.VILLAGE_SIDE, role)):  # that would be owning up
+        left = _left(mind, config, second, (second == cover) + (second == role)) * (1 if second == role else 2)
+        return weight * left / (cards - 1) * _spare_weight(config, second)
+    if not left or (kind != moves.SAY_SAW and not has(config.groups.village_side, role)):  # that would be owning up
         return 0.0
     if kind == moves.SAY_TOOK_SPARE:
         return left / cards
@@ -89,35 +92,35 @@ def _card_weight(mind: WaryMind, cover: int, kind: int, seat: int, role: int, se
 @inlined
 def report_weight(mind: WaryMind, config: Config, cover: int, kind: int, seat: int, role: int, second: int) -> float:
     """How well a report suits a liar that poses as `cover`."""
-    return move_chance(config, cover, kind) * _card_weight(mind, cover, kind, seat, role, second)
+    return move_chance(config, cover, kind) * _card_weight(mind, config, cover, kind, seat, role, second)
 
 
 @inlined
-def _account_for(mind: WaryMind, role: int) -> None:
-    if role != NONE and kind_of(role) != WOLF:
+def _account_for(mind: WaryMind, config: Config, role: int) -> None:
+    if role != NONE and kind_of(config, role) != WOLF:
         mind.free[role] -= 1
 
 
 @rule
 def _tally(mind: WaryMind, config: Config, speaker: int) -> None:
     """Place the cards that the other seats have named."""
-    for role in range(roles.ROLE_COUNT):
+    for role in range(roles.MAX_ROLES):
         mind.free[role] = mind.in_deck[role]
     for seat in range(config.players):
-        mind.named[seat] = NONE if seat == speaker else claimed_role(mind.stories[seat])
+        mind.named[seat] = NONE if seat == speaker else claimed_role(mind.stories[seat], config)
     for seat in range(config.players):
         story = mind.stories[seat]
         if seat != speaker:
             for other, role in ((story.saw_seat, story.saw_role), (story.took_seat, story.took_role)):
-                if other != NONE and mind.named[other] == NONE and kind_of(role) != WOLF:
+                if other != NONE and mind.named[other] == NONE and kind_of(config, role) != WOLF:
                     mind.named[other] = role
-            _account_for(mind, story.spare)
-            _account_for(mind, story.second_spare)
+            _account_for(mind, config, story.spare)
+            _account_for(mind, config, story.second_spare)
     for seat in range(config.players):
-        _account_for(mind, NONE if seat == speaker else mind.named[seat])
+        _account_for(mind, config, NONE if seat == speaker else mind.named[seat])
     mind.unnamed = 0.0
-    for role in range(roles.ROLE_COUNT):
-        mind.unnamed += max(mind.free[role], 0.0)
+    for column in range(count(config.roles)):
+        mind.unnamed += max(mind.free[config.column_role[column]], 0.0)
 
 
 @rule
@@ -127,11 +130,11 @@ def survey(mind: WaryMind, config: Config, speaker: int, covers: int, boldness: 
     while covers:
         cover = lowest(covers)
         covers &= covers - 1
-        kinds, total = reports_of(cover) & mind.sayable, 0.0
+        kinds, total = reports_of(config, cover) & mind.sayable, 0.0
         appeal = mind.free[cover] if mind.free[cover] > 0 else _CONTEST * boldness * mind.in_deck[cover]
         appeal *= (_POWER * boldness if kinds else 1.0) * (_CONFIRM if mind.named[speaker] == cover else 1.0)
         if not kinds:
-            total = 0.0 if has(roles.WAKERS, cover) else 1.0  # only a liar could name that role
+            total = 0.0 if has(config.groups.wakers, cover) else 1.0  # only a liar could name that role
         while kinds:
             kind = lowest(kinds)
             kinds ^= only(kind)

@@ -8,7 +8,7 @@ from hiddenroles.agents.scripted.reading import Observation, read_among, read_ch
 from hiddenroles.envs.core.arithmetic import count, has, lowest, only, seat_at
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.jit.compiled import inlined, rule
-from hiddenroles.envs.one_night import moves, roles
+from hiddenroles.envs.one_night import moves
 from hiddenroles.envs.one_night.config import Config
 
 _TALK_KINDS = len(moves.TALK_KINDS)
@@ -29,16 +29,18 @@ _ROGUE_FITS_IN = 0.7
 
 
 @inlined
-def owed_covers(mind: WaryMind, story: Story) -> int:
+def owed_covers(mind: WaryMind, config: Config, story: Story) -> int:
     """The roles for which this story would still lack a claim or a report."""
     if not story.could_be:
         return int(mind.covers)
     if story.saw_seat != NONE or story.spare != NONE or story.took_seat != NONE or story.awake:
         return 0
     role = story.role if story.drew == NONE else story.drew
-    if role == NONE or not has(mind.covers, role) or not reports_of(role) & mind.sayable:
+    if role == NONE or not has(mind.covers, role) or not reports_of(config, role) & mind.sayable:
         return 0
-    if story.drew != NONE and (has(roles.SWAPS_WITH_SPARE | roles.WAKERS, role) or not story.could_be & roles.MUST_ACT):
+    if story.drew != NONE and (
+        has(config.groups.swaps_with_spare | config.groups.wakers, role) or not story.could_be & config.groups.must_act
+    ):
         return 0  # only a drawn card's ability is used
     return only(role)
 
@@ -49,7 +51,7 @@ def _chance_of_claim(
 ) -> float:
     """The chance that a liar would add this claim to its story."""
     story = mind.stories[speaker]
-    covers = owed_covers(mind, story)
+    covers = owed_covers(mind, config, story)
     if not covers or (story.could_be and kind == moves.SAY_ROLE):
         return 1.0
     survey(mind, config, speaker, covers, 1.0)
@@ -60,12 +62,12 @@ def _chance_of_claim(
         total += mind.appeal[cover] * mind.reports[cover]
         if kind == moves.SAY_ROLE and role == cover:
             weight += mind.appeal[cover] * mind.reports[cover]
-        elif has(reports_of(cover), kind):
+        elif has(reports_of(config, cover), kind):
             weight += mind.appeal[cover] * report_weight(mind, config, cover, kind, seat, role, second)
         else:
             continue
         fits = fits or mind.free[cover] > 0
-    if not fits or (seat != NONE and mind.named[seat] not in (NONE, role) and kind_of(role) != WOLF):
+    if not fits or (seat != NONE and mind.named[seat] not in (NONE, role) and kind_of(config, role) != WOLF):
         mind.conduct[speaker].clashed = True
     return min(weight / total + _ANY_LIE / (1 if kind == moves.SAY_ROLE else config.players), 1.0)
 
@@ -75,16 +77,18 @@ def _listen(mind: WaryMind, config: Config, speaker: int, kind: int, seat: int, 
     story, conduct = mind.stories[speaker], mind.conduct[speaker]
     story.turns += 1
     if kind == moves.PASS or kind > moves.SAY_AWAKE:
-        conduct.evasions += owed_covers(mind, story) != 0
+        conduct.evasions += owed_covers(mind, config, story) != 0
         if kind == moves.SAY_ACCUSE or kind == moves.SAY_VOTE:
             conduct.target = seat
         elif kind == moves.SAY_PEACE:
             conduct.target = NONE
         story.peace = story.peace and conduct.target == NONE
     elif (
-        kind_of(role) == WOLF if kind == moves.SAY_ROLE else kind == moves.SAY_AWAKE and not mind.covers & roles.WAKERS
+        kind_of(config, role) == WOLF
+        if kind == moves.SAY_ROLE
+        else kind == moves.SAY_AWAKE and not mind.covers & config.groups.wakers
     ):
-        if not conduct.confessed and (story.inconsistent or not story.could_be & roles.WOLVES):
+        if not conduct.confessed and (story.inconsistent or not story.could_be & config.groups.wolves):
             turns = story.turns
             clear(story)  # it takes back its cover story
             story.turns = turns
@@ -99,7 +103,7 @@ def _listen(mind: WaryMind, config: Config, speaker: int, kind: int, seat: int, 
 @rule
 def _chance_if_sincere(config: Config, story: Story) -> float:
     """The chance of its night move, as far as laying out the cards does not already count it."""
-    role, chance = story.drew if story.drew != NONE else claimed_role(story), 1.0
+    role, chance = story.drew if story.drew != NONE else claimed_role(story, config), 1.0
     if role == NONE:
         return chance
     if story.drew != NONE:  # what it saw afterwards is not checked, so it tells neither way
@@ -109,8 +113,8 @@ def _chance_if_sincere(config: Config, story: Story) -> float:
     if story.spare != NONE:
         chance *= 2 * move_chance(config, role, moves.SAY_SPARES)
         if story.second_spare not in (NONE, story.spare) and WOLF not in (
-            kind_of(story.spare),
-            kind_of(story.second_spare),
+            kind_of(config, story.spare),
+            kind_of(config, story.second_spare),
         ):
             chance *= 2  # they could lie either way round
     if story.took_seat != NONE:
@@ -122,11 +126,12 @@ def _chance_if_sincere(config: Config, story: Story) -> float:
 def _judge(mind: WaryMind, config: Config, seat: int) -> None:
     """Set `if_lying` and its fellows, each as a multiple of the chance from a sincere seat."""
     story, conduct = mind.stories[seat], mind.conduct[seat]
-    claims_waking = story.role != NONE and has(roles.WAKERS & ~roles.WOLVES, story.role)  # its holder may not
+    unclaimable = config.groups.wakers & ~config.groups.wolves
+    claims_waking = story.role != NONE and has(unclaimable, story.role)
     showy, conduct.if_owning_up = _ROGUE_CLASHES if conduct.clashed else _ROGUE_FITS_IN, 0.0
     if conduct.confessed:
         odds, showy, conduct.if_owning_up = _CONFESSION, _ROGUE_CONFESSES, _CONFESSION
-        if story.could_be & roles.SWAPS_WITH_SEAT and not story.could_be & ~roles.SWAPS_WITH_SEAT:
+        if story.could_be & config.groups.swaps_with_seat and not story.could_be & ~config.groups.swaps_with_seat:
             conduct.if_owning_up *= 20 if story.took_seat != NONE else 1  # it has changed sides, and has no secret
     elif story.inconsistent or claims_waking:
         odds, showy = _BROKEN, _ROGUE_BREAKS
@@ -134,20 +139,20 @@ def _judge(mind: WaryMind, config: Config, seat: int) -> None:
         story.saw_seat = story.took_seat = story.drew = story.spare = story.second_spare = NONE
         story.inconsistent = True
     else:
-        draws = roles.SWAPS_WITH_SPARE & roles.MUST_ACT
-        if story.drew == NONE and story.could_be & roles.VILLAGE_SIDE & ~draws:
+        draws = config.groups.swaps_with_spare & config.groups.must_act
+        if story.drew == NONE and story.could_be & config.groups.village_side & ~draws:
             story.could_be &= ~draws  # it would have said what it drew
         odds = conduct.chance / _chance_if_sincere(config, story) * _DELAY ** min(conduct.evasions, 2)
-        if conduct.evasions and owed_covers(mind, story):
+        if conduct.evasions and owed_covers(mind, config, story):
             odds *= _SILENCE
-        elif not mind.laps_left and story.could_be and owed_covers(mind, story):
+        elif not mind.laps_left and story.could_be and owed_covers(mind, config, story):
             odds *= _DELAY
         if has_reported(story):
             odds /= mind.style.trust
-        if story.could_be and not story.could_be & roles.VILLAGE_SIDE:
+        if story.could_be and not story.could_be & config.groups.village_side:
             showy = 10.0  # it claims to be just that
     if config.honest and story.could_be:
-        odds, showy = (odds if story.could_be & roles.WOLVES else 1e-6), 1e-6
+        odds, showy = (odds if story.could_be & config.groups.wolves else 1e-6), 1e-6
     story.if_lying, story.if_tanner = odds, odds * showy
     conduct.doubt = min(_CARELESS * odds, 0.1)
 
@@ -184,5 +189,5 @@ def judge_all(mind: WaryMind, config: Config) -> None:
         story = mind.stories[seat]
         mind.confessing |= mind.conduct[seat].confessed << seat
         mind.claiming |= (story.could_be != 0) << seat
-        mind.ambiguous |= (count(story.could_be & ~roles.WOLVES) > 1) << seat
+        mind.ambiguous |= (count(story.could_be & ~config.groups.wolves) > 1) << seat
     mind.claiming &= ~mind.confessing

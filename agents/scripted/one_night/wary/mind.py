@@ -28,14 +28,14 @@ class WaryMind(Mind):
     place: int  # at the table
     covers: int  # set of roles that a liar might claim
     sayable: int  # set of the kinds of move that the game has
-    in_deck: Annotated[Array, np.int64, roles.ROLE_COUNT]  # [role] its copies, with each kind of wolf apart
+    in_deck: Annotated[Array, np.int64, roles.MAX_ROLES]  # [role] its copies, with each kind of wolf apart
     everything: Annotated[Array, np.int8, MAX_ACTIONS]  # a mask that allows every move
     conduct: Annotated[Sequence[Conduct], Conduct, MAX_SEATS]  # [seat]
     named: Annotated[Array, np.int64, MAX_SEATS]  # [seat] its dealt role according to the talk, or NONE
-    free: Annotated[Array, np.float64, roles.ROLE_COUNT]  # [role] copies that the talk has not accounted for
+    free: Annotated[Array, np.float64, roles.MAX_ROLES]  # [role] copies that the talk has not accounted for
     unnamed: float  # their sum
-    appeal: Annotated[Array, np.float64, roles.ROLE_COUNT]  # [role] how well it would serve as a cover
-    reports: Annotated[Array, np.float64, roles.ROLE_COUNT]  # [role] the weight of all the reports that go with it
+    appeal: Annotated[Array, np.float64, roles.MAX_ROLES]  # [role] how well it would serve as a cover
+    reports: Annotated[Array, np.float64, roles.MAX_ROLES]  # [role] the weight of all the reports that go with it
     claiming: int  # set of seats that claim a role
     ambiguous: int  # whose claims fit several roles
     confessing: int  # that confess

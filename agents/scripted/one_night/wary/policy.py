@@ -35,14 +35,14 @@ def _act_at_night(mind: WaryMind, config: Config, weights: Array) -> None:
             weights[action] = 0.0 if has(mind.truth.awake, seat) else 1 / (config.players - 1)
         else:
             weights[action] = PREFERS_SPARES / (1 - PREFERS_SPARES) if kind == moves.LOOK_SPARES else 0.05
-    if has(roles.WOLVES & roles.SWAPS_WITH_SEAT, mind.own_card):
+    if has(config.groups.wolves & config.groups.swaps_with_seat, mind.own_card):
         weights[moves.PASS_ACTION] = _KEEPS_WOLF
 
 
 @rule
 def _vote(mind: WaryMind, config: Config, legal: Array, weights: Array) -> None:
     first, promise = config.first[moves.VOTE], mind.stories[0].promise
-    if promise != NONE and aim_by_card(mind) == VILLAGE and legal[first + promise - 1]:
+    if promise != NONE and aim_by_card(mind, config) == VILLAGE and legal[first + promise - 1]:
         weights[first + promise - 1] = 1.0
         return
     aim = infer_aim(mind, config)
@@ -90,11 +90,11 @@ def _choose(mind: WaryMind, config: Config, legal: Array, weights: Array) -> Non
 @rule
 def _study_game(mind: WaryMind, config: Config) -> None:
     for place in range(config.players + config.spares):
-        mind.copies[kind_of(config.cards[place])] += 1
+        mind.copies[kind_of(config, config.cards[place])] += 1
         mind.in_deck[config.cards[place]] += 1
     for kind in range(moves.VOTE):
         mind.sayable |= (config.first[kind] < config.first[kind + 1]) << kind
-    mind.covers = config.roles & roles.VILLAGE_SIDE
+    mind.covers = config.roles & config.groups.village_side
     fill(mind.everything, 0, len(mind.everything), 1)
 
 

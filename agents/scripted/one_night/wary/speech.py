@@ -14,7 +14,7 @@ from hiddenroles.envs.core.actions import actions_of
 from hiddenroles.envs.core.arithmetic import has, lowest, only
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.jit.compiled import rule
-from hiddenroles.envs.one_night import moves, roles
+from hiddenroles.envs.one_night import moves
 from hiddenroles.envs.one_night.config import Config
 
 _TEMPERATURE = 0.04  # the difference in score at which one target is e times as likely as another
@@ -28,8 +28,8 @@ _SURELY_ROBBED = 0.2  # it owns up only when the chance that it still holds its 
 def _tell_truth(mind: WaryMind, config: Config, weights: Array) -> bool:
     """Returns whether there was anything left to tell."""
     told, truth = mind.stories[0], mind.truth
-    is_wolf = kind_of(truth.role) == WOLF
-    unclaimed = told.role != truth.role and (is_wolf or not has(roles.WAKERS, truth.role))
+    is_wolf = kind_of(config, truth.role) == WOLF
+    unclaimed = told.role != truth.role and (is_wolf or not has(config.groups.wakers, truth.role))
     if unclaimed and (is_wolf or (mind.style.role_first != 0 and mind.laps_left > 1)):
         claim(config, truth.role, 1.0, weights)  # a wolf's reports would otherwise pass for a villager's
         return True
@@ -46,9 +46,9 @@ def _tell_truth(mind: WaryMind, config: Config, weights: Array) -> bool:
 
 
 @rule
-def _prudence(mind: WaryMind, kind: int, seat: int, role: int, second: int) -> float:
+def _prudence(mind: WaryMind, config: Config, kind: int, seat: int, role: int, second: int) -> float:
     """How its own night changes the worth of a false report."""
-    truth, hostile = mind.truth, kind == moves.SAY_AWAKE or kind_of(role) == WOLF
+    truth, hostile = mind.truth, kind == moves.SAY_AWAKE or kind_of(config, role) == WOLF
     if kind == moves.SAY_SPARES:
         seen = role in (truth.spare, truth.second_spare) and second in (NONE, truth.spare, truth.second_spare)
         return _INSIDE if seen else 1.0
@@ -56,7 +56,9 @@ def _prudence(mind: WaryMind, kind: int, seat: int, role: int, second: int) -> f
         return 1.0
     if has(truth.awake, seat):
         return 0.0 if hostile else _INSIDE if mind.named[seat] == NONE else 1.0
-    if seat == truth.took_seat and kind_of(truth.took_role) == WOLF:  # anything else would show it that it was robbed
+    if (
+        seat == truth.took_seat and kind_of(config, truth.took_role) == WOLF
+    ):  # anything else would show it that it was robbed
         return _INSIDE if hostile else 0.1
     return _INSIDE if seat == truth.saw_seat and role == truth.saw_role else 1.0
 
@@ -64,18 +66,18 @@ def _prudence(mind: WaryMind, kind: int, seat: int, role: int, second: int) -> f
 @rule
 def _tell_lie(mind: WaryMind, config: Config, legal: Array, weights: Array) -> bool:
     """Begin or finish its cover story. Returns whether it has such a thing to say."""
-    covers, opening, total = owed_covers(mind, mind.stories[0]), not mind.stories[0].could_be, 0.0
+    covers, opening, total = owed_covers(mind, config, mind.stories[0]), not mind.stories[0].could_be, 0.0
     if not covers or config.honest:
         return False
-    reckless = not has(roles.WOLVES, mind.own_card)
+    reckless = not has(config.groups.wolves, mind.own_card)
     survey(mind, config, 0, covers, mind.style.boldness * (_RECKLESS if reckless else 1.0))
     while covers:
         cover = lowest(covers)
         covers &= covers - 1
-        appeal, kinds = mind.appeal[cover], reports_of(cover) & mind.sayable
+        appeal, kinds = mind.appeal[cover], reports_of(config, cover) & mind.sayable
         if cover in (mind.truth.spare, mind.truth.second_spare) and not reckless:
             appeal *= _INSIDE  # nobody can contest it
-        role_first = mind.style.role_first != 0 and mind.laps_left > 1 and not has(roles.WAKERS, cover)
+        role_first = mind.style.role_first != 0 and mind.laps_left > 1 and not has(config.groups.wakers, cover)
         if opening and (role_first or not kinds):
             claim(config, cover, appeal * mind.reports[cover], weights)
             total += appeal * mind.reports[cover]
@@ -86,7 +88,7 @@ def _tell_lie(mind: WaryMind, config: Config, legal: Array, weights: Array) -> b
             for action in actions_of(config, kind):
                 seat, role, second = config.target[action], config.subject[action], config.second_subject[action]
                 weight = appeal * report_weight(mind, config, cover, kind, seat, role, second)
-                weight *= _prudence(mind, kind, seat, role, second) * legal[action]
+                weight *= _prudence(mind, config, kind, seat, role, second) * legal[action]
                 weights[action] += weight
                 total += weight
     return total > 0
@@ -99,7 +101,7 @@ def _evidence(story: Story, config: Config, woke: bool) -> tuple[int, int]:
     given = story.role if story.drew == NONE else story.drew
     for seat, role in ((story.saw_seat, story.saw_role), (story.took_seat, given)):
         if seat != NONE:
-            is_wolf = kind_of(role) == WOLF
+            is_wolf = kind_of(config, role) == WOLF
             wolves = wolves | only(seat) if is_wolf else wolves & ~only(seat)
             others = others & ~only(seat) if is_wolf else others | only(seat)
     return int(wolves), int(others)
@@ -107,7 +109,7 @@ def _evidence(story: Story, config: Config, woke: bool) -> tuple[int, int]:
 
 @rule
 def _give_opinion(mind: WaryMind, config: Config, belief: Belief, lying: bool, legal: Array, weights: Array) -> None:
-    told, sincere = mind.stories[0], aim_by_card(mind) == VILLAGE
+    told, sincere = mind.stories[0], aim_by_card(mind, config) == VILLAGE
     wolves, others = _evidence(mind.truth if sincere else told, config, mind.woke != 0 if sincere else told.awake != 0)
     if expects_peace(config, belief) and not wolves:
         weights[config.first[moves.SAY_PEACE]] = 1.0
@@ -141,15 +143,15 @@ def _is_said_to_be_robbed(mind: WaryMind, config: Config) -> bool:
 
 @rule
 def speak(mind: WaryMind, config: Config, legal: Array, weights: Array) -> None:
-    sincere = aim_by_card(mind) == VILLAGE
+    sincere = aim_by_card(mind, config) == VILLAGE
     if sincere and _tell_truth(mind, config, weights):
         return
-    exposed = has(roles.WOLVES, mind.own_card) and _is_said_to_be_robbed(mind, config)
+    exposed = has(config.groups.wolves, mind.own_card) and _is_said_to_be_robbed(mind, config)
     if not sincere and not exposed and _tell_lie(mind, config, legal, weights):
         return
     aim = infer_aim(mind, config)
     if exposed and not mind.conduct[0].confessed:
-        if mind.private.wolf[0] < _SURELY_ROBBED and kind_of(mind.truth.role) == WOLF:
+        if mind.private.wolf[0] < _SURELY_ROBBED and kind_of(config, mind.truth.role) == WOLF:
             claim(config, mind.truth.role, 1.0, weights)
             return
         if _tell_lie(mind, config, legal, weights):
