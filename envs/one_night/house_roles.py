@@ -137,6 +137,6 @@ def house_roles(options: Mapping[str, Any]) -> dict[str, Role]:
     """From checked options."""
     roles = {}
     for key, declared in options.get("roles", {}).items():
-        fields = {field: tuple(value) if field in _LISTS else value for field, value in declared.items()}
+        fields: dict[str, Any] = declared | {field: tuple(declared[field]) for field in _LISTS if field in declared}
         roles[key] = _defaults(key, fields)._replace(**fields)
     return roles
