@@ -18,13 +18,14 @@ from hiddenroles.agents.mixture import Mixture
 from hiddenroles.agents.policies.shipped import shipped_bot
 from hiddenroles.agents.policies.tabular import SB3_CURE, load_saved
 from hiddenroles.agents.policies.uniform import UniformPolicy
-from hiddenroles.agents.policies.weights import holds_weights, load_weights
+from hiddenroles.agents.policies.weights import holds_weights, layout_hash, load_weights, saved_purpose
 from hiddenroles.agents.scripted import scripted_policy
 from hiddenroles.agents.scripted.styles import NAMED_STYLES, STYLES
 from hiddenroles.agents.strangers import NETWORKS, STRANGER_NAMES, stranger
 from hiddenroles.common.checks import check_path
 from hiddenroles.common.errors import InputError, quote, unknown
-from hiddenroles.envs.catalog import game_of
+from hiddenroles.common.notices import notify
+from hiddenroles.envs.catalog import game_of, make_game
 from hiddenroles.envs.core.agent import Agent, Player
 from hiddenroles.envs.core.game import Game
 
@@ -120,6 +121,17 @@ def is_built_in(agent: object) -> bool:
 
 def fits_any_options(agent: object) -> bool:
     return is_built_in(agent) and str(agent).lower() not in ("trained", *NETWORKS)
+
+
+def options_brought_by(agents: Sequence[str], game_name: str) -> dict[str, Any]:
+    """The options of the first saved bot that cannot play under the game's defaults, or none."""
+    for agent in agents:
+        if not is_built_in(agent) and holds_weights(path := Path(split_extractor(agent)[0])):
+            about, usual = saved_purpose(path), make_game(game_name, {})
+            if about.get("game") == usual.id and about.get("layout") != layout_hash(usual):
+                notify(f"no game options were given, so those that {agent} was saved with are used")
+                return dict(about["options"])
+    return {}
 
 
 def _built_in(name: str, game: Game, any_options: bool) -> Agent:

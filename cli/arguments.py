@@ -124,7 +124,10 @@ def sweep_option(text: str) -> Callable[..., Any]:
 
 
 def game_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives the command `name` and `options`: GAME, and what its option flags add up to."""
+    """Gives the command `name` and `options`: GAME, and what its option flags add up to.
+
+    Without any, a saved AGENT that cannot play the default game brings its own options.
+    """
 
     @click.argument("name", metavar="GAME")
     @click.option("--players", type=int, help="Seats at the table.  [default: 5]")
@@ -144,6 +147,11 @@ def game_options(command: Callable[..., None]) -> Callable[..., None]:
         tables = {table: options.pop(table) for table in COMMAND_TABLES if table in options}
         click.get_current_context().meta[CONFIG_TABLES] = tables
         options = with_settings(options, settings)
+        agents = [rest["agent"]] if "agent" in rest else rest.get("agents")
+        if agents and not options and not rest.get("suite"):
+            from hiddenroles.agents.lookup import options_brought_by
+
+            options = options_brought_by(agents, name.lower())
         command(name=name.lower(), options=options, **rest)
 
     return with_options

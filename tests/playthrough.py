@@ -5,7 +5,7 @@ import sys
 
 from hiddenroles.agents.policies.weights import layout_hash
 from hiddenroles.envs.catalog import game_of
-from variants import VARIANTS, module
+from variants import ALL_VARIANTS, module
 
 
 def _digest(*parts):
@@ -13,7 +13,7 @@ def _digest(*parts):
 
 
 def transcript(name):
-    game, options = VARIANTS[name]
+    game, options = ALL_VARIANTS[name]
     language = "ja" if name in ("monster", "mastermind-4") else "en"
     env = module(game).env(render_mode="ansi", viewer="all", language=language, **options)
     env.reset(seed=0)

@@ -20,7 +20,7 @@ from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.envs.one_night import state
 from hiddenroles.envs.one_night.game import OneNight
 
-MAX_NIGHTS = 12_000_000  # every edition at 7 players has fewer
+MAX_NIGHTS = 12_000_000  # every Japanese edition at 7 players has fewer, and so has Ultimate at 6
 SAMPLED_NIGHTS = 200_000
 _NIGHTS_AT_ONCE = 32_768
 _STAGE = "listing nights"
@@ -88,11 +88,12 @@ class Nights:
         return observation_keys(tables.features(tables.rows, np.full(len(tables.rows), seat), OBSERVATION))
 
     def _learn_infosets(self, tables: Tables) -> Array:
-        infosets = np.empty((len(tables.rows), self.game.players), np.int16)
+        infosets = np.empty((len(tables.rows), self.game.players), np.int32)
         for seat, known in enumerate(self._infosets):
             distinct, which = np.unique(self._keys(tables, seat), return_inverse=True)
             infosets[:, seat] = np.array([known.setdefault(key, len(known)) for key in distinct.tolist()])[which]
-        return infosets
+        # Half the memory, unless house roles see so much that the numbers would not fit.
+        return infosets.astype(np.int16) if infosets.max() <= np.iinfo(np.int16).max else infosets
 
     def infosets_of(self, tables: Tables) -> Array:
         """[row, seat] for games at dawn. NONE where a sample of nights has missed it."""

@@ -22,7 +22,8 @@ from hiddenroles.envs.one_night.game import OneNight
 
 MAX_WORLDS = 10_000
 _TALK = {"say": "{move}", "pass": "pass"}  # the events that show a move, and its name
-_AFTER_TALK = {"vote": "vote {target}", "shoot": "shoot {target}", "hold_fire": "pass"}
+_BALLOTS = {"vote": "vote {target}"}
+_SHOTS = {"shoot": "shoot {target}", "hold_fire": "pass"}  # in Ultimate, a shot follows from the ballot and is no move
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,9 @@ class Posterior:
         turns: The speaker and the move's name, for each turn of talk.
         cards: [step, place, role] The probability that the place holds that role once the night is over.
         wolves: [step, place] The probability that the place holds any kind of wolf.
-        error: 0 if the result is exact, as it is for every edition at up to 7 players. Larger games are sampled, and
-            this is then the largest standard error at the last step. Above 0.1, the probabilities mean little.
+        error: 0 if the result is exact, as it is for the Japanese editions at up to 7 players and Ultimate at up to 6.
+            Larger games are sampled, and this is then the largest standard error at the last step. Above 0.1, the
+            probabilities mean little.
     """
 
     viewer: str
@@ -213,6 +215,6 @@ def sample_worlds(
     count, generator = check_whole("count", count, 1, MAX_WORLDS), np.random.default_rng(check_seed(seed))
     observed = _Observed(view, model, noise)
     observed.heed_shown_cards()
-    movers, actions = observed.moves(_TALK | _AFTER_TALK)
+    movers, actions = observed.moves(_TALK | _BALLOTS | ({} if observed.game.config.ultimate else _SHOTS))
     weights = observed.weigh(movers, actions)[2]
     return [_world(observed, night, actions, generator) for night in generator.choice(observed.among, count, p=weights)]

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import json
+import os
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ import safetensors.numpy
 from hiddenroles.agents.policies.extractor import ExtractorPolicy, make_extractor
 from hiddenroles.agents.policies.network import ACTIVATIONS, NeuralPolicy
 from hiddenroles.common.arrays import Array
-from hiddenroles.common.checks import check_choice
+from hiddenroles.common.checks import check_choice, check_path
 from hiddenroles.common.errors import InputError, brief, check_version, quote
 from hiddenroles.common.extras import require_training
 from hiddenroles.common.files.atomic import write_atomically
@@ -120,6 +121,33 @@ def option_differences(about: dict[str, Any], game: Game) -> list[str]:
         for name in here | saved
         if saved.get(name) != here.get(name)
     ]
+
+
+def saved_options(path: str | os.PathLike[str]) -> dict[str, Any]:
+    """Read the game options that a bot was saved with, including the declarations of any house roles.
+
+    Args:
+        path: A run folder or a weights file.
+
+    Returns:
+        The options, as in `one_night_v0.env(**saved_options("runs/bot"))`.
+
+    Raises:
+        ValueError: There is no such file, or it is damaged.
+    """
+    options: dict[str, Any] = saved_purpose(check_path("path", path))["options"]
+    return options
+
+
+def saved_purpose(path: Path) -> dict[str, Any]:
+    """The metadata of a weights file or a run folder, which names the `game`, its `options` and their `layout`."""
+    try:
+        about = read_tensors(path / WEIGHTS_NAME if path.is_dir() else path)[0]
+        if not isinstance(about.get("options"), dict):
+            raise InputError("it is damaged: its metadata has no options")
+    except (InputError, OSError) as error:
+        raise InputError(f"cannot use the weights {path}: {error}") from None
+    return about
 
 
 def check_purpose(about: dict[str, Any], game: Game, *, any_options: bool = False) -> str:

@@ -35,7 +35,7 @@ def _cards_option(name: str, meaning: str) -> Option:
     return Option(name, None, "a list of `players` + 1 or + 2 roles; + 3 in `ultimate`", meaning, lambda cards: cards)
 
 
-OPTIONS = (
+OPTIONS: tuple[Option, ...] = (
     whole_option("players", 5, 3, MAX_SEATS, "seats at the table"),
     choice_option(
         "edition", tuple(EDITIONS), "sets the deck and the names shown for roles; `ultimate` has its own rules"
@@ -58,7 +58,7 @@ OPTIONS = (
         None,
         "a table of declarations",
         "house roles, for `deck` to name; without it, each replaces a villager",
-        check_roles,
+        lambda value: check_roles(value, [option.name for option in OPTIONS]),
     ),
 )
 
@@ -89,6 +89,11 @@ class Config(GameConfig):
     words: Annotated[Array, np.uint16, MAX_ACTIONS, MAX_SEATS, WORDS]  # [action, speaker's offset] features of `said`
 
 
+def spare_counts(edition: str) -> tuple[int, ...]:
+    """How many cards a deck may have beyond one for each seat."""
+    return (3,) if edition == "ultimate" else (1, 2)
+
+
 def _edition_deck(edition: str, players: int, house: list[str]) -> list[str]:
     """Each house role takes the place of a villager."""
     spares = 3 if edition == "ultimate" else 1 if players == 7 and edition in ("classic", "halloween") else 2
@@ -111,13 +116,10 @@ def role_keys(options: Mapping[str, Any]) -> tuple[str, ...]:
 def _check_cards(name: str, options: Mapping[str, Any]) -> list[str]:
     cards = check_names(name, options[name], "role", role_keys(options), MAX_PLACES)
     players, ultimate, spares = options["players"], options["edition"] == "ultimate", len(cards) - options["players"]
-    if ultimate and spares != 3:
-        raise InputError(f"{name} has {len(cards)} cards, but players={players} needs {players + 3} in ultimate")
-    if not ultimate and spares not in (1, 2):
-        hint = '; three spares need edition="ultimate"' * (spares == 3)
-        raise InputError(
-            f"{name} has {len(cards)} cards, but players={players} needs {players + 1} or {players + 2}{hint}"
-        )
+    if spares not in (allowed := spare_counts(options["edition"])):
+        sizes = " or ".join(str(players + count) for count in allowed)
+        hint = " in ultimate" if ultimate else '; three spares need edition="ultimate"' * (spares == 3)
+        raise InputError(f"{name} has {len(cards)} cards, but players={players} needs {sizes}{hint}")
     if ultimate and "gj_hunter" in cards:
         raise InputError(
             f"{name} has gj_hunter, which hides a spare for the ending good_job; ultimate has no such ending"

@@ -1,7 +1,7 @@
 """The option `roles`: checking a user's declarations, and reading them as `Role`s."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from hiddenroles.common.arrays import plain
@@ -16,6 +16,7 @@ _LISTS = {"sees": ("wolves", SPARES, "own_card"), "looks_at": (SEAT, SPARE, SPAR
 _CHOICES = {"side": tuple(dict.fromkeys(SIDES.values())), "wakes_with": ("nobody", "wolves", "masons")}
 _HOURS = state.PHASES[: state.HOUSE_HOUR]
 _HOUR_OF = {"werewolf": "wolves"} | {key: role.hour for key, role in BUILT_IN.items() if role.hour}
+_PLACE = r"(player|spare)_\d+"
 _TAKEN = {*state.PHASES, SPARE, SPARES, "nobody", "none"}  # words that stand where a role's would, in moves or features
 
 
@@ -26,6 +27,8 @@ def _check_name(where: str, value: object) -> str:
         raise InputError(f"{where} has characters that could not be decoded; save the file as UTF-8")
     if not name.isprintable():
         raise InputError(f"{where} has a control or invisible character: {quote(name)}")
+    if place := re.search(_PLACE, name):
+        raise InputError(f"{where} cannot contain {place[0]!r}, which would be read as a place at the table")
     return name
 
 
@@ -98,15 +101,19 @@ def _check_key(key: object) -> str:
         )
     if key in BUILT_IN:
         raise InputError(f"roles.{key} is a built-in role, which cannot be changed; declare yours under another key")
-    if key in _TAKEN or re.fullmatch(r"(player|spare)_\d+", key):
+    if key in _TAKEN or re.fullmatch(_PLACE, key):
         raise InputError(f"roles.{key} needs another key, since the game already uses that word")
     return str(key)
 
 
-def _check_role(key: str, declared: object) -> dict[str, Any]:
+def _check_role(key: str, declared: object, option_names: Collection[str]) -> dict[str, Any]:
     if not isinstance(declared, Mapping):
         raise InputError(f'roles.{key} must be a table of fields, like {{"looks_at": "seat"}}, not {quote(declared)}')
     for field in declared:
+        if field in option_names:  # in TOML, all that follows a table's heading belongs to the table
+            raise InputError(
+                f"{field} is an option of the game, not a field of roles.{key}; put it above [roles.{key}]"
+            )
         check_choice(f"field of roles.{key}:", field, Role._fields)
     given = [field for field in Role._fields if declared.get(field) is not None]
     fields = {field: _check_field(f"roles.{key}.{field}", field, declared[field]) for field in given}
@@ -122,7 +129,7 @@ def _check_role(key: str, declared: object) -> dict[str, Any]:
     }
 
 
-def check_roles(value: object) -> dict[str, dict[str, Any]]:
+def check_roles(value: object, option_names: Collection[str]) -> dict[str, dict[str, Any]]:
     """Sorted and without their defaults, so that two ways to write the same roles give the same options."""
     if value is None:
         return {}
@@ -130,7 +137,7 @@ def check_roles(value: object) -> dict[str, dict[str, Any]]:
         raise InputError(f'roles must be a table like {{"apprentice": {{"looks_at": "spare"}}}}, not {quote(value)}')
     if len(value) > MAX_HOUSE_ROLES:
         raise InputError(f"roles declares {len(value)} roles; the most is {MAX_HOUSE_ROLES}")
-    return {key: _check_role(key, value[key]) for key in sorted(map(_check_key, value))}
+    return {key: _check_role(key, value[key], option_names) for key in sorted(map(_check_key, value))}
 
 
 def house_roles(options: Mapping[str, Any]) -> dict[str, Role]:

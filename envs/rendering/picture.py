@@ -31,9 +31,11 @@ def _font(size: int) -> ImageFont.FreeTypeFont:
 
 
 def _wrap(text: str, size: int, width: float) -> list[str]:
-    """Break at spaces, or between any two Japanese characters."""
-    lines = [""]
-    for piece in re.findall(r"(?:[!-~]+|.)[、。」]*", text):
+    """Break at spaces, between any two Japanese characters, or inside a word that is wider than a line."""
+    lines, pieces = [""], []
+    for word in re.findall(r"(?:[!-~]+|.)[、。」]*", text):
+        pieces += list(word) if _font(size).getlength(word) > width * _SCALE else [word]
+    for piece in pieces:
         if lines[-1] and _font(size).getlength(lines[-1] + piece.rstrip()) > width * _SCALE:
             lines.append("")
         lines[-1] = (lines[-1] + piece).lstrip()
@@ -82,6 +84,9 @@ def _paint_card(canvas: _Canvas, card: Card, at: Point, to_move: bool) -> None:
     canvas.box(at, (half_width + edge, half_height + edge), _GOLD if card.winner else _FAINT, 9)
     canvas.box(at, _CARD, card.tone.value, 8)
     size = next((size for size in (16, 14, 12) if _font(size).getlength(card.label) <= 84 * _SCALE), 14)
+    words = card.label.split()
+    if any(_font(size).getlength(word) > 84 * _SCALE for word in words if word.isascii()):
+        size = 11
     lines = _wrap(card.label, size, 84)
     for index, line in enumerate(lines):
         canvas.text((x, y + (index - (len(lines) - 1) / 2) * 17 - 4 * bool(card.stamp)), line, size, _TEXT)

@@ -19,12 +19,19 @@ _RAREST_LINE = 1e-4  # of games
 _RAREST_ROW = 1e-6
 
 
+def _others(game: Game, seats: int, seat: int) -> str:
+    return " and ".join(agent for other, agent in enumerate(game.agents) if other != seat and seats >> other & 1)
+
+
 def _knowledge(game: Game, night: state.State, seat: int) -> str:
     """What the night has shown the seat, from its own part of the state."""
     facts, roles = [game.roles[night.dealt[seat]]], game.roles
     if night.awake >> seat & 1:
-        others = [agent for other, agent in enumerate(game.agents) if other != seat and night.awake >> other & 1]
-        facts.append(f"awake with {' and '.join(others)}" if others else "awake alone")
+        facts.append(f"awake with {others}" if (others := _others(game, night.awake, seat)) else "awake alone")
+    if night.watchers >> seat & 1:
+        facts.append(f"saw {_others(game, night.awake, seat) or 'nobody'} awake")
+    if night.masons >> seat & 1:
+        facts.append(f"partner of {_others(game, night.masons, seat) or 'nobody'}")
     spares = night.spares_seen[seat, : game.config.spares]
     for move, card in zip(night.night_move[seat], night.night_card[seat], strict=True):
         if move != NONE and not (game.config.kind[move] == LOOK_SPARES and spares.max() != NONE):
@@ -33,6 +40,8 @@ def _knowledge(game: Game, night: state.State, seat: int) -> str:
         facts.append(f"saw spares ({', '.join('-' if card == NONE else roles[card] for card in spares)})")
     missing = np.bitwise_or.reduce(night.missing[seat].clip(min=0))
     facts += [f"spare_{spare} is hidden" for spare in range(state.MAX_SPARES) if missing >> spare & 1]
+    if night.phase >= state.TALKING and game.config.groups.sees_own_card >> int(night.dealt[seat]) & 1:
+        facts.append(f"became {roles[night.own_card[seat]]}")
     return ", ".join(facts)
 
 

@@ -9,6 +9,7 @@ from hiddenroles.agents import load
 from hiddenroles.agents.beliefs import views
 from hiddenroles.agents.beliefs.nights import Nights
 from hiddenroles.envs import mastermind_v0, one_night_v0
+from hiddenroles.envs.catalog import make_game
 from hiddenroles.evaluation.beliefs import SideBeliefs, posterior, sample_worlds
 from support import events, play, random_moves
 
@@ -69,6 +70,8 @@ def by_brute_force(game, turns, noise):
         {},
         {"talk": "honest"},
         {"deck": ["zombie", "gj_hunter", "great_wolf", "vampire"], "vocabulary": "roles"},
+        {"edition": "ultimate", "deck": ["werewolf", "troublemaker", *["insomniac"] * 4]},
+        {"deck": ["werewolf", "minion", "x", "x"], "roles": {"x": {"looks_at": "spare", "switches": True}}},
     ],
 )
 def test_the_posterior_is_bayes_rule_over_every_world(options):
@@ -136,6 +139,24 @@ def test_worlds_give_the_same_view_at_every_point_and_can_be_played_on(viewer):
             list(random_moves(world, 0))
             assert world.result()
     assert events(env, "public", "shoot") or events(env, "public", "hold_fire")
+
+
+@pytest.mark.parametrize("viewer", ["public", "player_2"])
+def test_worlds_follow_ultimates_hunter_whose_shot_is_no_move(viewer):
+    deal = ["hunter", "werewolf", "drunk", "minion", "hunter", "hunter"]
+    env = one_night_v0.env(edition="ultimate", players=3, deck=deal, talk_rounds=0)
+    env.reset(options={"deal": deal})
+    for move in ("swap spare_0", "vote player_1", "vote player_0", "vote player_0"):
+        play(env, move)
+        assert all(world.view(viewer) == env.view(viewer) for world in sample_worlds(env.view(viewer), 2))
+    assert events(env, "public", "shoot")
+
+
+def test_a_seat_may_know_more_things_than_16_bits_can_number():
+    nights = Nights(make_game("one-night", {"players": 3}), limit=10**6)
+    dawns = nights.replay(np.arange(5))[0]
+    nights._infosets = [dict.fromkeys(range(2**15), 0) for _ in range(3)]
+    assert nights._learn_infosets(dawns).min() == 2**15
 
 
 def test_worlds_are_drawn_from_the_posterior():

@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 
 import playthrough
-from variants import VARIANTS
+from variants import ALL_VARIANTS
 
 FOLDER = Path(playthrough.__file__).parent / "data" / "playthroughs"
 
 
-@pytest.mark.parametrize("name", VARIANTS)
+@pytest.mark.parametrize("name", ALL_VARIANTS)
 def test_games_play_as_committed(name, rewrite):
     if rewrite:
         (FOLDER / f"{name}.txt").write_text(playthrough.transcript(name), "utf-8")
@@ -20,6 +20,6 @@ def test_games_play_as_committed(name, rewrite):
 
 @pytest.mark.parametrize("setting", [{"PYTHONHASHSEED": "7"}, {"NUMBA_DISABLE_JIT": "1"}], ids=["jit", "no-jit"])
 def test_another_process_plays_the_same_games(setting):
-    command = [sys.executable, "-W", "error", playthrough.__file__, *VARIANTS]
+    command = [sys.executable, "-W", "error", playthrough.__file__, *ALL_VARIANTS]
     printed = subprocess.run(command, env=os.environ | setting, capture_output=True, check=True).stdout.decode()
-    assert printed == "".join(map(playthrough.transcript, VARIANTS))
+    assert printed == "".join(map(playthrough.transcript, ALL_VARIANTS))

@@ -7,12 +7,15 @@ import pytest
 
 from hiddenroles.agents import load
 from hiddenroles.agents.policies.weights import read_tensors, write_tensors
+from hiddenroles.agents.runner.probing import Probe
 from hiddenroles.cli import main
 from hiddenroles.envs import one_night_v0
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.evaluation import evaluate
 from hiddenroles.evaluation.exact import exploitability, solve
+from hiddenroles.evaluation.exact.listing import StrategyListing
 from hiddenroles.evaluation.exact.regret import RegretMatching
+from hiddenroles.evaluation.exact.tree import Tree
 from hiddenroles.ui.reports.captions import moves_text
 
 SILENT = {"players": 3, "talk_rounds": 0}
@@ -100,6 +103,20 @@ def test_the_printed_strategy_is_what_the_agent_plays():
     assert line.moves == pytest.approx({move: chances[k] for move, k in env.legal_moves().items() if chances[k]})
     assert line.share == pytest.approx(2 / 5 * 2 / 4)
     assert f"player_0, talk, lap 1, as werewolf, awake alone: {moves_text(line.moves)}" in str(solution)
+
+
+@pytest.mark.parametrize(
+    ("deck", "some"),
+    [
+        ("werewolf minion mason mason mason mason", {"minion, saw nobody awake", "mason, partner of player_2"}),
+        ("werewolf drunk insomniac troublemaker werewolf werewolf", {"insomniac, became drunk"}),
+    ],
+)
+def test_the_listing_tells_apart_all_that_a_seat_can_know_in_ultimate(deck, some):
+    tree = Tree(make_game("one-night", SILENT | {"edition": "ultimate", "deck": deck.split()}))
+    lines = StrategyListing(tree, tree.tabulate(Probe("random", tree.game))).lines()
+    assert len(lines) == tree.decisions
+    assert some <= {line.knows for line in lines}
 
 
 def test_the_commands_save_an_agent_that_other_commands_take(folder, capsys):

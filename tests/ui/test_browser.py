@@ -211,6 +211,30 @@ def test_the_start_screen_sets_the_table(page, folder):
         page.wait_for_selector("text=no longer open")
 
 
+def test_ultimate_from_the_start_screen_with_a_house_role_whose_name_stays_text(page, folder):
+    name = "<b>McCoy</b> {} Twin(s)"
+    roles = {"x": {"name": name, "looks_at": "spares", "switches": True}}
+    page.set_viewport_size(PHONE)
+    with serving(app_for("one-night", ["random"], seed=1, record="game.jsonl", roles=roles, talk_rounds=1)) as address:
+        page.goto(address)
+        for button in ("edition-ultimate", "lone_wolf-true", "edition-classic", "edition-ultimate"):
+            page.click(f"#{button}")
+            page.wait_for_selector(f"#{button}[aria-pressed=true]")
+        page.click("#more-x")
+        expect(page.locator(".deck .trouble")).to_have_text("9 cards, but this table needs 8")
+        page.click("#fewer-seer")
+        page.click("#deal:enabled")
+        settle(page)
+        assert page.text_content(".own-cards .explained div > b") == name
+        for words in ("Switch two cards", "Kai", "Ren", "I switched", "Sora", "Mio"):
+            settle(page)
+            page.click(f".choice:has-text('{words}')")
+        play_out(page)
+    assert own_moves(folder / "game.jsonl")[:2] == ["switch player_1 player_4", "say switched player_2 player_3"]
+    assert f"Aoi is dealt the {name}." in story_of(page)
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+
 def test_a_replay_steps_through_any_view_with_lies_and_beliefs(page, folder):
     assert main(["watch", "one-night", "--seed", "3", "--record", "game.jsonl"]) == 0
     assert main(["replay", "game.jsonl", "--html", "game.html"]) == 0

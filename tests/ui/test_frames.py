@@ -1,5 +1,6 @@
 """What the table is drawn from: frames, choices and replay pages."""
 
+import itertools
 import json
 import re
 
@@ -10,9 +11,10 @@ from hiddenroles.cli import main
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.evaluation.beliefs import posterior
 from hiddenroles.ui.table.page import ASSETS
-from hiddenroles.ui.table.parts import guide_to
+from hiddenroles.ui.table.parts import guide_to, table_parts
 from hiddenroles.ui.table.review import review_of
 from hiddenroles.ui.table.session import Session
+from one_night_staging import skip_to, stage
 from variants import each_known_game, each_known_variant
 
 ART = set(re.findall(r'id="art-(\w+)"', (ASSETS / "art.svg").read_text("utf-8")))
@@ -82,6 +84,51 @@ def test_every_view_of_a_replay_ends_on_the_true_table(game, options):
     assert added_up(frames[session.you]).keys() == session.board.places.keys()
     labels = [event["label"] for event in session.replay().replayed().view(0, "all") if event["kind"] == "say"]
     assert [f["line"]["label"] for f in frames["public"] if f.get("line", {}).get("style") == "say"] == labels
+
+
+def cards_seen(env, viewer):
+    board = table_parts(env._game).board(env._game, viewer)
+    for event in env.view(viewer):
+        board.see(event)
+    secrets = [frame["line"]["kind"] for frame in board.frames if frame.get("line", {}).get("style") == "secret"]
+    return " ".join(board.get(agent, "card", "?") for agent in env.possible_agents), secrets, board
+
+
+def test_the_table_follows_unseen_swaps_and_marks_what_a_seat_saw():
+    deal = "troublemaker drunk insomniac minion werewolf | tanner villager villager"
+    env = skip_to(stage(deal, "switch player_2 player_4", "swap spare_0", edition="ultimate"), "talk")
+    assert cards_seen(env, "all")[0] == "troublemaker tanner werewolf minion insomniac"
+    assert cards_seen(env, "player_0")[:2] == ("troublemaker ? ? ? ?", ["dealt", "switch"])
+    assert cards_seen(env, "player_1")[:2] == ("? ? ? ? ?", ["dealt", "swap"])
+    assert cards_seen(env, "player_2")[:2] == ("? ? werewolf ? ?", ["dealt", "own_card"])
+    marks = {viewer: cards_seen(env, viewer)[2].get("player_4", "marks") for viewer in ("player_3", "all")}
+    assert [mark[0] for mark in marks["player_3"]] == ["woke with the wolves"]
+    assert [mark[0] for mark in marks["all"]] == ["woke with the wolves", "switched"]
+
+
+@pytest.mark.parametrize("edition", ["classic", "ultimate"])
+def test_no_way_to_one_night_move_begins_another_whatever_a_role_declares(edition):
+    abilities = [("looks_at", "seat"), ("looks_at", "spare"), ("looks_at", "spares")]
+    abilities += [("swaps_with", "seat"), ("swaps_with", "spare"), ("switches", True)]
+    for pair in itertools.combinations(abilities, 2):
+        fields = {field: [value for name, value in pair if name == field] for field in ("looks_at", "swaps_with")}
+        roles = {"x": fields | {"switches": ("switches", True) in pair}}
+        spares = " villager" * (2 + (edition == "ultimate"))
+        env = stage(f"x villager villager |{spares}", edition=edition, roles=roles, talk_rounds=0)
+        choices = table_parts(env._game).ask(env._game, "x", list(env.legal_moves())).choices
+        paths = [tuple(path) for choice in choices for path in (choice.path, *choice.shortcuts)]
+        assert len(set(paths)) == len(paths)
+        assert not set(paths) & {path[:length] for path in paths for length in range(len(path))}
+
+
+def test_the_guide_gives_ultimates_own_rules_and_a_plain_card_for_a_house_role():
+    guide = guide_to(make_game("one-night", {"edition": "ultimate", "roles": {"ninja": {"switches": True}}}))
+    assert {role: card["art"] for role, card in guide["cards"].items() if card["art"] != role} == {"ninja": "house"}
+    assert guide["cards"]["ninja"]["text"][0] == "Village side; may exchange two other seats' cards, unseen."
+    assert "two spares" in guide["cards"]["seer"]["text"][0]
+    assert "手下" in guide["steps"]["end"][1][1]
+    assert "gj_hunter" not in guide["cards"]
+    assert [rule[0].split(":")[0] for rule in guide["rules"]] == ["The night, in order"]
 
 
 def test_the_hand_on_the_table_is_the_hand_that_the_rules_hold():

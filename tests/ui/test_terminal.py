@@ -46,6 +46,14 @@ def test_answers_are_numbers_or_names_and_a_slip_is_asked_again(play, folder):
     assert moves == ["say role seer", "say accuse player_2", "vote player_4"]
 
 
+def test_either_of_two_seats_can_be_picked_first(play, folder):
+    (folder / "deal.toml").write_text(f'edition = "ultimate"\nfixed_deal = {["troublemaker", *["werewolf"] * 7]}')
+    answers = ["4", "1", "say switched player_1 player_4", "pass", "1"]
+    printed = play("one-night random --config deal.toml --seat 0 --record a.jsonl", answers).out
+    assert "Switch the cards of player_1 and player_4." in printed
+    assert json.loads((folder / "a.jsonl").read_text())["moves"][0]["move"] == "switch player_1 player_4"
+
+
 def test_quitting_records_nothing_and_an_end_of_input_is_an_error(play, folder):
     assert "Winners" not in play("one-night --record a.jsonl", "q").out
     assert "the input ended" in play("one-night --record a.jsonl", [], 2).err

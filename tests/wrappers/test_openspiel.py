@@ -11,7 +11,7 @@ from hiddenroles.envs import IllegalMoveError, one_night_v0
 from hiddenroles.evaluation.exact import exploitability
 from hiddenroles.wrappers.openspiel import load_game, to_policy
 from random_policy import patternless
-from variants import VARIANTS
+from variants import ALL_VARIANTS
 
 JIN = {"players": 3, "talk_rounds": 0, "fixed_deal": ["werewolf", "werewolf", "thief", "villager"]}
 ROLE_CLAIMS = {"players": 3, "talk_rounds": 1, "vocabulary": "roles"}
@@ -22,12 +22,24 @@ SMALL_GAMES = {
     "promises": {"players": 3, "talk_rounds": 1, "talk": "honest", "fixed_deal": ["werewolf", *["villager"] * 3]},
     "shots": {"players": 3, "talk_rounds": 0, "deck": ["hunter", "hunter", "werewolf", "zombie"]},
     "shots-after-talk": ROLE_CLAIMS | {"fixed_deal": ["hunter", "werewolf", "hunter", "werewolf"]},
+    "ultimate": {
+        "edition": "ultimate",
+        "players": 3,
+        "talk_rounds": 0,
+        "fixed_deal": ["troublemaker", "drunk", "insomniac", "werewolf", "hunter", "minion"],
+    },
+    "house": {
+        "players": 3,
+        "talk_rounds": 0,
+        "deck": ["werewolf", "x", "villager", "villager"],
+        "roles": {"x": {"name": "<b>McCoy</b>, (見習い)", "looks_at": "spare", "switches": True}},
+    },
 }
 
 
-@pytest.mark.parametrize("variant", [name for name, (game, _) in VARIANTS.items() if game == "one-night"])
+@pytest.mark.parametrize("variant", [name for name, (game, _) in ALL_VARIANTS.items() if game == "one-night"])
 def test_it_passes_openspiels_own_test(variant):
-    pyspiel.random_sim_test(load_game(**VARIANTS[variant][1]), num_sims=1, serialize=True, verbose=False)
+    pyspiel.random_sim_test(load_game(**ALL_VARIANTS[variant][1]), num_sims=1, serialize=True, verbose=False)
 
 
 @pytest.mark.parametrize(
@@ -71,6 +83,11 @@ def test_it_plays_the_same_game_as_the_env():
         env.step(action)
         state = pickle.loads(pickle.dumps(state)).child(action)
     assert state.returns() == list(env.result().rewards.values())
+
+
+def test_a_games_string_carries_its_house_roles():
+    again = pyspiel.load_game(str(load_game(**SMALL_GAMES["house"])))
+    assert again.rules.options == one_night_v0.env(**SMALL_GAMES["house"]).options
 
 
 def test_mistakes_are_refused():

@@ -18,6 +18,11 @@ class Choice(NamedTuple):
     path: Sequence[Step]
     shortcuts: Sequence[Sequence[Step]] = ()  # other ways to it, such as starting from a seat
 
+    @property
+    def orders(self) -> list[Sequence[Step]]:
+        """The ways that a menu lists: the path, and the same clicks in another order, as for a pair of seats."""
+        return [self.path, *(steps for steps in self.shortcuts if steps[0].kind == self.path[0].kind)]
+
 
 class Question(NamedTuple):
     prompt: Phrase
@@ -31,7 +36,14 @@ def words(english: str, japanese: str, art: str = "") -> Step:
 SILENCE = words("Say nothing", "何も言わない", "silence")
 
 
-def statement(move: str, sentence: Phrase, opening: Step, rest: Sequence[Step]) -> Choice:
-    """A statement about a seat can also be begun by clicking that seat."""
-    about_seat = bool(rest) and rest[0].kind == "place"
-    return Choice(move, sentence, [opening, *rest], [[rest[0], opening, *rest[1:]]] if about_seat else [])
+def either_order(steps: Sequence[Step]) -> list[Sequence[Step]]:
+    """Of a pair of places, or of roles, either may be picked first."""
+    is_pair = len(steps) == 2 and steps[0].kind == steps[1].kind and steps[0] != steps[1]
+    return [steps, steps[::-1]] if is_pair else [steps]
+
+
+def statement(move: str, sentence: Phrase, opening: Step, *orders: Sequence[Step]) -> Choice:
+    """`orders` are the ways to go on from the opening. A statement about a seat can also be begun by clicking it."""
+    path, *others = ([opening, *rest] for rest in orders)
+    from_seats = [[rest[0], opening, *rest[1:]] for rest in orders if rest and rest[0].kind == "place"]
+    return Choice(move, sentence, path, [*others, *from_seats])

@@ -46,9 +46,10 @@ class _Terminal:
 
     def ask(self, question: Question) -> str:
         print(f"\n{self._seat(self._session.you)}\n{pick(question.prompt, self._language)}")
+        routes = [choice._replace(path=path) for choice in question.choices for path in choice.orders]
         picked: list[Step] = []
         while True:
-            left = [choice for choice in question.choices if list(choice.path[: len(picked)]) == picked]
+            left = [choice for choice in routes if list(choice.path[: len(picked)]) == picked]
             if len(left[0].path) == len(picked):
                 return left[0].move
             steps = self._menu(left, len(picked))

@@ -53,7 +53,7 @@ _TYPE = pyspiel.GameType(
 
 def _parameter(name: str, value: Any) -> Any:
     if name == "roles":  # as JSON, without the commas and brackets that mean something in a game's string
-        return urllib.parse.quote(json.dumps(value), safe="") if value else ""
+        return urllib.parse.quote(json.dumps(value, ensure_ascii=False), safe="") if value else ""
     return " ".join(value or ()) if name in _LISTS else value
 
 

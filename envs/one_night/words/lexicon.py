@@ -78,6 +78,9 @@ ENDINGS: dict[str, Phrase] = {
     "wolves": ("The wolves win", "人狼陣営の勝ち"),
 }
 
+# In Ultimate, a minion can win with no wolf at the table.
+ULTIMATE_ENDINGS: dict[str, Phrase] = ENDINGS | {"wolves": ("The wolves' side wins", "人狼陣営の勝ち")}
+
 # The other hours are named after their roles.
 HOURS: dict[str, Phrase] = {
     "wolves": ("the wolves wake", "狼が目を覚ます"),

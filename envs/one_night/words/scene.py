@@ -5,7 +5,6 @@ from typing import Any
 
 from hiddenroles.envs.core.events import Event, agent_name
 from hiddenroles.envs.core.phrases import pick, viewer_name
-from hiddenroles.envs.one_night.words.lexicon import ENDINGS
 from hiddenroles.envs.one_night.words.wording import Wording
 from hiddenroles.envs.rendering.scene import Card, Scene, Tone
 
@@ -64,7 +63,7 @@ def build_scene(view: list[Event], words: Wording, options: Mapping[str, Any]) -
             case {"kind": "hour" | "lap" | "voting"}:
                 stage = str(words.event(event)).strip("= ")
             case {"kind": "end", "ending": ending, "winners": winners}:
-                stage = pick(ENDINGS[ending], language)
+                stage = words.ending(ending)
                 for agent in winners:
                     cards[agent].winner = True
     return Scene(

@@ -30,10 +30,8 @@ _STATEMENTS: dict[str, Phrase] = {
     ),
 }
 _NO_PARTNER: Phrase = ("I woke as a mason and saw nobody.", "共有者として起きたら1人でした")
-_WATCHED: Phrase = (
-    "I saw {0} awake with the wolves.",
-    "{0}が狼と一緒に起きているのを見ました",
-)  # a minion may say it too
+# In a deck with a minion, who may say it too.
+_WATCHED: Phrase = ("I saw {0} awake with the wolves.", "{0}が狼と一緒に起きているのを見ました")
 _UNSEEN_SWAP: Phrase = ("{agent} swaps with {place}, without looking.", "{agent}が{place}と見ずに交換した。")
 
 _EVENTS: dict[str, Phrase] = {
@@ -135,6 +133,9 @@ class Wording:
             pick((" and ", "と"), self.language).join(acting)
         )
 
+    def ending(self, ending: str) -> str:
+        return pick((lexicon.ULTIMATE_ENDINGS if self.cast.ultimate else lexicon.ENDINGS)[ending], self.language)
+
     def statement(self, move: str) -> str:
         if move == "say partner nobody":
             return pick(_NO_PARTNER, self.language)
@@ -163,7 +164,7 @@ class Wording:
         if name == "hour":
             return self.hour(value)
         if name == "ending":
-            return pick(lexicon.ENDINGS[value], self.language)
+            return self.ending(value)
         return listing(value, self.language) if isinstance(value, list) else value
 
     def summary(self) -> list[str]:

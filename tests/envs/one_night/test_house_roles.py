@@ -215,6 +215,8 @@ def test_two_cards_with_one_name_are_told_apart():
         ({"x": {"name": 7}}, "roles.x.name must be text of 1 to 24"),
         ({"x": {"name": " "}}, "roles.x.name must be text"),
         ({"x": {"name": "\x1b[2J"}}, "control or invisible"),
+        ({"x": {"name": "Ask player_2"}}, "roles.x.name cannot contain 'player_2'"),
+        ({"x": {"deck": []}}, r"deck is an option of the game.*above \[roles.x\]"),
         ({"x": {"name_ja": "\ufffd"}}, "roles.x.name_ja.*UTF-8"),
         ({key: {} for key in "abcd"}, "too few villagers for a, b, c, d"),
     ],

@@ -8,6 +8,7 @@ from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.envs.one_night.roles import ROLES
 from hiddenroles.evaluation import LeakError, check_leaks
 from hiddenroles.wrappers import TextEnv
+from one_night_staging import phase, stage
 from planted_leaks import Worded, assert_caught, each_channel
 from support import play
 
@@ -196,6 +197,42 @@ def test_so_is_a_seat_in_ultimate_or_with_house_roles(deck):
     options |= {"edition": "ultimate", "lone_wolf": True}
     check_knowledge(one_night_v0.env(**options), deck, 150, UltimateWitness)
     check_leaks(lambda: Worded(one_night_v0.env(**options)), pairs=9)
+
+
+def all_given(deal, moves, seat):
+    """All that a seat has been handed, after each move up to the vote."""
+    env, agent, given = stage(deal, edition="ultimate", talk_rounds=1), f"player_{seat}", []
+    moves = list(moves)
+    while phase(env) != "vote":
+        legal = env.legal_moves()
+        env.step(legal[moves.pop(0) if moves and moves[0] in legal else "pass"])
+        given.append((env.agent_selection, env.view(agent), [part.tolist() for part in env.observe(agent).values()]))
+    assert not moves
+    return given
+
+
+def test_a_werewolf_cannot_tell_where_the_minion_is_though_the_minion_can_tell_where_it_is():
+    deals = ["werewolf minion villager | seer tanner villager", "werewolf villager tanner | seer minion villager"]
+    assert all_given(deals[0], [], 0) == all_given(deals[1], [], 0)
+    assert all_given(deals[0], [], 1) != all_given("villager minion werewolf | seer tanner villager", [], 1)
+
+
+@pytest.mark.parametrize(
+    ("seat", "other_deal", "other_moves"),
+    [
+        (0, "troublemaker drunk werewolf seer | tanner villager minion", None),  # whose cards it switched
+        (1, "troublemaker drunk seer werewolf | minion villager tanner", None),  # what it drew
+        (1, None, ["switch player_2 player_3", "swap spare_0"]),  # whether its own card had been moved
+        (2, None, ["switch player_1 player_3", "swap spare_2"]),
+        (3, None, ["swap spare_1"]),
+    ],
+)
+def test_nobody_sees_into_an_unseen_swap_and_only_its_maker_knows_of_it(seat, other_deal, other_moves):
+    deal, moves = (
+        "troublemaker drunk seer werewolf | tanner villager minion",
+        ["switch player_1 player_2", "swap spare_0"],
+    )
+    assert all_given(deal, moves, seat) == all_given(other_deal or deal, other_moves or moves, seat)
 
 
 def test_house_roles_keep_their_secrets_among_hidden_spares():

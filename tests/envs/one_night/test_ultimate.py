@@ -1,5 +1,6 @@
 """Each ruling of the Ultimate edition, on a staged deal."""
 
+import itertools
 from collections import Counter
 
 import pytest
@@ -233,6 +234,27 @@ def test_the_hunter_goes_by_the_final_card():
 )
 def test_the_endings(deal, ballots, ending, winners):
     assert outcome(vote(ultimate(deal), *ballots)) == (ending, winners)
+
+
+def test_the_endings_go_by_final_cards_and_count_a_seat_that_the_hunter_took():
+    assert outcome(vote(ultimate("robber werewolf villager", "swap player_1"), 1, 0, 0)) == ("village", [1, 2])
+    drunk = ultimate("drunk werewolf villager | tanner villager villager", "swap spare_0")
+    assert outcome(vote(drunk, 1, 0, 0)) == ("tanner", [0])
+    assert outcome(vote(ultimate("hunter werewolf villager"), 1, 0, 0)) == ("village", [0, 2])
+    assert outcome(vote(ultimate("hunter tanner werewolf"), 1, 0, 0)) == ("tanner", [1])
+
+
+def test_a_minion_that_wins_with_no_wolf_seated_is_not_called_a_wolf():
+    env = vote(ultimate("villager minion villager", render_mode="ansi"), 1, 0, 0)
+    assert env.render().endswith("== The wolves' side wins. Winners: player_1 ==")
+
+
+def test_statements_name_the_lower_seat_first_whoever_speaks():
+    for seat in range(4):
+        env = skip_to(ultimate("villager villager villager villager | troublemaker seer seer"), "talk", seat)
+        pairs = itertools.combinations([other for other in range(4) if other != seat], 2)
+        switched = {move for move in env.legal_moves() if move.startswith("say switched")}
+        assert switched == {f"say switched player_{first} player_{second}" for first, second in pairs}
 
 
 def test_a_scattered_vote_can_be_a_draw():

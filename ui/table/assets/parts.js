@@ -13,12 +13,12 @@ function remembered(key, value) {
 
 let language = remembered("language") ?? DATA.language;
 
-/** A phrase in the page's language, with each {} filled in. In English, "(s)" follows the number before it. */
+/** A phrase in the page's language, with a {} filled in for each value. In English, "(s)" follows the count before it. */
 function say(phrase, ...values) {
   const gaps = [...values];
   return phrase[LANGUAGES.indexOf(language)]
-    .replace(/\{\}/g, () => gaps.shift())
-    .replace(/(\d+) (\D+?)\(s\)/g, (_, number, noun) => `${number} ${noun}${number === "1" ? "" : "s"}`);
+    .replace(/\{\}/g, (gap) => gaps.shift() ?? gap)
+    .replace(/\b(\d+) ([a-z ]+?)\(s\)/g, (_, number, noun) => `${number} ${noun}${number === "1" ? "" : "s"}`);
 }
 
 /** el("button.big", {title: "…", onclick}, child, …). Children that are null or false are left out. */

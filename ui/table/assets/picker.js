@@ -4,6 +4,7 @@ const PICKER_WORDS = {
   ownWords: ["Add your own words (optional)", "発言にひとこと添える（任意）"],
   place: ["Who?", "誰？"],
   role: ["Which card?", "どのカード？"],
+  second: ["And the other?", "もう1つは？"],
 };
 const MAX_SPEECH = 300;
 
@@ -14,7 +15,7 @@ class Picker {
   constructor([prompt, choices], choose) {
     Object.assign(this, { prompt, choose, picked: [], speech: "" });
     this.routes = choices.flatMap(([move, sentence, path, shortcuts]) =>
-      [path, ...shortcuts].map((steps) => ({ move, sentence, steps, shortcut: steps !== path })));
+      [path, ...shortcuts].map((steps) => ({ move, sentence, steps, shortcut: steps[0][0] !== path[0][0] }))); // the same clicks in another order are listed too
     this.talks = choices.some(([move]) => move.startsWith("say "));
   }
 
@@ -74,7 +75,9 @@ class Picker {
     const listed = offers.filter((offer) => offer.listed);
     const handlers = (kind) => new Map(offers.filter(({ step }) => step[0] === kind).map((offer) => [offer.step[1], (event) => this.pick(offer, event)]));
     const kinds = new Set(listed.map(({ step }) => step[0]));
-    const next = PICKER_WORDS[kinds.has("place") ? "place" : [...kinds][0]];
+    const places = listed.filter(({ step }) => step[0] === "place");
+    const wanted = places.some(({ step }) => !isSeat(step[1])) ? "role" : places.length ? "place" : [...kinds][0];
+    const next = PICKER_WORDS[kinds.size === 1 && wanted !== "words" && picked.some(([kind]) => kinds.has(kind)) ? "second" : wanted];
     const heading = picked.length
       ? [el("button.back", { onclick: () => this.back() }, art("previous"), say(PICKER_WORDS.back)), picked.map((step) => el("span.face.picked", this.face(step))), next && el("b", say(next))]
       : el("b", say(this.prompt));

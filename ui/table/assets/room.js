@@ -75,8 +75,9 @@ class Room {
       Object.entries(pieces.guide.steps).map(([id, [name, text]]) => el("li", { "aria-current": id === step && "step", title: say(text) }, say(name))));
     this.table.draw(board, viewer, wolves);
     this.story.draw(lines);
-    const { card, hand, shown } = board[viewer] ?? {};
-    patch(this.own, [card, hand, shown, step === "end"], () => card && this.ownCards(card, hand, step === "end"));
+    const { card, dealt, hand, shown } = board[viewer] ?? {};
+    const swappedUnseen = () => dealt && pieces.explained(dealt, el("p.quiet", say(WORDS.givenAway)));
+    patch(this.own, [card, dealt, hand, shown, step === "end"], () => (card ? this.ownCards(card, hand, step === "end") : swappedUnseen()));
   }
 
   ownCards(card, hand, over) {

@@ -18,7 +18,10 @@ const START_WORDS = {
   relaxed: ["Relaxed", "ゆっくり"],
   deck: ["The deck", "使うカード"],
   deckSize: ["{} cards: one for each player, and {} spare(s)", "{}枚：各自に1枚と余り札{}枚"],
-  deckWrong: ["{} cards, but this table needs {} or {}", "今は{}枚です。{}枚か{}枚にしてください"],
+  deckWrong: ["{} cards, but this table needs {}", "今は{}枚です。{}枚にしてください"],
+  or: [" or ", "枚か"],
+  off: ["Off", "なし"],
+  on: ["On", "あり"],
   usualDeck: ["Reset", "元に戻す"],
   more: ["One more: {}", "{}を増やす"],
   fewer: ["One fewer: {}", "{}を減らす"],
@@ -59,9 +62,10 @@ class Start {
     if (!this.left) this.draw();
   }
 
-  /** A new table size or edition brings its own deck. */
+  /** A new table size or edition brings its own deck. An edition's flags do not outlast it. */
   setOption(name, value) {
     const { deck, fixed_deal, ...rest } = this.options;
+    if (name === "edition") for (const flag of Object.keys(this.setUp.guide.flags)) delete rest[flag];
     this.change({ options: { ...(["players", "edition"].includes(name) ? rest : this.options), [name]: value } });
   }
 
@@ -72,7 +76,7 @@ class Start {
     const deck = Object.entries(this.draft).flatMap(([role, copies]) => Array(copies).fill(role));
     const { fixed_deal, ...rest } = this.options;
     this.asked++;
-    if ([1, 2].includes(deck.length - guide.options.players)) this.change({ options: { ...rest, deck } });
+    if (guide.deck_sizes.includes(deck.length)) this.change({ options: { ...rest, deck } });
     else this.draw();
   }
 
@@ -127,7 +131,6 @@ class Start {
   deck(pieces) {
     const { counts, draft } = this;
     const { guide } = pieces;
-    const { players } = guide.options;
     const size = Object.values(counts).reduce((sum, count) => sum + count);
     const { deck, fixed_deal, cards, ...usual } = this.options;
     const stepper = (id, by, sign, words) => el("button", {
@@ -136,7 +139,7 @@ class Start {
     }, sign);
     return el("section.deck",
       el("header", el("h2", say(START_WORDS.deck)),
-        guide.spares > 0 && el(draft ? "span.trouble" : "span.quiet", { role: "status" }, draft ? say(START_WORDS.deckWrong, size, players + 1, players + 2) : say(START_WORDS.deckSize, size, guide.spares)),
+        guide.spares > 0 && el(draft ? "span.trouble" : "span.quiet", { role: "status" }, draft ? say(START_WORDS.deckWrong, size, guide.deck_sizes.join(say(START_WORDS.or))) : say(START_WORDS.deckSize, size, guide.spares)),
         (draft || deck || fixed_deal || cards) && el("button", { id: "usual-deck", onclick: () => this.change({ options: usual }) }, say(START_WORDS.usualDeck))),
       el(".stock", Object.entries(counts).map(([id, count]) =>
         el(count ? "" : ".unused", pieces.card(id, "full"), el(".stepper", stepper(id, -1, "−", START_WORDS.fewer), el("b", count), stepper(id, 1, "+", START_WORDS.more))))));
@@ -158,6 +161,8 @@ class Start {
       el("section.form", el(".games", games), el("p.aim", say(guide.aim)),
         guide.editions && this.buttons("edition", START_WORDS.edition, Object.entries(guide.editions).map(([id, name]) => [id, say(name)]), guide.options.edition, (id) => this.setOption("edition", id)),
         Object.keys(guide.limits).map((name) => this.numberField(name)),
+        Object.entries(guide.flags ?? {}).map(([name, words]) =>
+          this.buttons(name, words, [[false, say(START_WORDS.off)], [true, say(START_WORDS.on)]], guide.options[name], (value) => this.setOption(name, value))),
         this.opponentFields(),
         this.select("seat", say(START_WORDS.seat), seats, this.seat, (seat) => (this.seat = seat)),
         el("label.field", el("span", say(START_WORDS.name)),

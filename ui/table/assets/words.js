@@ -55,6 +55,7 @@ const WORDS = {
   secretMoves: ["{} secret event(s)", "秘密の出来事{}件"],
   spares: ["The spares", "余り札"],
   lastSeen: ["As last seen. It may have been swapped since.", "最後に見た時のカード。その後に交換されたかもしれない。"],
+  givenAway: ["This was your card. You have not seen the one that you hold now.", "配られたカード。今持っているカードは見ていない。"],
   noCards: ["No cards in hand", "手札なし"],
   all: ["Whole truth", "全情報"],
   public: ["Spectator", "観客"],

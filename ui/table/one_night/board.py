@@ -3,13 +3,19 @@
 from hiddenroles.envs.core.events import Event
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.phrases import LANGUAGES, Phrase
-from hiddenroles.envs.one_night.words.lexicon import ENDINGS
 from hiddenroles.envs.one_night.words.wording import Wording
 from hiddenroles.ui.table.board import TABLE, Board, Json, phrase
 
-_SECRET = ("dealt", "decline", "hide", "missing", "look", "awake", "swap")
+_SECRET = ("dealt", "decline", "hide", "missing", "look", "awake", "watch", "masons", "swap", "switch", "own_card")
 _DRAMA = ("no_execution", "executed", "shoot", "hold_fire")
 _STEPS = {"hour": "night", "lap": "talk", "voting": "vote"}
+_WITH_WOLVES: Phrase = ("woke with the wolves", "狼と一緒に起きた")
+_MARKS: dict[str, Phrase] = {  # on each of the event's `agents`
+    "awake": _WITH_WOLVES,
+    "watch": _WITH_WOLVES,
+    "masons": ("woke as a mason", "共有者として起きた"),
+    "switch": ("switched", "入れ替えられた"),
+}
 
 
 class OneNightBoard(Board):
@@ -23,11 +29,19 @@ class OneNightBoard(Board):
     def _style(self, event: Event) -> str:
         return "secret" if event["kind"] in _SECRET else "drama" if event["kind"] in _DRAMA else "plain"
 
+    def _exchange(self, first: str, second: str) -> None:
+        cards = self.get(first, "card"), self.get(second, "card")
+        self.put(first, card=cards[1])
+        self.put(second, card=cards[0])
+
     def _apply(self, event: Event, line: Json | None) -> None:
         if line and event["kind"] in _STEPS:
             self.put(TABLE, step=_STEPS[event["kind"]], stage=line["text"])
         elif line and line["style"] == "drama":
             self.put(TABLE, news=line["text"])
+        if mark := _MARKS.get(event["kind"]):
+            for agent in event["agents"]:
+                self.put(agent, marks=list(dict.fromkeys([*self.get(agent, "marks", []), mark])))
         match event:
             case {"kind": "start"}:
                 self.put(TABLE, step="night", stage=("The cards are dealt", "カードを配る"))
@@ -36,11 +50,13 @@ class OneNightBoard(Board):
             case {"kind": "look" | "reveal", "place": place, "role": role}:
                 self.put(place, card=role)
             case {"kind": "swap", "agent": agent, "place": place, "role": role}:
-                self.put(place, card=self.get(agent, "card"))
+                self._exchange(agent, place)
+                if role is not None:
+                    self.put(agent, card=role)
+            case {"kind": "switch", "agents": [first, second]}:
+                self._exchange(first, second)
+            case {"kind": "own_card", "agent": agent, "role": role}:
                 self.put(agent, card=role)
-            case {"kind": "awake", "agents": awake}:
-                for agent in awake:
-                    self.put(agent, marks=[("woke with the wolves", "狼と一緒に起きた")])
             case {"kind": "hide" | "missing"}:
                 for place in event.get("places") or [event["place"]]:
                     self.put(place, status=("hidden", "隠された"), out=True)
@@ -57,6 +73,7 @@ class OneNightBoard(Board):
             case {"kind": "executed", "agent": agent, "role": role}:
                 self.put(agent, card=role, status=("executed", "処刑"), out=True)
             case {"kind": "end", "ending": ending, "winners": winners}:
-                self.put(TABLE, step="end", stage=ENDINGS[ending], news=None)
+                stage = phrase(lambda language: self._words[language].ending(ending))
+                self.put(TABLE, step="end", stage=stage, news=None)
                 for agent in winners:
                     self.put(agent, winner=True)

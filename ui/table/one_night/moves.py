@@ -5,40 +5,67 @@ from collections.abc import Sequence
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.phrases import LANGUAGES, Phrase
 from hiddenroles.envs.one_night.words.wording import Wording
-from hiddenroles.ui.table.choices import SILENCE, Choice, Question, Step, statement, words
+from hiddenroles.ui.table.choices import SILENCE, Choice, Question, Step, either_order, statement, words
 from hiddenroles.ui.table.texts import texts_of
 
 _TEXTS = texts_of(__file__)
 _SPEAK: Phrase = ("Your turn to speak.", "あなたが話す番です。")
+_SEAT_OR_TWO_SPARES: Phrase = (
+    "You wake. Look at one player's card, or at two spares.",
+    "目が覚めました。1人のカードか、余り札2枚を選んでください。",
+)
+_CHOOSE: Phrase = ("You wake. Choose what to do.", "目が覚めました。行動を選んでください。")
 
 
 def _step(word: str, wording: Wording) -> Step:
-    if word == "spare":
-        return words("A spare", "余り札", "spares")
+    if word in _TEXTS["objects"]:
+        return words(*_TEXTS["objects"][word])
     return Step("role" if word in wording.cast.roles else "place", word)
 
 
-def _choice(move: str, phase: str, wordings: Sequence[Wording], spares: int) -> Choice:
-    verb, *rest = move.split()
-    if verb == "pass":
-        step = SILENCE if phase == "talk" else words("Do nothing", "何もしない", "silence")
-        return Choice(move, ("", ""), [step])
-    if verb == "say":
-        english, japanese = (wording.statement(move) for wording in wordings)
-        opening = words(*_TEXTS["openings"][rest[0]])
-        choice = statement(move, (english, japanese), opening, [_step(word, wordings[0]) for word in rest[1:]])
-        if rest[0] == "spares" and len(set(rest[1:])) == 2:  # either card may be named first
-            return choice._replace(shortcuts=[[choice.path[0], choice.path[2], choice.path[1]]])
-        return choice
-    if move == "look spares":
-        shortcuts = [[Step("place", f"spare_{spare}")] for spare in range(spares)]
-        return Choice(move, ("", ""), [words("The spares", "余り札", "spares")], shortcuts)
-    english, japanese = (form.format(rest[0]) for form in _TEXTS["verbs"][verb]["effect"])
-    return Choice(move, (english, japanese), [Step("place", rest[0])])
+def _statement(move: str, game: Game, wordings: Sequence[Wording]) -> Choice:
+    _, kind, *rest = move.split()
+    if kind == "spares" and len(rest) == 1 and _has_reports_of_two_spares(game):
+        kind = "one_spare"  # or else naming the first of two cards would end the move
+    english, japanese = (wording.statement(move) for wording in wordings)
+    steps = [_step(word, wordings[0]) for word in rest]
+    return statement(move, (english, japanese), words(*_TEXTS["openings"][kind]), *either_order(steps))
+
+
+def _has_reports_of_two_spares(game: Game) -> bool:
+    return any(name.startswith("say spares") and len(name.split()) == 4 for name in game.action_names)
+
+
+def _verb(move: str) -> str:
+    """The move's table in `moves.toml`."""
+    verb, *places = move.split()
+    return "look_at_spares" if places == ["spares"] else "look_at_two" if verb == "look" and places[1:] else verb
+
+
+def _deed(move: str, spares: int, *, names_verb: bool) -> Choice:
+    """With `names_verb`, a button that says what is to be done comes before the places."""
+    texts, places = _TEXTS["verbs"][_verb(move)], move.split()[1:]
+    if places == ["spares"]:
+        shortcuts = [] if names_verb else [[Step("place", f"spare_{spare}")] for spare in range(spares)]
+        return Choice(move, ("", ""), [words(*texts["button" if names_verb else "alone"])], shortcuts)
+    english, japanese = (form.format(*places) for form in texts["effect"])
+    opening = [words(*texts["button"])] if names_verb else []
+    path, *others = ([*opening, *steps] for steps in either_order([Step("place", place) for place in places]))
+    return Choice(move, (english, japanese), path, others)
 
 
 def ask(game: Game, phase: str, moves: Sequence[str]) -> Question:
-    wordings = [Wording(game.options, language) for language in LANGUAGES]
-    ordered = sorted(moves, key=lambda move: move == "pass")
-    prompt = _SPEAK if phase == "talk" else tuple(_TEXTS["verbs"][ordered[0].split()[0]]["question"])
-    return Question(prompt, [_choice(move, phase, wordings, int(game.config.spares)) for move in ordered])
+    deeds = [move for move in moves if move != "pass"]
+    if phase == "talk":
+        wordings = [Wording(game.options, language) for language in LANGUAGES]
+        prompt, choices, passing = _SPEAK, [_statement(move, game, wordings) for move in deeds], SILENCE
+    else:
+        verbs = {_verb(move) for move in deeds}
+        # A seer's click says which look it means. A house role may have several uses for one card.
+        looks_as_seer = all(move.startswith("look player") or _verb(move).startswith("look_at") for move in deeds)
+        names_verb = len(verbs) > 1 and not looks_as_seer
+        prompt = _CHOOSE if names_verb else tuple(_TEXTS["verbs"][_verb(deeds[0])]["question"])
+        prompt = _SEAT_OR_TWO_SPARES if looks_as_seer and verbs == {"look", "look_at_two"} else prompt
+        choices = [_deed(move, int(game.config.spares), names_verb=names_verb) for move in deeds]
+        passing = words("Do nothing", "何もしない", "silence")
+    return Question(prompt, choices + [Choice("pass", ("", ""), [passing])] * ("pass" in moves))
