@@ -38,7 +38,8 @@ CUTS = {
 }
 WORKER = """
 import json, sys, time
-from contestants import aec_loop, make_batch, our_batch
+from contestants import aec_loop
+from random_batch import make_batch, our_batch
 from hiddenroles.envs import one_night_v0
 
 def rate(stepper):

@@ -11,9 +11,10 @@ from pathlib import Path
 
 import numpy as np
 import pettingzoo
-from contestants import PLAYERS, Stepper, aec_loop, make_batch, openspiel_loop, our_batch, pgx_batch, plain_fill
+from contestants import aec_loop, openspiel_loop, pgx_batch, plain_fill
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
+from random_batch import PLAYERS, Stepper, make_batch, our_batch
 
 GAMES = {"One Night": "one-night", "Mastermind": "mastermind"}
 COLOURS = {"One Night": "#1f5fa8", "Mastermind": "#c2571a"}

@@ -10,6 +10,7 @@ import pytest
 from hiddenroles.cli import main
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.evaluation.beliefs import posterior
+from hiddenroles.ui.table.one_night.beliefs import is_quick
 from hiddenroles.ui.table.page import ASSETS
 from hiddenroles.ui.table.parts import guide_to, table_parts
 from hiddenroles.ui.table.review import review_of
@@ -174,6 +175,10 @@ def test_beliefs_are_each_listeners_posterior_after_each_turn():
     for viewer in ("player_3", "public"):
         expected = posterior(record.replayed().view(0, viewer), model="scripted-bold").wolves[:, :5]
         assert np.array([moment["wolves"][viewer] for moment in moments]) == pytest.approx(expected, abs=1e-3)
+
+
+def test_ultimates_usual_table_gets_beliefs_unasked():
+    assert is_quick(make_game("one-night", {"edition": "ultimate"}))
 
 
 def test_a_large_table_gets_beliefs_only_when_asked():

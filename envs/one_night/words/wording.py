@@ -75,10 +75,11 @@ _RULES: list[Phrase] = [
 _ULTIMATE_ENDINGS: Phrase = (
     "The first of these that applies ends the game. A wolf dies: the village wins, and so does a tanner that died. "
     "A tanner dies: it wins, and so does the wolves' side if no wolf is seated. A wolf is seated: the wolves' side wins. "
-    "Nobody dies: the village wins. A seat that is not on the wolves' side dies: that side wins. Otherwise all lose.",
+    "Nobody dies: the village wins. One seat is on the wolves' side, and one that is not dies: the wolves' side wins. "
+    "Otherwise all lose.",
     "勝敗は次のうち最初に当てはまるもので決まる。狼が死ねば、村と死んだ吊人の勝ち。"
     "吊人が死ねばその吊人の勝ちで、狼がいなければ人狼陣営も勝つ。狼がいれば人狼陣営の勝ち。"
-    "誰も死ななければ村の勝ち。人狼陣営以外の席が死ねば人狼陣営の勝ち。それ以外は全員の負け。",
+    "誰も死ななければ村の勝ち。人狼陣営の席があり、他の陣営の席が死ねば人狼陣営の勝ち。それ以外は全員の負け。",
 )
 _NIGHT_ORDER: Phrase = ("The night, in order: {}.", "夜の順番：{}。")
 _VARIANTS: dict[tuple[str, object], Phrase] = {  # by an option and its value

@@ -76,7 +76,7 @@ class Room {
     this.table.draw(board, viewer, wolves);
     this.story.draw(lines);
     const { card, dealt, hand, shown } = board[viewer] ?? {};
-    const swappedUnseen = () => dealt && pieces.explained(dealt, el("p.quiet", say(WORDS.givenAway)));
+    const swappedUnseen = () => dealt && pieces.explained(dealt, el("p.caution", say(WORDS.givenAway)));
     patch(this.own, [card, dealt, hand, shown, step === "end"], () => (card ? this.ownCards(card, hand, step === "end") : swappedUnseen()));
   }
 

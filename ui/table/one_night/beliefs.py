@@ -14,7 +14,7 @@ from hiddenroles.envs.engine.tables import ALL_SEEING, PUBLIC, Tables
 from hiddenroles.ui.table.board import Json
 from hiddenroles.ui.table.lineup import PERSON, fits
 
-_QUICK_NIGHTS = 200_000  # about a second's work
+_QUICK_NIGHTS = 300_000  # about two seconds' work, and enough for Ultimate's usual table
 
 
 @functools.lru_cache(maxsize=8)  # the records of one file share their game

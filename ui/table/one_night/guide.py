@@ -24,7 +24,7 @@ def _declared_text(role: str, wordings: Sequence[Wording]) -> list[str]:
 
 
 def guide(game: Game) -> Json:
-    """Its cards are those that the start screen offers: the edition's own, house roles, and any other in the deck."""
+    """Its cards are those that the start screen offers: house roles, the edition's own, and any other in the deck."""
     options, ultimate = game.options, bool(game.config.ultimate)
     deck, spares = options["deck"] or options["fixed_deal"], spare_counts(options["edition"])
     wordings = [Wording(options, language) for language in LANGUAGES]
@@ -39,7 +39,7 @@ def guide(game: Game) -> Json:
             "count": deck.count(role),
             "most": game.players + max(spares),
         }
-        for role in game.roles
+        for role in sorted(game.roles, key=lambda role: role in BUILT_IN)  # house roles first
         if role in offered
     }
     steps = {step: (about["name"], about["text"]) for step, about in _TEXTS["steps"].items()}
