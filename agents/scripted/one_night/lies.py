@@ -23,7 +23,8 @@ def claimed_role(story: Story, config: Config) -> int:
 
 @rule
 def has_reported(story: Story) -> bool:
-    return story.saw_seat != NONE or story.spare != NONE or story.took_seat != NONE or story.drew != NONE
+    looked = story.saw_seat != NONE or story.spare != NONE or story.became != NONE
+    return looked or story.took_seat != NONE or story.drew != NONE or story.switched | story.partners | story.alone != 0
 
 
 @rule

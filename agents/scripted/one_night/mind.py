@@ -36,7 +36,12 @@ class Story(Struct):
     drew: int  # the role taken from the spares
     spare: int  # a role seen among the spares
     second_spare: int
-    awake: int  # set of seats, like the next two
+    third_spare: int  # only in the truth, since no statement names three
+    became: int  # its card at the end of the night
+    alone: Flag  # it woke as the only mason
+    partners: int  # set of seats, like the next four
+    switched: int
+    awake: int
     accused: int
     vouched: int
     promise: int  # the seat that it says it will vote for
@@ -73,7 +78,7 @@ class Mind(Struct):
     phase: int
     laps_left: int
     own_card: int
-    woke: Flag  # with the wolves
+    woke: Flag  # with the wolves, or to see them
     copies: Annotated[Array, np.int64, roles.MAX_ROLES]  # [role] in the deck, with every wolf under WOLF
     dealt: Annotated[Array, np.int64, MAX_PLACES]  # [place] the dealt card if it has been seen, or NONE
     shown_wolves: int  # set of executed seats that held a wolf
@@ -105,6 +110,8 @@ def clear(story: Story) -> None:
     story.awake = story.accused = story.vouched = 0
     story.role = story.saw_seat = story.saw_role = story.took_seat = story.took_role = NONE
     story.drew = story.spare = story.second_spare = story.promise = NONE
+    story.third_spare = story.became = NONE
+    story.alone = story.partners = story.switched = 0
 
 
 @rule
@@ -116,29 +123,42 @@ def _narrow(story: Story, config: Config, possible: int, changed: bool) -> None:
     story.could_be = story.could_be & possible if story.could_be & possible else possible
 
 
+@inlined
+def spares_reporters(config: Config, names_two: bool) -> int:
+    """The roles that could truly name two spares, or just one."""
+    groups = config.groups
+    if names_two:
+        return groups.sees_spares
+    return groups.looks_at_spare | groups.lone_wolves | (0 if config.ultimate else groups.sees_spares)
+
+
 @rule
 def hear(story: Story, config: Config, kind: int, seat: int, role: int, second: int) -> None:
-    zombie = only(roles.ZOMBIE)  # it can have drawn any ability
+    """`second` is the statement's second role, or for a switch its second seat."""
+    groups, zombie = config.groups, only(roles.ZOMBIE)  # it can have drawn any ability
+    one_look = not config.roles & groups.shown_spares & groups.looks_at_seat
     if kind == moves.SAY_ROLE:
         _narrow(story, config, only(role), False)
         story.role = role
     elif kind == moves.SAY_SAW:
         changed = story.saw_seat != NONE and (story.saw_seat != seat or story.saw_role != role)
-        _narrow(story, config, config.groups.looks_at_seat | zombie, changed or story.spare != NONE)
+        _narrow(story, config, groups.looks_at_seat | zombie, changed or (one_look and story.spare != NONE))
         story.saw_seat, story.saw_role = seat, role
     elif kind == moves.SAY_SPARES:
         changed = second != NONE and story.spare != NONE and (story.spare != role or story.second_spare != second)
-        _narrow(story, config, config.groups.sees_spares | zombie, changed or story.saw_seat != NONE)
+        changed = changed and not (config.ultimate and story.could_be & groups.shown_spares)  # it has three to name
+        changed = changed or (one_look and story.saw_seat != NONE)
+        _narrow(story, config, spares_reporters(config, second != NONE) | zombie, changed)
         story.spare, story.second_spare = role, second
     elif kind == moves.SAY_TOOK:
         changed = story.took_seat != NONE and (story.took_seat != seat or story.took_role != role)
-        _narrow(story, config, config.groups.swaps_with_seat | zombie, changed)
+        _narrow(story, config, groups.swaps_with_seat & ~groups.swaps_unseen | zombie, changed)
         story.took_seat, story.took_role = seat, role
     elif kind == moves.SAY_TOOK_SPARE:
-        _narrow(story, config, config.groups.swaps_with_spare, False)
+        _narrow(story, config, groups.swaps_with_spare & ~groups.swaps_unseen, False)
         story.drew = role
     elif kind == moves.SAY_AWAKE:
-        _narrow(story, config, config.groups.wakers, False)
+        _narrow(story, config, groups.wakers | groups.sees_wolves, False)
         story.awake |= only(seat)
     elif kind == moves.SAY_ACCUSE:
         story.accused |= only(seat)
@@ -148,24 +168,61 @@ def hear(story: Story, config: Config, kind: int, seat: int, role: int, second: 
         story.promise = seat
     elif kind == moves.SAY_PEACE:
         story.peace = True
+    elif kind == moves.SAY_SWITCHED:
+        pair = only(seat) | only(second)
+        _narrow(story, config, groups.switches | zombie, story.switched != 0 and story.switched != pair)
+        story.switched = pair
+    elif kind == moves.SAY_PARTNER:
+        story.alone |= seat == NONE
+        story.partners |= 0 if seat == NONE else only(seat)
+        _narrow(story, config, groups.masons, story.alone != 0 and story.partners != 0)
+    elif kind == moves.SAY_BECAME:
+        _narrow(story, config, groups.sees_own_card, story.became != NONE and story.became != role)
+        story.became = role
+
+
+@rule
+def _extra_kind(config: Config, observation: Observation, row: int) -> int:
+    """The kinds of report that only some decks have take the last columns of a row."""
+    column = config.at.said.width
+    for kind in range(moves.SAY_BECAME, moves.SAY_PEACE, -1):
+        if config.first[kind] < config.first[kind + 1]:
+            column -= 1
+            if read(observation, config.at.said, row, column):
+                return kind
+    return NONE
+
+
+@inlined
+def read_statement(config: Config, observation: Observation, row: int) -> tuple[int, int, int, int]:
+    """One turn of talk, as `hear` takes it. Its kind is NONE if the turn is still to come."""
+    said, players, names = config.at.said, config.players, count(config.roles)
+    kinds = _TALK_KINDS if config.first[moves.SAY_PEACE] < config.first[moves.VOTE] else 2
+    column = read_among(observation, said, row, 0, kinds)
+    kind = moves.SAY_ROLE + column - 1 if column > 0 else moves.PASS
+    if column < 0:
+        kind = _extra_kind(config, observation, row)
+    if kind <= moves.PASS:
+        return kind, NONE, NONE, NONE
+    role = role_in(config, read_among(observation, said, row, kinds, names))
+    seat, second = read_among(observation, said, row, kinds + names, players), NONE
+    if kind == moves.SAY_SWITCHED:
+        second = seat + 1 + read_among(observation, said, row, kinds + names + seat + 1, players - seat - 1)
+    elif kind == moves.SAY_SPARES:
+        second = role_in(config, read_among(observation, said, row, kinds + names + players, names))
+    return kind, seat, role, second
 
 
 @rule
 def _read_talk(mind: Mind, config: Config, observation: Observation) -> None:
-    said, players, names = config.at.said, config.players, count(config.roles)
-    kinds = _TALK_KINDS if config.first[moves.SAY_PEACE] < config.first[moves.VOTE] else 2
-    for speaker in range(players):
+    for speaker in range(config.players):
         story = mind.stories[speaker]
         clear(story)
         for lap in range(config.laps):
-            row = lap * players + speaker
-            column = read_among(observation, said, row, 0, kinds)
-            story.turns += column >= 0
-            if column > 0:
-                role = role_in(config, read_among(observation, said, row, kinds, names))
-                seat = read_among(observation, said, row, kinds + names, players)
-                second = role_in(config, read_among(observation, said, row, kinds + names + players, names))
-                hear(story, config, moves.SAY_ROLE + column - 1, seat, role, second)
+            kind, seat, role, second = read_statement(config, observation, lap * config.players + speaker)
+            story.turns += kind != NONE
+            if kind > moves.PASS:
+                hear(story, config, kind, seat, role, second)
     mind.laps_left = config.laps - mind.stories[0].turns
 
 
@@ -184,15 +241,22 @@ def _read_night(mind: Mind, config: Config, observation: Observation) -> None:
             truth.took_seat, truth.took_role = config.target[action], card
         elif kind == moves.SWAP_SPARE:
             truth.drew = card
+        elif kind == moves.SWITCH:
+            truth.switched = only(config.target[action]) | only(config.second_target[action])
     for spare in range(config.spares):
         card = role_in(config, read_choice(observation, at.spares_seen, spare) - 1)
         if truth.spare == NONE:
             truth.spare = card
-        else:
+        elif truth.second_spare == NONE:
             truth.second_spare = card
-    mind.woke = read(observation, at.awake, 0, 1)
+        else:
+            truth.third_spare = card
+    mind.woke = read(observation, at.awake, 0, 1) or has(config.groups.sees_wolves, truth.role)
     for seat in range(1, config.players):
         truth.awake |= read(observation, at.awake, seat, 1) << seat
+        truth.partners |= read(observation, at.masons, seat, 1) << seat
+    truth.alone = has(config.groups.masons, truth.role) and not truth.partners
+    truth.became = mind.own_card if has(config.groups.sees_own_card, truth.role) else NONE
 
 
 @inlined

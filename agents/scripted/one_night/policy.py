@@ -6,6 +6,7 @@ from hiddenroles.agents.scripted import ScriptedPolicy
 from hiddenroles.agents.scripted.one_night.aims import OWN_DEATH, VILLAGE, choose_target, expects_peace, infer_aim
 from hiddenroles.agents.scripted.one_night.mind import Mind, kind_of, read_observation
 from hiddenroles.agents.scripted.one_night.speech import speak
+from hiddenroles.agents.scripted.one_night.tracer.policy import tracer_policy
 from hiddenroles.agents.scripted.one_night.wary.policy import wary_policy
 from hiddenroles.agents.scripted.reading import observation_at
 from hiddenroles.agents.scripted.styles import Style
@@ -85,4 +86,6 @@ _kernel = Kernel(_decide, "the scripted One Night player", [_HERE, _HERE.parent,
 
 
 def scripted(game: Game, style: Style) -> ScriptedPolicy:
+    if game.config.ultimate or game.config.roles >> len(roles.JAPANESE_ROLES):
+        return tracer_policy(game, style)
     return wary_policy(game, style) if style.wary else ScriptedPolicy(_kernel, Mind.dtype, game, style)

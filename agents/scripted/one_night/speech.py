@@ -5,7 +5,7 @@ from hiddenroles.agents.scripted.one_night.mind import WOLF, Mind, kind_of
 from hiddenroles.agents.scripted.weighing import rescale
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.actions import actions_of
-from hiddenroles.envs.core.arithmetic import has
+from hiddenroles.envs.core.arithmetic import has, only
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.one_night import moves, roles
@@ -24,7 +24,13 @@ def is_untold(mind: Mind, config: Config, action: int) -> bool:
     if kind == moves.SAY_TOOK_SPARE:
         return told.drew == NONE and role == truth.drew
     if kind == moves.SAY_AWAKE:
-        return has(truth.awake & ~told.awake, seat) and (truth.took_seat == NONE or told.took_seat != NONE)
+        return has(truth.awake & ~told.awake, seat) and (truth.took_role == NONE or told.took_seat != NONE)
+    if kind == moves.SAY_SWITCHED:
+        return not told.switched and bool(truth.switched == only(seat) | only(config.second_target[action]))
+    if kind == moves.SAY_PARTNER:
+        return bool(truth.alone and not told.alone) if seat == NONE else has(truth.partners & ~told.partners, seat)
+    if kind == moves.SAY_BECAME:
+        return told.became == NONE and role == truth.became
     if told.spare != NONE:
         return False
     if role == truth.spare and (second == NONE or second == truth.second_spare):

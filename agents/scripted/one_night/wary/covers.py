@@ -5,7 +5,7 @@ speaker gets little credit for a story that fits, and an early one gets more.
 """
 
 from hiddenroles.agents.scripted.one_night.lies import claimed_role
-from hiddenroles.agents.scripted.one_night.mind import WOLF, kind_of
+from hiddenroles.agents.scripted.one_night.mind import WOLF, kind_of, spares_reporters
 from hiddenroles.agents.scripted.one_night.wary.mind import WaryMind
 from hiddenroles.envs.core.actions import actions_of
 from hiddenroles.envs.core.arithmetic import count, has, lowest, only, seat_at
@@ -24,6 +24,7 @@ _GUESS = 0.5  # naming the card of a seat that has yet to speak
 _ECHO = 0.75  # naming the card that a seat has claimed
 _FRAME = 0.4  # saying that a seat has a wolf
 _WAKING = 0.2  # saying that it woke with a seat, where a villager could have
+_SWITCH = 0.9  # saying that it switched two seats, which names no card
 _SPARE_WOLF = 0.8  # for each wolf said to be a spare
 _SPARE_POWER = 2.5  # for each spare that has something to report, since that discredits whoever holds it
 _DENY = 0.02  # naming a card that cannot be there if the others are right
@@ -32,13 +33,14 @@ _DENY = 0.02  # naming a card that cannot be there if the others are right
 @inlined
 def reports_of(config: Config, role: int) -> int:
     """The set of kinds of report that a dealt role has to make."""
-    kinds = (
-        has(config.groups.looks_at_seat, role) << moves.SAY_SAW
-        | has(config.groups.sees_spares, role) << moves.SAY_SPARES
-    )
-    kinds |= has(config.groups.swaps_with_seat, role) << moves.SAY_TOOK
-    kinds |= has(config.groups.swaps_with_spare, role) << moves.SAY_TOOK_SPARE
-    return int(kinds | has(config.groups.wakers, role) << moves.SAY_AWAKE)
+    groups = config.groups
+    kinds = has(groups.looks_at_seat, role) << moves.SAY_SAW
+    kinds |= has(groups.sees_spares | groups.looks_at_spare, role) << moves.SAY_SPARES
+    kinds |= has(groups.swaps_with_seat & ~groups.swaps_unseen, role) << moves.SAY_TOOK
+    kinds |= has(groups.swaps_with_spare & ~groups.swaps_unseen, role) << moves.SAY_TOOK_SPARE
+    kinds |= has(groups.switches, role) << moves.SAY_SWITCHED | has(groups.masons, role) << moves.SAY_PARTNER
+    kinds |= has(groups.sees_own_card, role) << moves.SAY_BECAME
+    return int(kinds | has(groups.wakers | groups.sees_wolves, role) << moves.SAY_AWAKE)
 
 
 @inlined
@@ -48,6 +50,10 @@ def move_chance(config: Config, role: int, kind: int) -> float:
         return PREFERS_SPARES if has(config.groups.looks_at_seat, role) else 1.0
     if kind == moves.SAY_TOOK_SPARE:
         return 0.1 if has(config.groups.swaps_with_seat, role) else 1.0
+    if kind == moves.SAY_SWITCHED:
+        return 2 / ((config.players - 1) * (config.players - 2))
+    if kind > moves.SAY_SWITCHED:
+        return 1.0
     share = 1 - PREFERS_SPARES if kind == moves.SAY_SAW and has(config.groups.looks_at_spares, role) else 1.0
     return share / (config.players - 1)
 
@@ -66,10 +72,51 @@ def _spare_weight(config: Config, role: int) -> float:
 
 
 @rule
+def _partner_weight(mind: WaryMind, config: Config, seat: int) -> float:
+    """Of naming `seat` as a fellow mason. The speaker's own seat, or NONE, stands for nobody."""
+    if seat == NONE or seat == mind.speaker:
+        for other in range(config.players):
+            if mind.named[other] != NONE and has(config.groups.masons, mind.named[other]):
+                return _DENY * 4
+        return _GUESS
+    if has(mind.stories[seat].partners, mind.speaker):
+        return _CONFIRM
+    return _GUESS / (config.players - 1) if mind.named[seat] == NONE else _DENY
+
+
+@rule
+def _dawn_weight(mind: WaryMind, config: Config, cover: int, role: int) -> float:
+    """Of saying that it ended the night with `role`, which should be the card that the others' moves brought it."""
+    if not has(config.groups.village_side, role):
+        return 0.0
+    source = mind.speaker
+    for undoing_switches in (True, False):  # switches usually come last
+        for seat in range(config.players):
+            story = mind.stories[seat]
+            pair = story.switched if undoing_switches else 0
+            if not undoing_switches and story.took_seat != NONE:
+                pair = only(seat) | only(story.took_seat)
+            if seat != mind.speaker and has(pair, source):
+                source = lowest(pair ^ only(source))
+    expected = cover if source == mind.speaker else mind.named[source]
+    if expected == NONE:
+        return _GUESS * _left(mind, config, role, role == cover) / max(mind.unnamed - 1, 2.0)
+    return 1.0 if role == expected else _DENY
+
+
+@rule
 def _card_weight(mind: WaryMind, config: Config, cover: int, kind: int, seat: int, role: int, second: int) -> float:
     cards = max(mind.unnamed - 1, 2.0)
     if kind == moves.SAY_AWAKE:
         return _WAKING
+    if kind == moves.SAY_SWITCHED:
+        return _SWITCH
+    if kind == moves.SAY_PARTNER:
+        return _partner_weight(mind, config, seat)
+    if kind == moves.SAY_BECAME:
+        return _dawn_weight(mind, config, cover, role)
+    if kind == moves.SAY_SPARES and not has(spares_reporters(config, second != NONE), cover):
+        return 0.0
     left, is_wolf = _left(mind, config, role, role == cover), kind_of(config, role) == WOLF
     if kind == moves.SAY_SPARES:
         weight = left / cards * _spare_weight(config, role)
@@ -104,6 +151,7 @@ def _account_for(mind: WaryMind, config: Config, role: int) -> None:
 @rule
 def _tally(mind: WaryMind, config: Config, speaker: int) -> None:
     """Place the cards that the other seats have named."""
+    mind.speaker = speaker
     for role in range(roles.MAX_ROLES):
         mind.free[role] = mind.in_deck[role]
     for seat in range(config.players):

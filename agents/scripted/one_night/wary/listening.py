@@ -35,9 +35,13 @@ def owed_covers(mind: WaryMind, config: Config, story: Story) -> int:
         return int(mind.covers)
     if story.saw_seat != NONE or story.spare != NONE or story.took_seat != NONE or story.awake:
         return 0
+    if story.switched or story.partners or story.alone or story.became != NONE:
+        return 0
     role = story.role if story.drew == NONE else story.drew
     if role == NONE or not has(mind.covers, role) or not reports_of(config, role) & mind.sayable:
         return 0
+    if has(config.groups.sees_wolves, role) and reports_of(config, role) == only(moves.SAY_AWAKE):
+        return 0  # it may have seen nobody
     if story.drew != NONE and (
         has(config.groups.swaps_with_spare | config.groups.wakers, role) or not story.could_be & config.groups.must_act
     ):
@@ -46,7 +50,7 @@ def owed_covers(mind: WaryMind, config: Config, story: Story) -> int:
 
 
 @rule
-def _chance_of_claim(
+def chance_of_claim(
     mind: WaryMind, config: Config, speaker: int, kind: int, seat: int, role: int, second: int
 ) -> float:
     """The chance that a liar would add this claim to its story."""
@@ -94,7 +98,7 @@ def _listen(mind: WaryMind, config: Config, speaker: int, kind: int, seat: int, 
             story.turns = turns
         conduct.confessed = True
     else:
-        conduct.chance *= _chance_of_claim(mind, config, speaker, kind, seat, role, second)
+        conduct.chance *= chance_of_claim(mind, config, speaker, kind, seat, role, second)
         if seat != NONE and not mind.stories[seat].could_be:
             conduct.guessed = True
     hear(story, config, kind, seat, role, second)

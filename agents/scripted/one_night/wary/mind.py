@@ -31,6 +31,7 @@ class WaryMind(Mind):
     in_deck: Annotated[Array, np.int64, roles.MAX_ROLES]  # [role] its copies, with each kind of wolf apart
     everything: Annotated[Array, np.int8, MAX_ACTIONS]  # a mask that allows every move
     conduct: Annotated[Sequence[Conduct], Conduct, MAX_SEATS]  # [seat]
+    speaker: int  # whose lies are being weighed
     named: Annotated[Array, np.int64, MAX_SEATS]  # [seat] its dealt role according to the talk, or NONE
     free: Annotated[Array, np.float64, roles.MAX_ROLES]  # [role] copies that the talk has not accounted for
     unnamed: float  # their sum

@@ -23,7 +23,7 @@ from hiddenroles.envs.engine.threads import next_rows
 from hiddenroles.envs.one_night import moves, roles, state
 from hiddenroles.envs.one_night.config import Config
 
-_BALLOT_TEMPERATURE = 0.015  # the difference in score at which one target is e times as likely as another
+BALLOT_TEMPERATURE = 0.015  # the difference in score at which one target is e times as likely as another
 _KEEPS_WOLF = 0.3  # the weight, beside about 1 for swapping, with which a wolf that could swap stays a wolf
 
 
@@ -59,7 +59,7 @@ def _vote(mind: WaryMind, config: Config, legal: Array, weights: Array) -> None:
             weights[action] = wolf_score(mind, config, seat) + 0.03 * seat_at(mind.place, seat, config.players)
         else:  # a wasted ballot cannot outnumber those against the tanner itself
             weights[action] = -mind.public.wolf[seat]
-    softmax(weights, legal, first, config.first[moves.VOTE + 1], _BALLOT_TEMPERATURE)
+    softmax(weights, legal, first, config.first[moves.VOTE + 1], BALLOT_TEMPERATURE)
 
 
 @rule
@@ -69,7 +69,7 @@ def _shoot(mind: WaryMind, config: Config, legal: Array, weights: Array) -> None
     infer_aim(mind, config)
     for action in actions_of(config, moves.SHOOT):
         weights[action] = mind.private.wolf[config.target[action]]
-    softmax(weights, legal, config.first[moves.SHOOT], config.first[moves.SHOOT + 1], _BALLOT_TEMPERATURE)
+    softmax(weights, legal, config.first[moves.SHOOT], config.first[moves.SHOOT + 1], BALLOT_TEMPERATURE)
 
 
 @rule
@@ -88,7 +88,7 @@ def _choose(mind: WaryMind, config: Config, legal: Array, weights: Array) -> Non
 
 
 @rule
-def _study_game(mind: WaryMind, config: Config) -> None:
+def study_game(mind: WaryMind, config: Config) -> None:
     for place in range(config.players + config.spares):
         mind.copies[kind_of(config, config.cards[place])] += 1
         mind.in_deck[config.cards[place]] += 1
@@ -103,7 +103,7 @@ def _decide(
 ) -> None:
     config: Config = configs[0]
     mind: WaryMind = minds[0]
-    _study_game(mind, config)
+    study_game(mind, config)
     while True:
         low, high = next_rows(slices, thread)
         if low == high:

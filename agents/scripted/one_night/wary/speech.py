@@ -52,8 +52,10 @@ def _prudence(mind: WaryMind, config: Config, kind: int, seat: int, role: int, s
     if kind == moves.SAY_SPARES:
         seen = role in (truth.spare, truth.second_spare) and second in (NONE, truth.spare, truth.second_spare)
         return _INSIDE if seen else 1.0
-    if seat == NONE:
+    if seat == NONE or kind == moves.SAY_SWITCHED:
         return 1.0
+    if kind == moves.SAY_PARTNER:  # only an ally will agree
+        return _INSIDE if has(truth.awake | truth.partners, seat) else 0.1
     if has(truth.awake, seat):
         return 0.0 if hostile else _INSIDE if mind.named[seat] == NONE else 1.0
     if (
@@ -64,7 +66,7 @@ def _prudence(mind: WaryMind, config: Config, kind: int, seat: int, role: int, s
 
 
 @rule
-def _tell_lie(mind: WaryMind, config: Config, legal: Array, weights: Array) -> bool:
+def tell_lie(mind: WaryMind, config: Config, legal: Array, weights: Array) -> bool:
     """Begin or finish its cover story. Returns whether it has such a thing to say."""
     covers, opening, total = owed_covers(mind, config, mind.stories[0]), not mind.stories[0].could_be, 0.0
     if not covers or config.honest:
@@ -77,6 +79,8 @@ def _tell_lie(mind: WaryMind, config: Config, legal: Array, weights: Array) -> b
         appeal, kinds = mind.appeal[cover], reports_of(config, cover) & mind.sayable
         if cover in (mind.truth.spare, mind.truth.second_spare) and not reckless:
             appeal *= _INSIDE  # nobody can contest it
+        elif cover == mind.truth.role and mind.truth.became != NONE:
+            appeal *= _INSIDE * _INSIDE  # and it need only misname its new card
         role_first = mind.style.role_first != 0 and mind.laps_left > 1 and not has(config.groups.wakers, cover)
         if opening and (role_first or not kinds):
             claim(config, cover, appeal * mind.reports[cover], weights)
@@ -104,11 +108,15 @@ def _evidence(story: Story, config: Config, woke: bool) -> tuple[int, int]:
             is_wolf = kind_of(config, role) == WOLF
             wolves = wolves | only(seat) if is_wolf else wolves & ~only(seat)
             others = others & ~only(seat) if is_wolf else others | only(seat)
+    others |= story.partners
+    # What it knew of one switched card may now hold for either seat.
+    wolves |= story.switched if wolves & story.switched else 0
+    others |= story.switched if others & story.switched else 0
     return int(wolves), int(others)
 
 
 @rule
-def _give_opinion(mind: WaryMind, config: Config, belief: Belief, lying: bool, legal: Array, weights: Array) -> None:
+def give_opinion(mind: WaryMind, config: Config, belief: Belief, lying: bool, legal: Array, weights: Array) -> None:
     told, sincere = mind.stories[0], aim_by_card(mind, config) == VILLAGE
     wolves, others = _evidence(mind.truth if sincere else told, config, mind.woke != 0 if sincere else told.awake != 0)
     if expects_peace(config, belief) and not wolves:
@@ -147,19 +155,19 @@ def speak(mind: WaryMind, config: Config, legal: Array, weights: Array) -> None:
     if sincere and _tell_truth(mind, config, weights):
         return
     exposed = has(config.groups.wolves, mind.own_card) and _is_said_to_be_robbed(mind, config)
-    if not sincere and not exposed and _tell_lie(mind, config, legal, weights):
+    if not sincere and not exposed and tell_lie(mind, config, legal, weights):
         return
     aim = infer_aim(mind, config)
     if exposed and not mind.conduct[0].confessed:
         if mind.private.wolf[0] < _SURELY_ROBBED and kind_of(config, mind.truth.role) == WOLF:
             claim(config, mind.truth.role, 1.0, weights)
             return
-        if _tell_lie(mind, config, legal, weights):
+        if tell_lie(mind, config, legal, weights):
             return
     if mind.style.talks_once or not has(mind.sayable, moves.SAY_ACCUSE):
         return
     if aim == VILLAGE:
-        _give_opinion(mind, config, mind.private, False, legal, weights)
+        give_opinion(mind, config, mind.private, False, legal, weights)
         return
     infer(mind, config, mind.public, POSING)
-    _give_opinion(mind, config, mind.public, aim != OWN_DEATH, legal, weights)
+    give_opinion(mind, config, mind.public, aim != OWN_DEATH, legal, weights)
