@@ -66,5 +66,5 @@ def train(name: str, options: dict[str, Any], ray: bool | str, json_file: Path |
         deliver(
             lambda: save_json(json_file, report.to_dict()),
             lambda: print_report(report),
-            lambda: job.card and print_short_card(job.card.to_dict()),
+            lambda: print_short_card(job.card.to_dict()) if job.card else None,
         )
