@@ -33,6 +33,7 @@ class Habits(Struct):
     bandwagon: float = habit(0.6, 0.1, 1.6)
     discounting: float = habit(0.55, 0.3, 1.5)  # of a suspect's word
     first_word: float = habit(0.25, -0.7, 0.7)  # above 0, it believes earlier seats more
+    follows_switches: float = habit(0.8, 1, 5)  # the suspicion below which it believes a seat that tells of one
     # The vote.
     softness: float = habit(0.45, 0.1, 0.7)
     ties: float = habit(0.55, 1, 3)
@@ -60,6 +61,8 @@ class Habits(Struct):
     clears: float = habit(0.45, 0.1, 1.5)
     fakes_spares: float = habit(0.4, 0.1, 1.5)
     fakes_swap: float = habit(0.45, 0.1, 1.5)
+    fakes_switch: float = habit(0.5, 0.1, 1.5)
+    fakes_dawn: float = habit(0.4, 0.1, 1.5)  # that it saw its own card, unchanged
     keeps_silent: float = habit(0.25, 0.1, 1.5)
     only_accuses: float = habit(0.25, 0.1, 1.5)
     counter_claims: float = habit(0.35, 1, 6)

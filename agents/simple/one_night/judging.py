@@ -1,9 +1,10 @@
 """Adding up points of suspicion. Words are taken at face value, one at a time."""
 
-from hiddenroles.agents.scripted.one_night.mind import Mind, Story
+from hiddenroles.agents.scripted.one_night.lies import has_reported
+from hiddenroles.agents.scripted.one_night.mind import Mind
 from hiddenroles.agents.simple.choosing import pick_seat
 from hiddenroles.agents.simple.one_night.habits import Player
-from hiddenroles.envs.core.arithmetic import count, has, only, seat_at
+from hiddenroles.envs.core.arithmetic import count, has, lowest, only, seat_at
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.jit.compiled import inlined, rule
 from hiddenroles.envs.one_night import roles
@@ -18,8 +19,8 @@ def _is_wolf(config: Config, role: int) -> bool:
 
 
 @inlined
-def has_report(story: Story) -> bool:
-    return story.saw_seat != NONE or story.took_seat != NONE or story.spare != NONE or story.drew != NONE
+def _switched(seats: int, pair: int) -> int:
+    return seats ^ pair if count(seats & pair) == 1 else seats
 
 
 @rule
@@ -32,6 +33,9 @@ def _learn(player: Player, config: Config, seat: int, role: int) -> None:
 def _recall_night(player: Player, config: Config) -> None:
     mind, truth = player.mind, player.mind.truth
     player.wolves, player.innocents = truth.awake, only(config.players) - 1 & ~truth.awake if mind.woke else 0
+    player.wolves, player.innocents = player.wolves & ~truth.partners, player.innocents | truth.partners
+    player.wolves = _switched(player.wolves, truth.switched)
+    player.innocents = _switched(player.innocents, truth.switched)
     if truth.saw_seat != NONE:
         _learn(player, config, truth.saw_seat, truth.saw_role)
     if truth.took_seat != NONE:
@@ -39,8 +43,10 @@ def _recall_night(player: Player, config: Config) -> None:
     _learn(player, config, 0, mind.own_card)
     player.sincere = has(config.groups.village_side, mind.own_card)
     for seat in range(1, config.players if player.habits.notices_robbery and _is_wolf(config, mind.own_card) else 0):
-        if mind.stories[seat].took_seat == 0 and not has(player.wolves, seat):
-            _learn(player, config, seat, mind.own_card)
+        story = mind.stories[seat]
+        holder = seat if story.took_seat == 0 else lowest(story.switched ^ 1) if story.switched & 1 else NONE
+        if holder != NONE and not player.wolves & (only(seat) | only(holder)):
+            _learn(player, config, holder, mind.own_card)
             _learn(player, config, 0, roles.THIEF)
             player.sincere = True
 
@@ -60,6 +66,8 @@ def _contradicts(mind: Mind, config: Config, seat: int) -> bool:
     if story.saw_seat != NONE and mind.dealt[story.saw_seat] != NONE and mind.dealt[story.saw_seat] != story.saw_role:
         return True
     if story.took_seat == 0 and story.took_role != mind.dealt[0]:
+        return True
+    if has(story.partners, 0) and not has(mind.truth.partners, seat):
         return True
     dealt = mind.truth.took_role if mind.truth.took_seat == seat else mind.dealt[seat]
     if dealt != NONE:
@@ -81,18 +89,20 @@ def _judge_manner(player: Player, config: Config, seat: int) -> float:
     if (
         _is_wolf(config, story.took_role)
         or _is_wolf(config, story.drew)
+        or _is_wolf(config, story.became)
         or (_is_wolf(config, story.role) and not relieved)
     ):
         points += habits.confession
     if story.awake and not relieved:
-        points += habits.awake * (0.3 if config.roles & config.groups.wakers & config.groups.village_side else 1.0)
+        witnesses = (config.groups.wakers | config.groups.sees_wolves) & config.groups.village_side
+        points += habits.awake * (0.3 if config.roles & witnesses else 1.0)
     if story.role != NONE and not has(config.groups.village_side | config.groups.wolves, story.role):
         points -= habits.report
     points += habits.contradicts_me * (player.sincere and _contradicts(mind, config, seat))
     points += habits.overclaimed * (rivals > _copies(config, story.could_be))
     points += habits.changed_story * story.inconsistent
     points += habits.silence * (story.turns > 0 and not story.could_be)
-    points += habits.plain_claim * (story.role == roles.VILLAGER) + habits.report * has_report(story)
+    points += habits.plain_claim * (story.role == roles.VILLAGER) + habits.report * has_reported(story)
     points += habits.accusing * count(story.accused) + habits.urging_peace * story.peace
     framed = story.saw_seat == 0 and _is_wolf(config, story.saw_role)
     return points + habits.revenge * (framed or has(story.accused, 0) or story.promise == 0)
@@ -114,6 +124,21 @@ def _hear_testimony(player: Player, config: Config, speaker: int) -> None:
     for seat in range(config.players):
         score[seat] += weight * (habits.accused * has(story.accused, seat) - habits.vouched * has(story.vouched, seat))
         score[seat] += 0.6 * habits.awake * has(story.awake, seat)
+        score[seat] -= weight * habits.seen_innocent * has(story.partners, seat)
+
+
+@rule
+def _follow_switches(player: Player, config: Config) -> None:
+    """Suspicion goes with the cards. A seat that is given the player's own card is cleared."""
+    mind, score = player.mind, player.score
+    for speaker in range(config.players):
+        pair = mind.stories[speaker].switched if speaker else mind.truth.switched
+        if pair and (not speaker or max(player.manner[speaker], 0.0) < player.habits.follows_switches):
+            first, second = lowest(pair), lowest(pair & pair - 1)
+            if first:
+                score[first], score[second] = score[second], score[first]
+            elif not _is_wolf(config, mind.own_card):
+                score[second] = -player.habits.seen_innocent
 
 
 @rule
@@ -141,6 +166,7 @@ def judge(player: Player, config: Config, seats: int) -> None:
         player.manner[seat] -= _CERTAIN * min(known, 0.0)
     for speaker in range(1, config.players):
         _hear_testimony(player, config, speaker)
+    _follow_switches(player, config)
     if not player.sincere:
         _scheme(player, config)
     player.top = pick_seat(

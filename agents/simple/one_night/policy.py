@@ -4,13 +4,15 @@ import functools
 from pathlib import Path
 
 from hiddenroles.agents import scripted
+from hiddenroles.agents.scripted.one_night.lies import has_reported
 from hiddenroles.agents.scripted.one_night.mind import read_observation
+from hiddenroles.agents.scripted.one_night.speech import is_untold
 from hiddenroles.agents.scripted.reading import observation_at, read_choice
 from hiddenroles.agents.scripted.weighing import normalise
 from hiddenroles.agents.simple import SimplePolicy
 from hiddenroles.agents.simple.choosing import ANY, favour, favour_by
 from hiddenroles.agents.simple.one_night.habits import Habits, Player
-from hiddenroles.agents.simple.one_night.judging import expects_peace, has_report, judge
+from hiddenroles.agents.simple.one_night.judging import expects_peace, judge
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.arithmetic import has, list_nonzero, only
 from hiddenroles.envs.core.structs import NONE
@@ -29,7 +31,12 @@ def _lookers(config: Config) -> int:
 
 @inlined
 def _swappers(config: Config) -> int:
-    return config.groups.swaps_with_seat & config.groups.village_side
+    return config.groups.swaps_with_seat & ~config.groups.swaps_unseen & config.groups.village_side
+
+
+@inlined
+def _switchers(config: Config) -> int:
+    return config.groups.switches & config.groups.village_side
 
 
 @rule
@@ -37,7 +44,12 @@ def _act_at_night(player: Player, config: Config, legal: Array, weights: Array) 
     habits = player.habits
     seats = only(1) if habits.picks_neighbour else ~player.mind.truth.awake
     favour(config, legal, weights, moves.LOOK, seats, ANY, 1 - habits.looks_at_spares)
-    favour(config, legal, weights, moves.LOOK_SPARES, ANY, ANY, habits.looks_at_spares)
+    has_choice = config.first[moves.LOOK] < config.first[moves.LOOK + 1] and legal[config.first[moves.LOOK]] != 0
+    spares = habits.looks_at_spares if has_choice else 1.0
+    if not favour(config, legal, weights, moves.LOOK_SPARES, ANY, ANY, spares):
+        favour(config, legal, weights, moves.LOOK_SPARE, ANY, ANY, spares)
+    if favour(config, legal, weights, moves.SWITCH, seats, ANY, 1 - habits.declines):
+        weights[moves.PASS_ACTION] = habits.declines
     if favour(config, legal, weights, moves.SWAP, seats, ANY, 1 - habits.declines):
         weights[moves.PASS_ACTION] = habits.declines
     favour(config, legal, weights, moves.SWAP_SPARE, ANY, ANY, 0.3)
@@ -50,7 +62,7 @@ def _report(player: Player, config: Config, legal: Array, weights: Array) -> boo
     truth, told = player.mind.truth, player.mind.stories[0]
     if truth.saw_seat != NONE and told.saw_seat == NONE:
         return favour(config, legal, weights, moves.SAY_SAW, only(truth.saw_seat), only(truth.saw_role), 1.0)
-    if truth.took_seat != NONE and told.took_seat == NONE:
+    if truth.took_role != NONE and told.took_seat == NONE:
         return favour(config, legal, weights, moves.SAY_TOOK, only(truth.took_seat), only(truth.took_role), 1.0)
     if truth.drew != NONE and told.drew == NONE:
         return favour(config, legal, weights, moves.SAY_TOOK_SPARE, ANY, only(truth.drew), 1.0)
@@ -61,6 +73,10 @@ def _report(player: Player, config: Config, legal: Array, weights: Array) -> boo
             if named & seen if second == NONE else named | only(second) == seen:
                 weights[action] = 1.0
                 return True
+    for action in range(config.first[moves.SAY_SWITCHED], config.first[moves.VOTE]):
+        if is_untold(player.mind, config, action):
+            weights[action] = 1.0
+            return True
     return favour(config, legal, weights, moves.SAY_AWAKE, truth.awake & ~told.awake, ANY, 1.0)
 
 
@@ -77,7 +93,7 @@ def _tell_truth(player: Player, config: Config, legal: Array, weights: Array) ->
         claims = 0.0 if told.turns and not habits.holds_back else min(1.0, habits.villager_claims) * unnamed
         weights[moves.PASS_ACTION] = 1 - claims if claims or not told.turns else 0.0
         return favour(config, legal, weights, moves.SAY_ROLE, ANY, _PLAIN, claims) or not told.turns
-    if has_report(told) and not habits.role_after:
+    if has_reported(told) and not habits.role_after:
         return False
     return favour(config, legal, weights, moves.SAY_ROLE, ANY, only(truth.role), unnamed) or _report(
         player, config, legal, weights
@@ -111,8 +127,12 @@ def _open_story(player: Player, config: Config, legal: Array, weights: Array) ->
     if habits.role_first or config.first[moves.SAY_SAW] == config.first[moves.VOTE]:
         favour(config, legal, weights, moves.SAY_ROLE, ANY, _lookers(config), look)
         favour(config, legal, weights, moves.SAY_ROLE, ANY, _swappers(config), swap)
+        favour(config, legal, weights, moves.SAY_ROLE, ANY, _switchers(config), habits.fakes_switch)
     else:
         _invent_report(player, config, legal, weights, look, swap)
+        favour(config, legal, weights, moves.SAY_SWITCHED, ANY, ANY, habits.fakes_switch)
+    unchanged = config.groups.sees_own_card & config.groups.village_side
+    favour(config, legal, weights, moves.SAY_BECAME, ANY, unchanged, habits.fakes_dawn)
     harmless = _PLAIN if config.roles & _PLAIN else config.groups.village_side
     favour(config, legal, weights, moves.SAY_ROLE, ANY, harmless, habits.as_villager + 0.01)
     favour_by(config, legal, weights, moves.SAY_ACCUSE, player.target, habits.only_accuses)
@@ -129,7 +149,7 @@ def _tell_lie(player: Player, config: Config, legal: Array, weights: Array) -> b
         return True
     if player.mind.own_card == roles.TANNER and not told.inconsistent:  # a changed story draws votes
         return favour(config, legal, weights, moves.SAY_ROLE, ANY, ~told.could_be & ~only(roles.TANNER), 1.0)
-    if told.role != NONE and has(_lookers(config) | _swappers(config), told.role) and not has_report(told):
+    if told.role != NONE and has(_lookers(config) | _swappers(config), told.role) and not has_reported(told):
         _invent_report(
             player,
             config,
@@ -139,6 +159,8 @@ def _tell_lie(player: Player, config: Config, legal: Array, weights: Array) -> b
             1.0 * has(_swappers(config), told.role),
         )
         return True
+    if told.role != NONE and has(_switchers(config), told.role) and not has_reported(told):
+        return favour(config, legal, weights, moves.SAY_SWITCHED, ANY, ANY, 1.0)
     named = habits.role_after if told.role == NONE else 0.0
     return favour(
         config, legal, weights, moves.SAY_ROLE, ANY, told.could_be & (_lookers(config) | _swappers(config)), named

@@ -6,9 +6,10 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.one_night.game import OneNight
+from hiddenroles.envs.one_night.roles import Role
 
-# The reports that each dealt role could make, its usual one first. One not listed might make any, and move cards.
+# The reports that each built-in role could make, its usual one first.
 REPORTS = {
     **dict.fromkeys(("villager", "tanner", "hunter", "madman", "gj_hunter", "drunk"), ""),
     **dict.fromkeys(("cia", "minion"), "awake"),
@@ -25,27 +26,28 @@ REPORTS = {
     "troublemaker": "switched",
     "insomniac": "became",
 }
-MOVES_CARDS = ("thief", "robber", "vampire", "nurarihyon", "zombie", "troublemaker", "drunk")
-NIGHT_REPORTS = ("saw", "spares", "took", "took_spare")
-TELLS_ROLE = (*NIGHT_REPORTS, "awake", "partner", "switched", "became")
+MOVES_LAST = ("troublemaker", "drunk")  # after every built-in role that reports a swap
+NIGHT_REPORTS = ("saw", "spares", "took", "took_spare", "partner", "switched", "became")
+TELLS_ROLE = (*NIGHT_REPORTS, "awake")
 KINDS = ("unknown", "pass", "role", *TELLS_ROLE, "accuse", "vouch", "vote", "peace")
 
 T = TypeVar("T")
 
 
 class Meaning(NamedTuple, Generic[T]):
-    """What a statement says. The first five are about the seat that it names."""
+    """What a statement says. The first six are about the seat that it names."""
 
     finds_wolf: T  # a first-hand report that the seat holds a wolf
     finds_none: T
     accuses: T
     vouches: T
     promises: T
+    switches: T  # it names two
     passes: T
     confesses: T  # that the speaker was dealt a wolf, or took one
     calls_peace: T
     empties_table: T  # a report that every wolf is a spare
-    reports: T  # tells of a look or a swap
+    reports: T  # tells of its night
     only_act: T  # and that would have been the speaker's whole night
     spare_wolves: T
     claims: T  # set: the one role that a listener would take the speaker for, if any
@@ -65,11 +67,26 @@ def parse(move: str) -> Statement:
     if words[0] not in KINDS or not (move == "pass" or move.startswith("say ")):
         return Statement("unknown")
     seat = next((int(word) for word in words if word.startswith("+")), 0)
-    return Statement(words[0], seat, tuple(word for word in words[1:] if not word.startswith("+")))
+    return Statement(words[0], seat, tuple(word for word in words[1:] if not word.startswith("+") and word != "nobody"))
+
+
+def _declared_reports(role: Role, one_spare: str) -> str:
+    """Those of a house role. `one_spare` is the word for a report of a single spare."""
+    able = {
+        "saw": "seat" in role.looks_at,
+        "spares": "spares" in role.looks_at or "spares" in role.sees,
+        "took": "seat" in role.swaps_with and role.sees_new_card,
+        "took_spare": "spare" in role.swaps_with and role.sees_new_card,
+        "switched": role.switches,
+        "became": "own_card" in role.sees,
+        "partner": role.wakes_with == "masons",
+        "awake": role.wakes_with == "wolves" or "wolves" in role.sees,
+    }
+    return " ".join([kind for kind, can in able.items() if can] + [one_spare] * ("spare" in role.looks_at))
 
 
 class Deck:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: OneNight) -> None:
         options, axes = game.options, game.layout.axes
         cards = options["deck"] or options["fixed_deal"]
         self.players, self.roles = game.players, list(axes["role"])
@@ -81,8 +98,17 @@ class Deck:
         self.wolf_side = self.group(role for role in self.roles if game.sides.get(role) == "wolves")
         self.tanners = self.anyone & ~self.village & ~self.wolf_side
         self.wolf_cards = sum(self.is_wolf(card) for card in cards)
-        # With a second card that moves others, the card that a swap brings need not be the one that was dealt there.
-        self.swaps_show_deal = sum(card in MOVES_CARDS or card not in REPORTS for card in cards) == 1
+        self.ultimate, declared = game.cast.ultimate, game.cast.roles
+        self._one_spare = "spare" if self.ultimate else "spares"
+        self.reports = {
+            role: REPORTS.get(role, _declared_reports(declared[role], self._one_spare)) for role in self.roles
+        }
+        for role in self.roles:
+            self.reports[role] += " spare" * bool(game.cast.groups.lone_wolves >> game.roles.index(role) & 1)
+        self.witnesses = self.village & self.group(role for role in self.roles if "wolves" in declared[role].sees)
+        movers = [card for card in cards if declared[card].moves_cards]
+        # After another card has moved some, the card that a swap brings need not be the one that was dealt there.
+        self.swaps_show_deal = len(movers) == 1 or [card for card in movers if card not in MOVES_LAST] == ["robber"]
         self._spares = len(cards) - game.players
 
         self.moves = [parse(move) for move in game.action_names]
@@ -106,25 +132,30 @@ class Deck:
 
     def _speakers(self, kind: str) -> list[str]:
         """The roles that could make such a report, the likeliest first."""
-        able = {role: kinds for role in self.roles if kind in (kinds := REPORTS.get(role, kind).split())}
+        able = {role: kinds for role in self.roles if kind in (kinds := self.reports[role].split())}
         return sorted(able, key=lambda role: (self.is_wolf(role), role not in REPORTS, able[role].index(kind)))
 
     def _meaning(self, kind: str, cards: tuple[str, ...]) -> Meaning[int]:
         named, wolves = self.group(cards), sum(map(self.is_wolf, cards))
-        speakers = list(cards) if kind == "role" else self._speakers(kind) if kind in TELLS_ROLE else []
+        report = self._one_spare if kind == "spares" and len(cards) == 1 else kind
+        speakers = list(cards) if kind == "role" else self._speakers(report) if kind in TELLS_ROLE else []
+        wolves_only = (kind == "awake" and not self.witnesses) or (
+            report == "spare" and all(map(self.is_wolf, speakers))
+        )
         spare_wolves = wolves if kind == "spares" else 0
         return Meaning(
             finds_wolf=kind == "awake" or (kind == "saw" and wolves > 0),
-            finds_none=kind == "took" or (kind == "saw" and not wolves),
+            finds_none=kind in ("took", "partner") or (kind == "saw" and not wolves),
             accuses=kind == "accuse",
             vouches=kind == "vouch",
             promises=kind == "vote",
+            switches=kind == "switched",
             passes=kind == "pass",
-            confesses=kind == "awake" or (kind in ("role", "took", "took_spare", "became") and wolves > 0),
+            confesses=wolves_only or (kind in ("role", "took", "took_spare", "became") and wolves > 0),
             calls_peace=kind == "peace",
             empties_table=0 < spare_wolves == self.wolf_cards,
-            reports=kind in NIGHT_REPORTS,
-            only_act=kind in ("saw", "took") or (kind == "spares" and len(cards) == min(2, self._spares)),
+            reports=kind in NIGHT_REPORTS or (kind == "awake" and self.witnesses != 0),
+            only_act=kind in ("saw", "took", "switched") or (kind == "spares" and len(cards) == min(2, self._spares)),
             spare_wolves=spare_wolves,
             claims=self.group(speakers[:1]),
             spares=named if kind == "spares" else 0,

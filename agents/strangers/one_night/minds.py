@@ -12,6 +12,7 @@ from hiddenroles.common.arrays import Array
 class Verdict(NamedTuple):
     suspicion: Array  # [seat, row] whole points; 4 more make a seat twice as likely to get the vote
     peace: Array  # [row] whether the talk has persuaded it that no wolf is seated
+    believed: Array  # [seat, row] whether it would take the seat's word for a switch
 
 
 def _courts_the_vote(table: Table) -> Array:
@@ -27,7 +28,7 @@ def naive(table: Table) -> Verdict:
     suspicion = heard.sum(axis=0) + 48 * ever.confesses - 10 * (ever.claims & table.deck.village != 0)
     suspicion -= 8 * ever.reports * (1 - ever.confesses)
     wolf_named = table.found_wolf.any(axis=(0, 1)) | ever.confesses.any(axis=0)
-    return Verdict(suspicion, (ever.calls_peace | ever.empties_table).any(axis=0) & ~wolf_named)
+    return Verdict(suspicion, (ever.calls_peace | ever.empties_table).any(axis=0) & ~wolf_named, table.told)
 
 
 def suspicious(table: Table) -> Verdict:
@@ -40,7 +41,7 @@ def suspicious(table: Table) -> Verdict:
     heard = (20 * table.found_wolf - 12 * table.found_none + 2 * table.accused) * credible
     suspicion = flaws + silence + heard.sum(axis=0) - 16 * table.proven - 8 * ever.reports * credible[:, 0]
     suspicion = np.where(_courts_the_vote(table), 12 * ever.confesses, suspicion + 4 * table.accused[:, 0])
-    return Verdict(suspicion, ever.empties_table.any(axis=0) & (flaws < 6).all(axis=0))
+    return Verdict(suspicion, ever.empties_table.any(axis=0) & (flaws < 6).all(axis=0), flaws < 12)
 
 
 def bandwagon(table: Table) -> Verdict:
@@ -51,7 +52,7 @@ def bandwagon(table: Table) -> Verdict:
     suspicion = (pointing - backing).sum(axis=0) + 16 * ever.confesses + table.contested - 4 * ever.reports
     suspicion += 8 * table.caught
     for_peace = (ever.calls_peace + 2 * ever.empties_table).sum(axis=0)
-    return Verdict(suspicion, for_peace > np.maximum(1, pointing.any(axis=1).sum(axis=0)))
+    return Verdict(suspicion, for_peace > np.maximum(1, pointing.any(axis=1).sum(axis=0)), ~pointing.any(axis=0))
 
 
 def loner(table: Table) -> Verdict:
@@ -61,7 +62,7 @@ def loner(table: Table) -> Verdict:
     heard = (24 * table.found_wolf - 16 * table.found_none) * witness[:, None]
     flaws = (40 * table.caught + 16 * table.changed_story) * ~_courts_the_vote(table)
     suspicion = heard.sum(axis=0) + flaws - 12 * witness - 16 * table.proven
-    return Verdict(suspicion, (witness & (ever.empties_table != 0)).any(axis=0))
+    return Verdict(suspicion, (witness & (ever.empties_table != 0)).any(axis=0), witness)
 
 
 class Mind(NamedTuple):
@@ -87,7 +88,8 @@ MINDS = {
         accuse=3,
         vouch=1,
         promise=1,
-        lies={"plain": 10, "power": 1, "clear": 1.5, "frame": 1, "spares": 1, "took": 1, "peace": 0.1, "dodge": 8},
+        lies={"plain": 10, "power": 1, "clear": 1.5, "frame": 1, "spares": 1, "took": 1, "peace": 0.1, "dodge": 8}
+        | {"switch": 0.5, "became": 1},
         daring=0.7,
     ),
     "stranger-suspicious": Mind(
@@ -98,7 +100,8 @@ MINDS = {
         accuse=8,
         vouch=0.3,
         promise=3,
-        lies={"plain": 8, "power": 0.7, "clear": 3, "frame": 1.5, "spares": 2.5, "took": 3, "peace": 0.15},
+        lies={"plain": 8, "power": 0.7, "clear": 3, "frame": 1.5, "spares": 2.5, "took": 3, "peace": 0.15}
+        | {"switch": 3, "became": 2},
         daring=0.25,
     ),
     "stranger-bandwagon": Mind(
@@ -109,7 +112,8 @@ MINDS = {
         accuse=8,
         vouch=2,
         promise=24,
-        lies={"plain": 8, "power": 1, "clear": 1, "frame": 3, "spares": 0.5, "took": 1, "peace": 0.1},
+        lies={"plain": 8, "power": 1, "clear": 1, "frame": 3, "spares": 0.5, "took": 1, "peace": 0.1}
+        | {"switch": 2, "became": 0.5},
         daring=1,
     ),
     "stranger-loner": Mind(
@@ -120,7 +124,8 @@ MINDS = {
         accuse=0.3,
         vouch=0,
         promise=0.1,
-        lies={"plain": 4, "power": 0.2, "clear": 1.5, "frame": 1, "spares": 2, "took": 2, "peace": 0.2},
+        lies={"plain": 4, "power": 0.2, "clear": 1.5, "frame": 1, "spares": 2, "took": 2, "peace": 0.2}
+        | {"switch": 1, "became": 2},
         daring=0.1,
     ),
 }

@@ -5,16 +5,16 @@ from collections import Counter
 
 import numpy as np
 
-from hiddenroles.agents.strangers.one_night.deck import REPORTS, Deck, Statement
+from hiddenroles.agents.strangers.one_night.deck import Deck, Statement
 from hiddenroles.agents.strangers.one_night.minds import Mind
-from hiddenroles.agents.strangers.one_night.table import Night, Table
+from hiddenroles.agents.strangers.one_night.table import Night, Table, exchanged
 from hiddenroles.agents.strangers.policy import Choice, Features, Stranger, favour, normalised
 from hiddenroles.common.arrays import Array
-from hiddenroles.envs.core.game import Game
+from hiddenroles.envs.one_night.game import OneNight
 
 _SEEN_FOR_ITSELF = 80  # points of suspicion
 _SWAP_SPARE = 0.2  # against 1 for a seat, which is then sure to hold no wolf
-_TANNER_LIES = {"plain": 2, "power": 3, "frame": 4, "spares": 1, "took": 1, "confess": 1, "dodge": 1}
+_TANNER_LIES = {"plain": 2, "power": 3, "frame": 4, "spares": 1, "took": 1, "switch": 1, "confess": 1, "dodge": 1}
 
 
 def cover(deck: Deck, statement: Statement) -> str:
@@ -22,7 +22,7 @@ def cover(deck: Deck, statement: Statement) -> str:
     kind, wolves = statement.kind, sum(map(deck.is_wolf, statement.cards))
     innocent = not deck.group(statement.cards) & ~deck.village
     if kind == "role" and innocent:
-        powers = REPORTS.get(statement.cards[0], "")
+        powers = deck.reports[statement.cards[0]]
         return "" if powers == "awake" else "power" if powers else "plain"
     if kind == "role":
         return "confess" if wolves else ""
@@ -32,11 +32,13 @@ def cover(deck: Deck, statement: Statement) -> str:
         return "peace" if 0 < wolves == deck.wolf_cards else "spares"
     if kind in ("took", "took_spare"):
         return "took" if innocent else ""
-    return "dodge" if kind == "pass" else ""
+    if kind == "became":  # that its card is unchanged
+        return "became" if innocent and "became" in deck.reports[statement.cards[0]] else ""
+    return "switch" if kind == "switched" else "dodge" if kind == "pass" else ""
 
 
 class OneNightStranger(Stranger):
-    def __init__(self, game: Game, mind: Mind) -> None:
+    def __init__(self, game: OneNight, mind: Mind) -> None:
         super().__init__(game, {self._talk: ["talk"], self._vote: ["vote", "shoot"]}, self._act_at_night)
         self._mind, self._deck, self._night = mind, Deck(game), Night(game.layout, game.players)
         self._ids = {name: action for action, name in enumerate(game.action_names)}
@@ -45,7 +47,7 @@ class OneNightStranger(Stranger):
         self._others = np.arange(game.players)[:, None] > 0
         self._at_seats = {
             verb: np.array([self._id(f"{verb} +{seat}") for seat in range(game.players)])
-            for verb in ("say accuse", "say vouch", "say vote", "vote", "shoot")
+            for verb in ("say accuse", "say vouch", "say vote", "say partner", "say awake", "vote", "shoot")
         }
         self._ballots = np.intersect1d(self._actions, [self._at_seats["vote"], self._at_seats["shoot"]])
         self._night_weights = np.array([[self._night_weight(name)] for name in game.action_names])
@@ -64,11 +66,13 @@ class OneNightStranger(Stranger):
             return (1 - spares) / (self._deck.players - 1)
         return 0.0 if move == "pass" else _SWAP_SPARE if move.startswith("swap spare") else 1.0
 
-    def _list_true_stories(self, game: Game) -> None:
+    def _list_true_stories(self, game: OneNight) -> None:
         deck, sights = self._deck, game.layout.axes["sight"]
 
         def report(move: str, card: str) -> int:
             verb, _, place = move.partition(" ")
+            if verb == "switch":
+                return self._id(f"say switched {place}")
             told = {"look": "saw", "swap": "took"}.get(verb)
             return self._id(f"say {told} {'spare' if place.startswith('spare_') else place} {card}")
 
@@ -81,6 +85,8 @@ class OneNightStranger(Stranger):
         )
         pairs = itertools.starmap(spares, itertools.product(sights, repeat=2))
         self._true_spares = np.array(list(pairs)).reshape(len(sights), -1)
+        self._true_dawn = np.array([self._id(f"say became {role}") for role in deck.roles])
+        self._sees_own_card = deck.group(role for role in deck.roles if "became" in deck.reports[role].split())
         # A seat that was dealt a wolf and has swapped it away has no wish to say so.
         self._true_role = np.array([self._id("" if deck.is_wolf(role) else f"say role {role}") for role in deck.roles])
 
@@ -90,7 +96,11 @@ class OneNightStranger(Stranger):
         for action, move in enumerate(deck.moves):
             # No story that only a wolf could tell, or that gives another seat the one card that it needs itself.
             claim, named = deck.of_move.claims[action], deck.group(move.cards)
-            short = move.kind != "role" and claim & named and deck.copies[int(claim).bit_length() - 1, 0] == 1
+            short = (
+                move.kind not in ("role", "became")
+                and claim & named
+                and deck.copies[int(claim).bit_length() - 1, 0] == 1
+            )
             if short or (claim & ~deck.village and covers[action] != "confess"):
                 covers[action] = ""
         self._lies = np.flatnonzero([bool(name) for name in covers])
@@ -112,12 +122,18 @@ class OneNightStranger(Stranger):
 
     def _take_aim(self, table: Table) -> tuple[Array, Array]:
         """Its shares of the vote [seat, row], and whether it goes for peace instead [row]."""
-        deck, (suspicion, peace) = self._deck, self._mind.judge(table)
-        hunting = suspicion + _SEEN_FOR_ITSELF * (table.wolf.astype(np.int16) - table.clear)
+        deck, (suspicion, peace, believed) = self._deck, self._mind.judge(table)
+        seen = _SEEN_FOR_ITSELF * (table.wolf.astype(np.int16) - table.clear)
+        hunting = suspicion + seen
+        if self._night.switches.any():  # suspicion goes with the cards
+            hunting = exchanged(suspicion, table.own_switch) + seen
+            for speaker in range(1, deck.players):
+                hunting = exchanged(hunting, (table.switched[speaker] != 0) & believed[speaker])
         # A wolf joins in against a scapegoat. Its blind allies, and a tanner, pick whoever looks least like a wolf.
         hiding = np.where(table.wolf.any(axis=0), suspicion, -suspicion) - 4 * _SEEN_FOR_ITSELF * table.wolf
         aim = favour(np.where(table.sincere, hunting, hiding), self._others)
         objects = np.where(table.sincere, table.wolf.any(axis=0), table.wolf[1] | (table.card & deck.tanners != 0))
+        objects |= deck.ultimate & ~table.sincere & (table.card & deck.wolves == 0)  # a minion needs a death
         return aim, (peace | table.no_wolf_seated) & ~objects
 
     def _vote(self, features: Features) -> Choice:
@@ -149,6 +165,16 @@ class OneNightStranger(Stranger):
         weights[self._lies[:, None], liars] += self._false_story(table, aim, liars)
         return Choice(self._actions, weights[:-1])
 
+    def _report_of_sight(self, table: Table) -> Array:
+        """[row] its true report of what it was shown unasked: its own card, a partner, or as a villager a wolf."""
+        deck, dealt, report = self._deck, table.dealt[0], np.full(len(table.card), self._nothing)
+        partner = (table.masons & self._others).argmax(axis=0)  # seat 0 if there is none
+        partners = np.where(partner, self._at_seats["say partner"][partner], self._id("say partner nobody"))
+        report = np.where(table.masons[0], partners, report)
+        wolf = table.awake.argmax(axis=0)
+        report = np.where((dealt & deck.witnesses != 0) & (wolf != 0), self._at_seats["say awake"][wolf], report)
+        return np.where(dealt & self._sees_own_card, self._true_dawn[(table.card == deck.bits).argmax(axis=0)], report)
+
     def _add_truth(self, table: Table, last_lap: Array, weights: Array) -> None:
         mind, rows = self._mind, np.arange(len(last_lap))
         seen = np.sort(table.spare_sights, axis=0)
@@ -157,6 +183,7 @@ class OneNightStranger(Stranger):
             of_act = self._true_report[act, sight]
             # A zombie tells what its drawn card showed only once it has said that it is the zombie.
             report = np.where((report == self._nothing) | (table.told[0] & (of_act != self._nothing)), of_act, report)
+        report = np.where(report == self._nothing, self._report_of_sight(table), report)
         weights[report, rows] += mind.report * (table.sincere & (table.ever.reports[0] == 0))
         role = self._true_role[(table.dealt[0] == self._deck.bits).argmax(axis=0)]
         time_for_both = (report == self._nothing) | (last_lap == 0)

@@ -11,12 +11,14 @@ from hiddenroles.envs.core.layout import Layout
 
 
 class Night:
-    """Which seat each night move looks at or swaps with. Other moves teach nothing about a seat."""
+    """Which seats each night move looks at, swaps with or switches. Other moves teach nothing about a seat."""
 
     def __init__(self, layout: Layout, players: int) -> None:
         moves, seats = layout.axes["night_move"], range(players)
         self.looks = np.array([[move == f"look +{seat}" for move in moves] for seat in seats])  # [seat, move]
         self.swaps = np.array([[move == f"swap +{seat}" for move in moves] for seat in seats])
+        pairs = [move.split()[1:] if move.startswith("switch ") else [] for move in moves]
+        self.switches = np.array([[f"+{seat}" in pair for pair in pairs] for seat in seats])
         self.sight_bits = np.array([0, *(1 << role for role in range(len(layout.axes["role"])))], np.int16)
 
 
@@ -24,6 +26,12 @@ def _as_set(flags: Array, deck: Deck) -> Array:
     """[..., role, row] as [..., row] sets of roles."""
     roles: Array = np.bitwise_or.reduce(flags * deck.bits, axis=-2)
     return roles
+
+
+def exchanged(values: Array, pair: Array) -> Array:
+    """[seat, row] with the values of the seats in `pair` changed over, in each row that has exactly two."""
+    pair = pair & (pair.sum(axis=0) == 2)
+    return np.where(pair, (values * pair).sum(axis=0) - values, values).astype(values.dtype)
 
 
 class Table:
@@ -46,8 +54,13 @@ class Table:
         awake = features.block("awake")
         self.wolf = (self.dealt[:players] & deck.wolves != 0) | (awake[:, 1] != 0)  # as far as it knows
         self.clear = ((self.dealt[:players] != 0) | (awake[:, 0] != 0)) & ~self.wolf
+        self.awake, self.masons = awake[:, 1] != 0, np.zeros_like(self.wolf)
         if features.layout.shapes.get("masons") == (players, 2):
-            self.clear |= features.block("masons")[:, 1] != 0
+            self.masons = features.block("masons")[:, 1] != 0
+            self.clear |= self.masons
+        self.own_switch = night.switches[:, self.acts].any(axis=1)
+        if night.switches.any():
+            self.wolf, self.clear = exchanged(self.wolf, self.own_switch), exchanged(self.clear, self.own_switch)
         given = self.dealt[0].copy()
         for act, sight in zip(self.acts, self.sights, strict=True):
             looked, swapped, seen = night.looks[:, act], night.swaps[:, act], night.sight_bits[sight]
@@ -73,9 +86,9 @@ class Table:
         self.claims = np.where(self.story, self.ever.claims & self.story, self.ever.claims)  # less what it ruled out
         self._about = np.zeros((len(words), deck.players, deck.players, features.rows), np.int8)
         self._about[:, :, : len(deck.seat_words)] = words[:, :, deck.seat_words]  # [lap, speaker, seat named, row]
-        pointed = (meanings[:5, :, :, None].astype(np.int8) & self._about).max(axis=1, initial=0)
+        pointed = (meanings[:6, :, :, None].astype(np.int8) & self._about).max(axis=1, initial=0)
         # Each [speaker, seat named, row].
-        self.found_wolf, self.found_none, self.accused, self.vouched, self.promised = pointed
+        self.found_wolf, self.found_none, self.accused, self.vouched, self.promised, self.switched = pointed
 
     def _names_against(self, roles: Array) -> Array:
         """[speaker, seat named, row] whether a report gives the seat a card that is not among its `roles`."""

@@ -71,6 +71,7 @@ def study_roles(mind: TracerMind, config: Config) -> None:
     swappers = groups.swaps_with_seat | groups.swaps_with_spare
     mind.movers = swappers | groups.switches
     mind.changelings = swappers & ~groups.swaps_unseen | groups.sees_own_card
+    mind.stays[roles.VILLAGER] = 1.0  # it also stands for a zombie that drew nothing to use
     for column in range(count(config.roles)):
         _study_moves(mind, config, int(config.column_role[column]))
     _study_hours(mind, config)

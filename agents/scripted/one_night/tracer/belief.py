@@ -14,9 +14,10 @@ from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.one_night import moves, roles
 from hiddenroles.envs.one_night.config import Config
 
-_GRAIN = 0.01
-_LEAST = 1e-11  # as a share of the most that all the nights could weigh
-_PATIENCE = 40  # guesses, times the square of the number of seats, after which the search turns coarser
+_GRAIN = 0.04  # a branch is sampled if it weighs less than this share of the nights so far
+_LEAST = 1e-8  # or this share of the most that they could all weigh
+_PATIENCE = 400  # guesses, after each run of which the search turns coarser
+_FOR_PEACE = 2.0  # what the chance of peace is multiplied by, since one doubter's ballot spoils it for all
 
 
 @rule
@@ -37,12 +38,12 @@ def _chance_of_move(mind: TracerMind, config: Config, story: Story, role: int) -
 
 
 @rule
-def _add_guess(mind: TracerMind, seat: int, role: int, truthful: bool, chance: float) -> None:
+def _add_guess(mind: TracerMind, config: Config, seat: int, role: int, truthful: bool, chance: float) -> None:
     if chance <= 0:
         return
     place, story = mind.guess_count[seat], mind.nights[seat]
     mind.guess_count[seat] += 1
-    mind.ceiling[seat] += chance * mind.left[role]
+    mind.fit[seat, config.role_column[role]] += chance
     while place and mind.guesses[seat, place - 1].chance < chance:
         mind.guesses[seat, place] = mind.guesses[seat, place - 1]
         place -= 1
@@ -70,19 +71,21 @@ def _possible_roles(mind: TracerMind, config: Config, seat: int) -> int:
 @rule
 def _list_guesses(mind: TracerMind, config: Config, seat: int, private: bool) -> None:
     story, possible = mind.nights[seat], _possible_roles(mind, config, seat) if private else config.roles
-    mind.guess_count[seat], mind.ceiling[seat] = 0, 0.0
+    mind.guess_count[seat] = 0
+    for column in range(count(config.roles)):
+        mind.fit[seat, column] = 0.0
     if private and seat == 0:
-        _add_guess(mind, 0, mind.truth.role, True, 1.0)
+        _add_guess(mind, config, 0, mind.truth.role, True, 1.0)
         return
     fitting = 0 if story.inconsistent else story.could_be
     for column in range(count(config.roles)):
         role = int(config.column_role[column])
         if has(possible & fitting, role):
             chance = expected_words(mind, config, seat, 1, role) * _chance_of_move(mind, config, story, role)
-            _add_guess(mind, seat, role, True, chance)
+            _add_guess(mind, config, seat, role, True, chance)
         if has(possible, role) and (seat != 0 or (not fitting and has(config.groups.village_side, role))):
             chance = 1.0 if role == roles.CIA and not story.could_be else expected_words(mind, config, seat, 0, role)
-            _add_guess(mind, seat, role, False, chance)
+            _add_guess(mind, config, seat, role, False, chance)
 
 
 @rule
@@ -93,36 +96,42 @@ def _prepare(mind: TracerMind, config: Config, private: bool) -> None:
         if private and mind.dealt[place] != NONE:
             mind.kept[mind.dealt[place]] += 1
     clear(mind.nights[NO_STORY])
-    mind.own_night, mind.wakings_told, mind.ceiling[config.players] = private, config.groups.lone_wolves != 0, 1.0
-    for seat in range(config.players - 1, -1, -1):
+    mind.own_night, mind.wakings_told = private, config.groups.lone_wolves != 0
+    for seat in range(config.players):
         mind.nights[seat] = mind.truth if private and seat == 0 else mind.stories[seat]
         story = mind.nights[seat]
         mind.wakings_told |= (story.awake | story.partners | story.alone) != 0 and not (private and seat == 0)
         _list_guesses(mind, config, seat, private)
-        mind.ceiling[seat] *= mind.ceiling[seat + 1]
     for aim in range(len(mind.by_aim)):
         belief = mind.by_aim[aim]
         belief.total = belief.peace = 0.0
         for seat in range(config.players):
             belief.wolf[seat] = belief.tanner[seat] = 0.0
-    mind.total, mind.owed, mind.grain, mind.least = 0.0, 0.0, _GRAIN, _LEAST * mind.ceiling[0] + 1e-300
 
 
 @rule
-def _enter(mind: TracerMind, seat: int, weight: float) -> None:
+def _enter(mind: TracerMind, config: Config, seat: int, weight: float) -> None:
     mind.tried[seat], mind.weight[seat], mind.allowed[seat] = 0, weight, EVERYONE
     for earlier in range(seat):
         guess: Guess = mind.guesses[earlier, mind.tried[earlier] - 1]
         if guess.seat == seat:
             mind.allowed[seat] &= only(guess.card)
+    ceiling, columns = 1.0, count(config.roles)
+    for later in range(seat + 1, config.players):
+        most = 0.0
+        for column in range(columns):
+            most += mind.fit[later, column] * mind.left[config.column_role[column]]
+        ceiling *= most
+    mind.ceiling[seat] = ceiling
 
 
 @rule
 def _search(mind: TracerMind, config: Config, private: bool) -> None:
     """With `private`, from all that the player knows. Without, from the talk alone, were its own story true."""
     _prepare(mind, config, private)
-    seat, patience = 0, _PATIENCE * config.players**2
-    _enter(mind, seat, 1.0)
+    seat, patience = 0, _PATIENCE
+    _enter(mind, config, seat, 1.0)
+    mind.total, mind.owed, mind.grain, mind.least = 0.0, 0.0, _GRAIN, _LEAST * mind.ceiling[0] + 1e-300
     while True:
         if mind.tried[seat] == mind.guess_count[seat]:
             if seat == 0:
@@ -137,12 +146,12 @@ def _search(mind: TracerMind, config: Config, private: bool) -> None:
             continue
         if 0 <= guess.seat < seat and mind.deal[guess.seat] != guess.card:
             continue
-        weight = thinned(mind, mind.weight[seat] * mind.left[role] * guess.chance, mind.ceiling[seat + 1])
+        weight = thinned(mind, mind.weight[seat] * mind.left[role] * guess.chance, mind.ceiling[seat])
         if not weight:
             continue
         patience -= 1
         if not patience:
-            mind.grain, mind.least, patience = mind.grain * 1.5, mind.least * 10, _PATIENCE * config.players**2
+            mind.grain, mind.least, patience = mind.grain * 1.5, mind.least * 10, _PATIENCE
         mind.deal[seat], mind.truthful = role, mind.truthful & ~only(seat) | guess.truthful << seat
         mind.left[role] -= 1
         if seat == config.players - 1:
@@ -150,13 +159,13 @@ def _search(mind: TracerMind, config: Config, private: bool) -> None:
             mind.left[role] += 1
         else:
             seat += 1
-            _enter(mind, seat, weight)
+            _enter(mind, config, seat, weight)
 
 
 @rule
 def _condition(config: Config, nights: Belief, belief: Belief) -> None:
     scale = 1 / (nights.total + 1e-300)
-    belief.peace = nights.peace * scale
+    belief.peace = nights.peace * scale * _FOR_PEACE
     for seat in range(config.players):
         belief.wolf[seat], belief.tanner[seat] = nights.wolf[seat] * scale, nights.tanner[seat] * scale
 

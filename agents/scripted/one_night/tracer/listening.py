@@ -21,7 +21,7 @@ _OWNS_UP = (0.005, 0.6)
 _PRETENDS_TO = (0.01, 0.05)
 
 # How many times as likely some conduct is from a rogue as from a wolf. They are low, or a wolf could hide behind them.
-_ROGUE_STANDS_OUT = 1.8
+_ROGUE_STANDS_OUT = 1.3
 _ROGUE_FITS_IN = 0.7
 
 
@@ -108,7 +108,7 @@ def _judge(mind: TracerMind, config: Config, seat: int) -> None:
     mind.words[seat, 0, ROGUE], mind.words[seat, 1, ROGUE] = lying * showy, owning_up
     acts = (story.saw_seat != NONE) + (story.took_seat != NONE) + (story.drew != NONE) + (story.switched != 0)
     acts += story.spare != NONE and not story.could_be & config.groups.shown_spares
-    story.inconsistent |= acts > (2 if has(story.could_be, roles.ZOMBIE) else 1)
+    story.inconsistent |= acts > (2 if has(story.could_be, roles.ZOMBIE) else 1) or story.role == roles.CIA
 
 
 @rule
@@ -127,7 +127,7 @@ def read_talk(mind: TracerMind, config: Config, observation: Observation, judgin
         kind, seat, role, second = read_statement(config, observation, lap * players + speaker)
         if kind == NONE:
             break
-        _listen(mind, config, speaker, kind, seat, role, second, judging)
+        _listen(mind, config, speaker, kind, seat, role, second, judging and speaker != 0)
     mind.laps_left = config.laps - mind.stories[0].turns
     for seat in range(players if judging else 0):
         _judge(mind, config, seat)

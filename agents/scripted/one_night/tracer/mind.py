@@ -37,6 +37,7 @@ class Step(Struct):
     order: int
     seat: int
     second: Flag  # a zombie's use of the card that it drew
+    told: Flag  # the seat's story leaves no choice of move
     action: int  # the next to try
     stop: int
 
@@ -73,7 +74,8 @@ class TracerMind(WaryMind):
     tried: Annotated[Array, np.int64, MAX_SEATS]  # [seat] how many of its guesses
     allowed: Annotated[Array, np.int64, MAX_SEATS]  # [seat] set of roles that the earlier seats' guesses leave it
     weight: Annotated[Array, np.float64, MAX_SEATS]  # [seat] of the earlier seats' guesses
-    ceiling: Annotated[Array, np.float64, MAX_SEATS + 1]  # [seat] the most that the seats from it on multiply that by
+    ceiling: Annotated[Array, np.float64, MAX_SEATS]  # [seat] the most that the later seats multiply that by
+    fit: Annotated[Array, np.float64, MAX_SEATS, MAX_PLACES]  # [seat, role's column] the sum of its guesses' chances
     left: Annotated[Array, np.int64, roles.MAX_ROLES]  # [role] copies not yet dealt
     kept: Annotated[Array, np.int64, roles.MAX_ROLES]  # [role] copies that the player knows to have been spares
     deal: Annotated[Array, np.int8, MAX_SEATS]  # [seat]

@@ -113,7 +113,8 @@ def _begin(mind: TracerMind, config: Config, step: Step) -> None:
     """The action before the first swap stands for the move that was told, or else for moving no card."""
     story, first = _story_of(mind, step.seat), config.first[moves.SWAP]
     step.action, step.stop = first - 1, config.first[moves.HIDE]
-    if _tells_move(mind, config, step, story):
+    step.told = _tells_move(mind, config, step, story)
+    if step.told:
         step.stop = first
     elif not step.second and (story.drew != NONE or (step.seat == 0 and mind.own_night and mind.drew_unseen)):
         step.action, step.stop = config.first[moves.SWAP_SPARE], config.first[moves.SWAP_SPARE + 1]
@@ -142,14 +143,13 @@ def _exchange(cards: Cards, first: int, second: int) -> None:
 
 @rule
 def _make_move(mind: TracerMind, config: Config, cards: Cards, step: Step, ability: int, action: int) -> float:
-    """Change the cards, and return the chance of the move and of what the story says that it showed."""
+    """Change the cards, and return the chance of what the story says that the move showed."""
     seat, players, story = step.seat, config.players, _story_of(mind, step.seat)
     chance, place, named = 1.0, NONE, NONE
     if story.spare != NONE and (step.second or mind.deal[seat] != roles.ZOMBIE):
         chance = _chance_of_spares(config, cards, story)
     if action >= config.first[moves.SWAP]:
         kind = config.kind[action]
-        chance *= mind.move_chance[ability, kind]
         if kind == moves.SWAP_SPARE:
             place, named = players + config.subject[action], NONE if step.second else story.drew
         elif kind == moves.SWAP:
@@ -157,8 +157,8 @@ def _make_move(mind: TracerMind, config: Config, cards: Cards, step: Step, abili
         else:
             first = seat_at(seat, config.target[action], players)
             _exchange(cards, first, seat_at(seat, config.second_target[action], players))
-    elif not _tells_move(mind, config, step, story):
-        chance *= mind.stays[ability]
+    elif not step.told:
+        return chance
     elif story.took_seat != NONE:
         place, named = story.took_seat, story.took_role
     elif story.switched:
@@ -236,13 +236,17 @@ def trace_night(mind: TracerMind, config: Config, weight: float) -> None:
         action, ability = step.action, int(mind.cards[done].seen[step.seat] if step.second else mind.deal[step.seat])
         step.action += 1
         ability = roles.VILLAGER if step.second and ability == roles.ZOMBIE else ability
-        if action >= config.first[moves.SWAP] and not mind.move_chance[ability, config.kind[action]]:
-            step.action = config.first[config.kind[action] + 1]
+        if action < config.first[moves.SWAP]:
+            chance = 1.0 if step.told else mind.stays[ability]
+        else:
+            chance = mind.move_chance[ability, config.kind[action]]
+            step.action = step.action if chance else config.first[config.kind[action] + 1]
+        weight = thinned(mind, mind.cards[done].weight * chance, 1.0) if chance > 1e-6 else 0.0
+        if not weight:
             continue
         mind.cards[done + 1] = mind.cards[done]
         cards: Cards = mind.cards[done + 1]
-        chance = _make_move(mind, config, cards, step, ability, action)
-        cards.weight = thinned(mind, cards.weight * chance, 1.0) if chance > 1e-6 else 0.0
+        cards.weight = weight * _make_move(mind, config, cards, step, ability, action)
         if cards.weight and done + 1 == steps:
             _record(mind, config, cards)
         elif cards.weight:
