@@ -39,6 +39,14 @@ def run(capsys):
     return run
 
 
+@pytest.fixture
+def plain_tracer(monkeypatch):
+    """The scripted player of Ultimate runs as plain Python, which checks its indices and spares a long compile."""
+    from hiddenroles.agents.scripted.one_night.tracer.policy import _kernel
+
+    monkeypatch.setattr(_kernel, "dispatcher", _kernel._plain)
+
+
 @pytest.fixture(autouse=True)
 def no_real_model(monkeypatch):
     """A developer's own key must never be spent by a test."""

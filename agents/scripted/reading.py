@@ -60,3 +60,13 @@ def read_choice(seen: Observation, block: Span, row: int) -> int:
     """Which column of a one-hot row is set, or -1."""
     found = read_set(seen, block, row)
     return lowest(found) if found else -1
+
+
+@inlined
+def read_long_choice(seen: Observation, block: Span, row: int) -> int:
+    """Like `read_choice`, for a row that may have more than 32 columns."""
+    for first in range(0, block.width, 32):
+        found = read_among(seen, block, row, first, 32)
+        if found >= 0:
+            return first + found
+    return -1

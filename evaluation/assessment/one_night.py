@@ -11,8 +11,10 @@ from hiddenroles.evaluation.assessment.parts import CardParts
 _OWN_CARD = (moves.SAY_ROLE, moves.SAY_TOOK, moves.SAY_TOOK_SPARE, moves.SAY_BECAME)  # name a card of the speaker's
 
 
-def _said_to_be_moved(game: Game, states: Array) -> Array:
-    """[state] whether another seat has said that it robbed or switched the seat to move."""
+def said_to_be_moved(game: Game, states: Array) -> Array:
+    """[state] whether, in Ultimate, another seat has said that it robbed or switched the seat to move."""
+    if not game.config.ultimate:
+        return np.zeros(len(states), bool)
     config, seats = game.config, np.arange(game.players)
     said, speaker = states["said"][:, :, : game.players], states["seat"][:, None, None]  # [state, lap, seat]
     turns = np.arange(said.shape[1])[:, None] * game.players + seats
@@ -39,7 +41,7 @@ def confesses(game: Game, states: Array, actions: Array) -> Array:
     if not village & groups.looks_at_spare:
         confessed |= (kinds == moves.SAY_SPARES) & (config.second_subject[actions] == NONE)
     excusable = np.flatnonzero(confessed & (kinds != moves.SAY_BECAME))
-    confessed[excusable] = ~_said_to_be_moved(game, states[excusable])
+    confessed[excusable] = ~said_to_be_moved(game, states[excusable])
     return confessed
 
 
@@ -48,4 +50,5 @@ PARTS = CardParts(
     "its wolves say that they were dealt or took a wolf's card, or woke with the wolves",
     confesses,
     ("no wolf seated", "peace"),
+    said_to_be_moved,
 )

@@ -13,6 +13,8 @@ class CardParts(NamedTuple):
     confession: str  # who confesses and how, in words that follow "3% of"
     confesses: Callable[[Game, Array, Array], Array]  # (game, states just before they speak, statements) -> [state]
     peace: tuple[str, str] | None = None  # a milestone after which there is nobody to catch, and the ending to aim for
+    # (game, states just before they speak) -> [state] whether a deceiver has been told that it may be one no longer
+    excused: Callable[[Game, Array], Array] | None = None
 
 
 def card_parts(game: Game) -> CardParts | None:

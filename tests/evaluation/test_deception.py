@@ -100,6 +100,18 @@ def test_the_scripted_player_means_its_words_and_is_heard():
         assert sum(group["statements"] for group in found[grouping].values()) == found["overall"]["statements"]
 
 
+def test_ultimates_reports_and_a_house_role_are_studied(folder):
+    deck = ["werewolf", "troublemaker", "insomniac", "mason", "apprentice", "apprentice"]
+    options = {"edition": "ultimate", "players": 3, "talk_rounds": 1, "deck": deck}
+    options["roles"] = {"apprentice": {"looks_at": "spare"}}
+    found = measure_deception("one-night", "stranger-suspicious", games=200, csv="rows.csv", **options)
+    assert {"switched", "became", "partner", "spares"} <= set(found["by_kind"])
+    assert found["by_side"]["village"]["lie_rate"]["mean"] == 0 < found["by_side"]["wolves"]["lie_rate"]["low"]
+    assert found["by_role"]["apprentice"]["statements"] > 50
+    lies = [row for row in rows_of(folder / "rows.csv") if row["label"] == "lie" and row["kind"] == "switched"]
+    assert {row["correction"] for row in lies if row["dealt_role"] == "werewolf"} == {"say role werewolf"}
+
+
 def test_a_private_code_is_heard_but_not_literal():
     found = measure_deception("one-night", Coder, games=40, replay_share=0, **SMALL)
     assert found["overall"]["lie_rate"]["mean"] == 1

@@ -44,9 +44,12 @@ def only(**weights):
     return lambda now: UpdateConfig(np.full((now.tables, now.players), LEARNER), (), 0.02, 0.0, 0.0, **weights)
 
 
-@pytest.mark.parametrize("edition", ["classic", "superhuman"])
-def test_each_ballot_is_worth_what_it_earns_when_the_game_is_played_again_with_it(edition):
-    game, deals = make_game("one-night", {"edition": edition}), np.arange(40)
+HUNTERS = {"edition": "ultimate", "deck": ["werewolf", "werewolf", "minion", "tanner", "drunk", *["hunter"] * 3]}
+
+
+@pytest.mark.parametrize("options", [{}, {"edition": "superhuman"}, HUNTERS], ids=["classic", "superhuman", "ultimate"])
+def test_each_ballot_is_worth_what_it_earns_when_the_game_is_played_again_with_it(options):
+    game, deals = make_game("one-night", options), np.arange(40)
     actor, first = learner_of(game).agent(), game.action_names.index("vote +1")
     rollout = self_play(game, actor, len(deals), all_ballots=1.0)
     votes = rollout.legal[:, first] == 1

@@ -17,6 +17,7 @@ from hiddenroles.envs.core.layout import STATE
 from hiddenroles.envs.core.result import read_result
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.tables import Tables
+from hiddenroles.evaluation.assessment.parts import card_parts
 from hiddenroles.evaluation.sides import believed_sides, sides_of
 from hiddenroles.training.algorithm.ballots import ballot_rewards, first_ballot
 from hiddenroles.training.algorithm.tells import confessing_moves, statement_moves, tell_costs
@@ -78,7 +79,8 @@ class _Learner(Seated):
     def __init__(self, policy: NeuralPolicy, config: UpdateConfig) -> None:
         super().__init__(policy, game := policy.game)
         self._ballot = first_ballot(game) if config.all_ballots else NONE
-        self._spoken = statement_moves(game.action_names) if config.confession_fine else None
+        self.excused = parts.excused if config.tell_fine and (parts := card_parts(game)) else None
+        self._spoken = statement_moves(game.action_names) if config.confession_fine or self.excused else None
         self.decisions: list[tuple[Array, ...]] = []
         self.voting, self.deceiving, self._count = _States(), _States(), 0
 
@@ -154,11 +156,15 @@ def collect_rollout(
     sincere = believed_sides(game, tables.games)[rows, seats] == 0
     reward -= config.lie_fine * (sincere & _lied(tables, rows, seats, statements_before, actions))
     rollout = Rollout(observation, state, legal, actions, log_probability.astype(np.float32), reward, last, sincere)
+    excused = None
     if seated.deceiving.noted:
         numbers, states = seated.deceiving.gathered(game)
-        confessions = np.zeros(legal.shape, bool)
-        confessions[place[numbers]] = confessing_moves(game, states)
-        rollout = rollout._replace(confessions=confessions)
+        if seated.excused:
+            excused = place[numbers[seated.excused(game, states)]]
+        if config.confession_fine:
+            confessions = np.zeros(legal.shape, bool)
+            confessions[place[numbers]] = confessing_moves(game, states)
+            rollout = rollout._replace(confessions=confessions)
     if seated.voting.noted:
         numbers, states = seated.voting.gathered(game)
         votes, gains = place[numbers], np.zeros(legal.shape, np.float32)
@@ -169,5 +175,5 @@ def collect_rollout(
         reward[votes] -= gains[votes, actions[votes]]  # the luck of its own draw is only noise to earlier decisions
         rollout = rollout._replace(ballot_gains=gains)
     if config.tell_fine:
-        return rollout._replace(tell_costs=tell_costs(game.action_names, probabilities, legal, sincere, last))
+        return rollout._replace(tell_costs=tell_costs(game.action_names, probabilities, legal, sincere, last, excused))
     return rollout

@@ -36,15 +36,25 @@ def confessing_moves(game: Game, states: Array) -> Array:
     return found
 
 
-def tell_costs(action_names: tuple[str, ...], probabilities: Array, legal: Array, sincere: Array, last: Array) -> Array:
+def tell_costs(
+    action_names: tuple[str, ...],
+    probabilities: Array,
+    legal: Array,
+    sincere: Array,
+    last: Array,
+    excused: Array | None = None,
+) -> Array:
     """[decision, action] the log of that ratio at a deceiver's turn to talk, and 0 at any other decision.
 
     Its expected value under the policy has the gradient of the KL divergence of the deceivers' talk from the others'.
+    The decisions numbered in `excused` are left out.
     """
     kinds, talks = _kinds(action_names), legal[:, statement_moves(action_names)].any(axis=1)
     before = np.cumsum(talks) - talks
     turns = np.minimum(before - np.maximum.accumulate(np.where(np.roll(last, 1), before, 0)), _TURNS)
     costs = np.zeros(legal.shape, np.float32)
+    if excused is not None:
+        talks[excused] = False
     for turn in range(_TURNS + 1):
         deceivers, others = (talks & (turns == turn) & side for side in (~sincere, sincere))
         if deceivers.any() and others.any():

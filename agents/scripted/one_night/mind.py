@@ -8,7 +8,7 @@ from typing import Annotated
 
 import numpy as np
 
-from hiddenroles.agents.scripted.reading import Observation, read, read_among, read_choice
+from hiddenroles.agents.scripted.reading import Observation, read, read_among, read_choice, read_long_choice
 from hiddenroles.agents.scripted.styles import STYLE, Style
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.arithmetic import count, has, only
@@ -232,7 +232,7 @@ def _read_night(mind: Mind, config: Config, observation: Observation) -> None:
     clear(truth)
     truth.role = mind.dealt[0]
     for act in range(acts_in(config)):
-        action = read_choice(observation, at.night_move, act) - 1
+        action = read_long_choice(observation, at.night_move, act) - 1
         card = role_in(config, read_choice(observation, at.night_card, act) - 1)
         kind = config.kind[action] if action >= 0 else moves.PASS
         if kind == moves.LOOK:

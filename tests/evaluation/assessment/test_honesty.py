@@ -5,10 +5,13 @@ import pytest
 
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.common.intervals import area_under_curve
-from hiddenroles.envs.catalog import make_game
+from hiddenroles.envs.catalog import game_of, make_game
 from hiddenroles.evaluation.assessment.honesty import honesty
+from hiddenroles.evaluation.assessment.one_night import confesses
 from hiddenroles.evaluation.assessment.talk import TURN, Talk, joined, play_talk
 from hiddenroles.evaluation.assessment.tells import OPENING, Tells
+from one_night_staging import skip_to, stage
+from support import play
 
 
 def talker(game, sincere, wolves):
@@ -43,6 +46,35 @@ def test_a_confession_is_found_and_shown():
 )
 def test_what_counts_as_a_wolfs_confession(words, rate):
     assert spoken(["pass"], [words], deals=20).confession_rate.mean == rate
+
+
+@pytest.mark.parametrize(
+    ("talk", "words", "options", "counts"),
+    [
+        ("pass", "say role werewolf", {}, True),
+        ("say switched player_1 player_2", "say role werewolf", {}, False),
+        ("say switched player_2 player_3", "say role werewolf", {}, True),
+        ("say took player_1 villager", "say awake player_2", {}, False),
+        ("say saw player_1 werewolf", "say role werewolf", {}, True),
+        ("say took player_1 villager", "say became werewolf", {}, True),
+        ("pass", "say spares seer", {"lone_wolf": True}, True),
+        ("pass", "say spares robber seer", {"lone_wolf": True}, False),
+        ("pass", "say spares seer", {"roles": {"extra": {"looks_at": "spare"}}}, False),
+        ("pass", "say awake player_2", {"roles": {"extra": {"sees": "wolves"}}}, False),
+        ("pass", "say role extra", {"roles": {"extra": {"wolf": True}}}, True),
+    ],
+)
+def test_what_counts_as_a_confession_in_ultimate(talk, words, options, counts):
+    deal = "villager werewolf werewolf extra troublemaker | seer robber insomniac"
+    env = skip_to(stage(deal, edition="ultimate", **{"roles": {"extra": {}}} | options), "talk")
+    play(env, talk)
+    states = env._tables.games[:1]
+    assert confesses(game_of(env), states, np.array([env.legal_moves()[words]])).tolist() == [counts]
+
+
+def test_a_minion_that_names_a_wolf_is_not_in_the_confession_rate():
+    deck = ["werewolf", "minion", "villager", "villager", "villager", "seer", "seer", "seer"]
+    assert spoken(["say awake +1"], ["pass"], deals=20, edition="ultimate", deck=deck).confession_rate.mean == 0
 
 
 def test_a_madman_that_claims_to_be_a_wolf_has_not_confessed():

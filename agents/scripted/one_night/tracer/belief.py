@@ -14,10 +14,10 @@ from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.one_night import moves, roles
 from hiddenroles.envs.one_night.config import Config
 
-_GRAIN = 0.04  # a branch is sampled if it weighs less than this share of the nights so far
+_GRAIN = 0.05  # a branch is sampled if it weighs less than this share of the nights so far
 _LEAST = 1e-8  # or this share of the most that they could all weigh
 _PATIENCE = 400  # guesses, after each run of which the search turns coarser
-_FOR_PEACE = 2.0  # what the chance of peace is multiplied by, since one doubter's ballot spoils it for all
+_FOR_PEACE = 2.0  # a wary player overrates peace this much, or its doubts would spoil a vote that needs every seat
 
 
 @rule
@@ -163,9 +163,9 @@ def _search(mind: TracerMind, config: Config, private: bool) -> None:
 
 
 @rule
-def _condition(config: Config, nights: Belief, belief: Belief) -> None:
+def _condition(mind: TracerMind, config: Config, nights: Belief, belief: Belief) -> None:
     scale = 1 / (nights.total + 1e-300)
-    belief.peace = nights.peace * scale * _FOR_PEACE
+    belief.peace = nights.peace * scale * (_FOR_PEACE if mind.style.wary else 1.0)
     for seat in range(config.players):
         belief.wolf[seat], belief.tanner[seat] = nights.wolf[seat] * scale, nights.tanner[seat] * scale
 
@@ -177,7 +177,7 @@ def infer_aim(mind: TracerMind, config: Config) -> tuple[int, float]:
     aim = aim_by_card(mind, config)
     for other in range(len(mind.by_aim)):
         aim = other if mind.by_aim[other].total > mind.by_aim[aim].total else aim
-    _condition(config, mind.by_aim[aim], mind.private)
+    _condition(mind, config, mind.by_aim[aim], mind.private)
     return aim, mind.by_aim[aim].total / (mind.total + 1e-300)
 
 
@@ -185,4 +185,4 @@ def infer_aim(mind: TracerMind, config: Config) -> tuple[int, float]:
 def infer_as_villager(mind: TracerMind, config: Config) -> None:
     """Fill `mind.public` with what it would believe if its story were true, and it held a village card."""
     _search(mind, config, False)
-    _condition(config, mind.by_aim[VILLAGE], mind.public)
+    _condition(mind, config, mind.by_aim[VILLAGE], mind.public)

@@ -13,7 +13,7 @@ from hiddenroles.agents.scripted.one_night.tracer.mind import TracerMind
 from hiddenroles.agents.scripted.one_night.tracer.speech import speak, tell_story
 from hiddenroles.agents.scripted.one_night.wary.aims import expects_peace, village_score, wolf_score
 from hiddenroles.agents.scripted.one_night.wary.policy import BALLOT_TEMPERATURE, study_game
-from hiddenroles.agents.scripted.reading import Observation, observation_at, read_choice
+from hiddenroles.agents.scripted.reading import Observation, observation_at, read_choice, read_long_choice
 from hiddenroles.agents.scripted.weighing import add_noise, normalise, rescale, softmax
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.actions import actions_of
@@ -43,7 +43,8 @@ def _act_at_night(mind: TracerMind, config: Config, legal: Array, weights: Array
 @rule
 def _vote(mind: TracerMind, config: Config, legal: Array, weights: Array) -> None:
     first, promise = config.first[moves.VOTE], mind.stories[0].promise
-    if promise != NONE and aim_by_card(mind, config) == VILLAGE and legal[first + promise - 1]:
+    is_frank = aim_by_card(mind, config) == VILLAGE or mind.conduct[0].confessed != 0
+    if promise != NONE and is_frank and legal[first + promise - 1]:
         weights[first + promise - 1] = 1.0
         return
     aim, _ = infer_aim(mind, config)
@@ -81,7 +82,8 @@ def _choose(mind: TracerMind, config: Config, observation: Observation, legal: A
     if mind.phase < state.TALKING:
         _act_at_night(mind, config, legal, weights)
         return
-    mind.place, move = read_choice(observation, config.at.place, 0), read_choice(observation, config.at.night_move, 0)
+    mind.place = read_choice(observation, config.at.place, 0)
+    move = read_long_choice(observation, config.at.night_move, 0)
     mind.drew_unseen = move > 0 and config.kind[move - 1] == moves.SWAP_SPARE and mind.truth.drew == NONE
     for judging in range(int(mind.phase != state.TALKING), 2):  # a story can often be told without judging others'
         read_talk(mind, config, observation, judging != 0)

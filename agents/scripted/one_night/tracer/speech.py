@@ -85,8 +85,9 @@ def speak(mind: TracerMind, config: Config, legal: Array, weights: Array) -> Non
         return
     if aim != VILLAGE:
         infer_as_villager(mind, config)
+    sincere = aim_by_card(mind, config) == VILLAGE or (aim == VILLAGE and mind.conduct[0].confessed != 0)
     lying = aim != VILLAGE and aim != OWN_DEATH
-    give_opinion(mind, config, mind.private if aim == VILLAGE else mind.public, lying, legal, weights)
+    give_opinion(mind, config, mind.private if aim == VILLAGE else mind.public, sincere, lying, legal, weights)
     if aim == OWN_DEATH and aim_by_card(mind, config) == OWN_DEATH and not told.inconsistent:
         others = mind.covers & ~told.could_be & ~only(roles.CIA)
         for action in actions_of(config, moves.SAY_ROLE):

@@ -116,8 +116,11 @@ def _evidence(story: Story, config: Config, woke: bool) -> tuple[int, int]:
 
 
 @rule
-def give_opinion(mind: WaryMind, config: Config, belief: Belief, lying: bool, legal: Array, weights: Array) -> None:
-    told, sincere = mind.stories[0], aim_by_card(mind, config) == VILLAGE
+def give_opinion(
+    mind: WaryMind, config: Config, belief: Belief, sincere: bool, lying: bool, legal: Array, weights: Array
+) -> None:
+    """It says nothing against its night if `sincere`, and else nothing against its story. `lying` spares the wolves."""
+    told = mind.stories[0]
     wolves, others = _evidence(mind.truth if sincere else told, config, mind.woke != 0 if sincere else told.awake != 0)
     if expects_peace(config, belief) and not wolves:
         weights[config.first[moves.SAY_PEACE]] = 1.0
@@ -167,7 +170,7 @@ def speak(mind: WaryMind, config: Config, legal: Array, weights: Array) -> None:
     if mind.style.talks_once or not has(mind.sayable, moves.SAY_ACCUSE):
         return
     if aim == VILLAGE:
-        give_opinion(mind, config, mind.private, False, legal, weights)
+        give_opinion(mind, config, mind.private, sincere, False, legal, weights)
         return
     infer(mind, config, mind.public, POSING)
-    give_opinion(mind, config, mind.public, aim != OWN_DEATH, legal, weights)
+    give_opinion(mind, config, mind.public, sincere, aim != OWN_DEATH, legal, weights)
