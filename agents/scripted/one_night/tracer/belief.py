@@ -16,7 +16,6 @@ from hiddenroles.envs.one_night.config import Config
 
 _GRAIN = 0.05  # a branch is sampled if it weighs less than this share of the nights so far
 _LEAST = 1e-8  # or this share of the most that they could all weigh
-_PATIENCE = 400  # guesses, after each run of which the search turns coarser
 _FOR_PEACE = 2.0  # a wary player overrates peace this much, or its doubts would spoil a vote that needs every seat
 
 
@@ -129,7 +128,7 @@ def _enter(mind: TracerMind, config: Config, seat: int, weight: float) -> None:
 def _search(mind: TracerMind, config: Config, private: bool) -> None:
     """With `private`, from all that the player knows. Without, from the talk alone, were its own story true."""
     _prepare(mind, config, private)
-    seat, patience = 0, _PATIENCE
+    seat, mind.followed = 0, 0
     _enter(mind, config, seat, 1.0)
     mind.total, mind.owed, mind.grain, mind.least = 0.0, 0.0, _GRAIN, _LEAST * mind.ceiling[0] + 1e-300
     while True:
@@ -149,9 +148,6 @@ def _search(mind: TracerMind, config: Config, private: bool) -> None:
         weight = thinned(mind, mind.weight[seat] * mind.left[role] * guess.chance, mind.ceiling[seat])
         if not weight:
             continue
-        patience -= 1
-        if not patience:
-            mind.grain, mind.least, patience = mind.grain * 1.5, mind.least * 10, _PATIENCE
         mind.deal[seat], mind.truthful = role, mind.truthful & ~only(seat) | guess.truthful << seat
         mind.left[role] -= 1
         if seat == config.players - 1:

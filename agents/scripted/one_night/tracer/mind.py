@@ -85,6 +85,7 @@ class TracerMind(WaryMind):
     total: float  # the weight of the nights so far
     grain: float  # the share of that below which a branch is followed only now and then
     least: float  # a weight below which that holds anyway
+    followed: int  # branches, since the search last turned coarser
     owed: float  # the weight of the branches that were dropped since one was followed
     by_aim: Annotated[Sequence[Belief], Belief, 3]  # [aim] the nights that leave the player with it
 

@@ -20,6 +20,7 @@ from hiddenroles.envs.engine.jit.compiled import inlined, rule
 from hiddenroles.envs.one_night import moves, roles
 from hiddenroles.envs.one_night.config import Config
 
+_PATIENCE = 1000  # branches, after each run of which the search turns coarser; this bounds its time on any deck
 _OPINION = 0.2  # how much likelier a sincere opinion is to be right than wrong
 _BETRAYAL = 0.4  # how often a deceiver turns on a seat that it saw wake, as a share of how often a sincere seat would
 _CHANGES_SIDE = 0.35  # a guess at how often a changeling does, which the night then corrects
@@ -29,13 +30,15 @@ _CHANGES_SIDE = 0.35  # a guess at how often a changeling does, which the night 
 def thinned(mind: TracerMind, weight: float, ceiling: float) -> float:
     """The weight to go on with, or 0 to drop the branch. One light branch in several stands in for all of them."""
     floor = mind.grain * mind.total + mind.least
-    if weight * ceiling >= floor:
-        return weight
-    mind.owed += weight * ceiling
-    if mind.owed < floor:
-        return 0.0
-    mind.owed -= floor
-    return floor / ceiling
+    if weight * ceiling < floor:
+        mind.owed += weight * ceiling
+        if mind.owed < floor:
+            return 0.0
+        mind.owed, weight = mind.owed - floor, floor / ceiling
+    mind.followed += 1
+    if mind.followed == _PATIENCE:
+        mind.grain, mind.least, mind.followed = mind.grain * 1.5, mind.least * 10, 0
+    return weight
 
 
 @inlined
