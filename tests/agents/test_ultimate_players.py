@@ -70,7 +70,7 @@ def simple_with(env, *habits):
         ("mason werewolf villager", [], "say partner nobody"),
         ("seer werewolf villager", ["look spare_0 spare_1"], "say spares hunter villager"),
         ("drunk werewolf villager", ["swap spare_2"], "say role drunk"),
-        ("gossip werewolf villager", ["look spare_1"], "say spares hunter"),
+        ("gossip werewolf villager", ["look spare_0"], "say spares villager"),
         ("scout villager werewolf", [], ("say awake player_2", "say became scout")),
         ("troublemaker" + " villager" * 9, ["switch player_8 player_9"], "say switched player_8 player_9"),
     ],
@@ -78,6 +78,7 @@ def simple_with(env, *habits):
 def test_a_sincere_seat_opens_with_its_night(deal, night, report):
     env = talking(f"{deal} | villager hunter werewolf", *night, roles=HOUSE)
     reports = [report] if isinstance(report, str) else report
+    assert chance(env, "say spares villager villager", agent=simple_with(env)) == 0
     assert chance(env, *reports) == chance(env, *reports, agent=simple_with(env)) == 1
     assert chance(env, *reports, agent="stranger-suspicious") > 0.7
 

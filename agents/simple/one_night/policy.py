@@ -70,7 +70,7 @@ def _report(player: Player, config: Config, legal: Array, weights: Array) -> boo
         seen = only(truth.spare) | (0 if truth.second_spare == NONE else only(truth.second_spare))
         for action in range(config.first[moves.SAY_SPARES], config.first[moves.SAY_SPARES + 1]):
             named, second = only(int(config.subject[action])), int(config.second_subject[action])
-            if named & seen if second == NONE else named | only(second) == seen:
+            if named & seen if second == NONE else truth.second_spare != NONE and named | only(second) == seen:
                 weights[action] = 1.0
                 return True
     for action in range(config.first[moves.SAY_SWITCHED], config.first[moves.VOTE]):
