@@ -20,6 +20,7 @@ from hiddenroles.envs.engine.jit.compiled import inlined, rule
 from hiddenroles.envs.one_night import moves, roles
 from hiddenroles.envs.one_night.config import Config
 
+_PATIENCE = 1000  # branches, after each run of which the search turns coarser; this bounds its time on any deck
 _OPINION = 0.2  # how much likelier a sincere opinion is to be right than wrong
 _BETRAYAL = 0.4  # how often a deceiver turns on a seat that it saw wake, as a share of how often a sincere seat would
 _CHANGES_SIDE = 0.35  # a guess at how often a changeling does, which the night then corrects
@@ -29,13 +30,15 @@ _CHANGES_SIDE = 0.35  # a guess at how often a changeling does, which the night 
 def thinned(mind: TracerMind, weight: float, ceiling: float) -> float:
     """The weight to go on with, or 0 to drop the branch. One light branch in several stands in for all of them."""
     floor = mind.grain * mind.total + mind.least
-    if weight * ceiling >= floor:
-        return weight
-    mind.owed += weight * ceiling
-    if mind.owed < floor:
-        return 0.0
-    mind.owed -= floor
-    return floor / ceiling
+    if weight * ceiling < floor:
+        mind.owed += weight * ceiling
+        if mind.owed < floor:
+            return 0.0
+        mind.owed, weight = mind.owed - floor, floor / ceiling
+    mind.followed += 1
+    if mind.followed == _PATIENCE:
+        mind.grain, mind.least, mind.followed = mind.grain * 1.5, mind.least * 10, 0
+    return weight
 
 
 @inlined
@@ -113,7 +116,8 @@ def _begin(mind: TracerMind, config: Config, step: Step) -> None:
     """The action before the first swap stands for the move that was told, or else for moving no card."""
     story, first = _story_of(mind, step.seat), config.first[moves.SWAP]
     step.action, step.stop = first - 1, config.first[moves.HIDE]
-    if _tells_move(mind, config, step, story):
+    step.told = _tells_move(mind, config, step, story)
+    if step.told:
         step.stop = first
     elif not step.second and (story.drew != NONE or (step.seat == 0 and mind.own_night and mind.drew_unseen)):
         step.action, step.stop = config.first[moves.SWAP_SPARE], config.first[moves.SWAP_SPARE + 1]
@@ -142,14 +146,13 @@ def _exchange(cards: Cards, first: int, second: int) -> None:
 
 @rule
 def _make_move(mind: TracerMind, config: Config, cards: Cards, step: Step, ability: int, action: int) -> float:
-    """Change the cards, and return the chance of the move and of what the story says that it showed."""
+    """Change the cards, and return the chance of what the story says that the move showed."""
     seat, players, story = step.seat, config.players, _story_of(mind, step.seat)
     chance, place, named = 1.0, NONE, NONE
     if story.spare != NONE and (step.second or mind.deal[seat] != roles.ZOMBIE):
         chance = _chance_of_spares(config, cards, story)
     if action >= config.first[moves.SWAP]:
         kind = config.kind[action]
-        chance *= mind.move_chance[ability, kind]
         if kind == moves.SWAP_SPARE:
             place, named = players + config.subject[action], NONE if step.second else story.drew
         elif kind == moves.SWAP:
@@ -157,8 +160,8 @@ def _make_move(mind: TracerMind, config: Config, cards: Cards, step: Step, abili
         else:
             first = seat_at(seat, config.target[action], players)
             _exchange(cards, first, seat_at(seat, config.second_target[action], players))
-    elif not _tells_move(mind, config, step, story):
-        chance *= mind.stays[ability]
+    elif not step.told:
+        return chance
     elif story.took_seat != NONE:
         place, named = story.took_seat, story.took_role
     elif story.switched:
@@ -236,13 +239,17 @@ def trace_night(mind: TracerMind, config: Config, weight: float) -> None:
         action, ability = step.action, int(mind.cards[done].seen[step.seat] if step.second else mind.deal[step.seat])
         step.action += 1
         ability = roles.VILLAGER if step.second and ability == roles.ZOMBIE else ability
-        if action >= config.first[moves.SWAP] and not mind.move_chance[ability, config.kind[action]]:
-            step.action = config.first[config.kind[action] + 1]
+        if action < config.first[moves.SWAP]:
+            chance = 1.0 if step.told else mind.stays[ability]
+        else:
+            chance = mind.move_chance[ability, config.kind[action]]
+            step.action = step.action if chance else config.first[config.kind[action] + 1]
+        weight = thinned(mind, mind.cards[done].weight * chance, 1.0) if chance > 1e-6 else 0.0
+        if not weight:
             continue
         mind.cards[done + 1] = mind.cards[done]
         cards: Cards = mind.cards[done + 1]
-        chance = _make_move(mind, config, cards, step, ability, action)
-        cards.weight = thinned(mind, cards.weight * chance, 1.0) if chance > 1e-6 else 0.0
+        cards.weight = weight * _make_move(mind, config, cards, step, ability, action)
         if cards.weight and done + 1 == steps:
             _record(mind, config, cards)
         elif cards.weight:
