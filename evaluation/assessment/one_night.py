@@ -50,5 +50,4 @@ PARTS = CardParts(
     "its wolves say that they were dealt or took a wolf's card, or woke with the wolves",
     confesses,
     ("no wolf seated", "peace"),
-    said_to_be_moved,
 )

@@ -15,12 +15,9 @@ from hiddenroles.envs.core.events import LIE
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.layout import STATE
 from hiddenroles.envs.core.result import read_result
-from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.tables import Tables
-from hiddenroles.evaluation.assessment.parts import card_parts
 from hiddenroles.evaluation.sides import believed_sides, sides_of
-from hiddenroles.training.algorithm.ballots import ballot_rewards, first_ballot
-from hiddenroles.training.algorithm.tells import confessing_moves, statement_moves, tell_costs
+from hiddenroles.training.algorithm.confessions import confessing_moves, statement_moves
 from hiddenroles.training.recipes import UpdateConfig
 from hiddenroles.training.settings import Shaping
 
@@ -40,9 +37,7 @@ class Rollout(NamedTuple):
     last: Array  # whether the trajectory ends here
     sincere: Array  # whether the seat believes that it is on the side that needs no lies
     teacher: Array | None = None  # its probabilities, where they are needed
-    tell_costs: Array | None = None  # [decision, action], if they are fined
-    confessions: Array | None = None  # [decision, action] the moves by which a deceiver would own up, likewise
-    ballot_gains: Array | None = None  # [decision, action] a ballot's reward over the policy's mean; 0 for other moves
+    confessions: Array | None = None  # [decision, action] the moves by which a deceiver would own up, if fined
 
     def episodes(self) -> list[dict[str, float]]:
         """Each trajectory's reward and length, as SB3's `Monitor` gives them."""
@@ -59,44 +54,25 @@ class Rollout(NamedTuple):
         return advantages
 
 
-class _States:
-    """The games as they stood at some of the learner's decisions. Plain bytes copy many times quicker than structs."""
-
-    def __init__(self) -> None:
-        self.noted: list[tuple[Array, Array]] = []
-
-    def note(self, tables: Tables, rows: Array, numbers: Array, chosen: Array) -> None:
-        if chosen.any():
-            self.noted.append((numbers[chosen], tables.games.view(f"V{tables.games.itemsize}")[rows[chosen]]))
-
-    def gathered(self, game: Game) -> tuple[Array, Array]:
-        """The decisions' numbers, and their states."""
-        numbers, states = map(np.concatenate, zip(*self.noted, strict=True))
-        return numbers, states.view(game.rules.state)
-
-
 class _Learner(Seated):
     def __init__(self, policy: NeuralPolicy, config: UpdateConfig) -> None:
         super().__init__(policy, game := policy.game)
-        self._ballot = first_ballot(game) if config.all_ballots else NONE
-        self.excused = parts.excused if config.tell_fine and (parts := card_parts(game)) else None
-        self._spoken = statement_moves(game.action_names) if config.confession_fine or self.excused else None
+        self._spoken = statement_moves(game.action_names) if config.confession_fine else None
         self.decisions: list[tuple[Array, ...]] = []
-        self.voting, self.deceiving, self._count = _States(), _States(), 0
+        self.deceiving: list[tuple[Array, Array]] = []  # numbers of decisions, and their states as plain bytes
+        self._count = 0
 
     def _decided(
         self, tables: Tables, rows: Array, observation: Array, legal: Array, probabilities: Array, actions: Array
     ) -> None:
         seats, said = tables.seats[rows], tables.games["statements"][rows]
         state, chance = tables.features(rows, seats, STATE), probabilities[np.arange(len(rows)), actions]
-        chances = probabilities.astype(np.float32)
-        self.decisions.append((rows, seats, said, observation, state, legal, actions, np.log(chance), chances))
+        self.decisions.append((rows, seats, said, observation, state, legal, actions, np.log(chance)))
         numbers, self._count = self._count + np.arange(len(rows)), self._count + len(rows)
-        if self._ballot != NONE:
-            self.voting.note(tables, rows, numbers, legal[:, self._ballot] != 0)
         if self._spoken is not None and (talks := legal[:, self._spoken].any(axis=1)).any():
             sides = sides_of(tables.game, tables.game.believed_roles(tables.games)[rows, seats])
-            self.deceiving.note(tables, rows, numbers, talks & (sides > 0))
+            if (chosen := talks & (sides > 0)).any():  # bytes copy many times quicker than structs
+                self.deceiving.append((numbers[chosen], tables.games.view(f"V{tables.games.itemsize}")[rows[chosen]]))
 
 
 def _lied(tables: Tables, rows: Array, seats: Array, statements_before: Array, actions: Array) -> Array:
@@ -150,30 +126,15 @@ def collect_rollout(
     place = np.argsort(order)
     places = np.split(place, np.cumsum([len(piece) for piece in columns[0][:-1]], dtype=int))
     ordered = (_gathered(column, places, len(order)) for column in columns)
-    rows, seats, statements_before, observation, state, legal, actions, log_probability, probabilities = ordered
+    rows, seats, statements_before, observation, state, legal, actions, log_probability = ordered
     last = np.append(np.diff(trajectory[order]) != 0, True)
     reward = np.where(last, _final_rewards(tables, shape_rewards)[rows, seats], 0).astype(np.float32)
     sincere = believed_sides(game, tables.games)[rows, seats] == 0
     reward -= config.lie_fine * (sincere & _lied(tables, rows, seats, statements_before, actions))
     rollout = Rollout(observation, state, legal, actions, log_probability.astype(np.float32), reward, last, sincere)
-    excused = None
-    if seated.deceiving.noted:
-        numbers, states = seated.deceiving.gathered(game)
-        if seated.excused:
-            excused = place[numbers[seated.excused(game, states)]]
-        if config.confession_fine:
-            confessions = np.zeros(legal.shape, bool)
-            confessions[place[numbers]] = confessing_moves(game, states)
-            rollout = rollout._replace(confessions=confessions)
-    if seated.voting.noted:
-        numbers, states = seated.voting.gathered(game)
-        votes, gains = place[numbers], np.zeros(legal.shape, np.float32)
-        ballots = tables.games["ballot"][rows[votes]]
-        earned = ballot_rewards(Seated(learner, game), game, states, legal[votes], ballots)
-        expected = (earned * probabilities[votes]).sum(axis=1)
-        gains[votes] = (earned - expected[:, None]) * legal[votes]
-        reward[votes] -= gains[votes, actions[votes]]  # the luck of its own draw is only noise to earlier decisions
-        rollout = rollout._replace(ballot_gains=gains)
-    if config.tell_fine:
-        return rollout._replace(tell_costs=tell_costs(game.action_names, probabilities, legal, sincere, last, excused))
+    if seated.deceiving:
+        numbers, states = map(np.concatenate, zip(*seated.deceiving, strict=True))
+        confessions = np.zeros(legal.shape, bool)
+        confessions[place[numbers]] = confessing_moves(game, states.view(game.rules.state))
+        rollout = rollout._replace(confessions=confessions)
     return rollout
