@@ -5,7 +5,7 @@ from hiddenroles.agents.scripted.one_night.mind import WOLF, Mind, kind_of
 from hiddenroles.agents.scripted.weighing import rescale
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.actions import actions_of
-from hiddenroles.envs.core.arithmetic import has
+from hiddenroles.envs.core.arithmetic import has, only
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.one_night import moves, roles
@@ -24,7 +24,13 @@ def is_untold(mind: Mind, config: Config, action: int) -> bool:
     if kind == moves.SAY_TOOK_SPARE:
         return told.drew == NONE and role == truth.drew
     if kind == moves.SAY_AWAKE:
-        return has(truth.awake & ~told.awake, seat) and (truth.took_seat == NONE or told.took_seat != NONE)
+        return has(truth.awake & ~told.awake, seat) and (truth.took_role == NONE or told.took_seat != NONE)
+    if kind == moves.SAY_SWITCHED:
+        return not told.switched and bool(truth.switched == only(seat) | only(config.second_target[action]))
+    if kind == moves.SAY_PARTNER:
+        return bool(truth.alone and not told.alone) if seat == NONE else has(truth.partners & ~told.partners, seat)
+    if kind == moves.SAY_BECAME:
+        return told.became == NONE and role == truth.became
     if told.spare != NONE:
         return False
     if role == truth.spare and (second == NONE or second == truth.second_spare):
@@ -43,7 +49,7 @@ def _tell_truth(mind: Mind, config: Config, weights: Array) -> bool:
     """Returns whether there was anything left to tell."""
     told, role = mind.stories[0], mind.truth.role
     may_claim = told.role != role and role != roles.CIA
-    if may_claim and kind_of(role) == WOLF:  # without this, its reports would pass for a villager's
+    if may_claim and kind_of(config, role) == WOLF:  # without this, its reports would pass for a villager's
         claim(config, role, 1.0, weights)
         return True
     reports = 0
@@ -94,16 +100,16 @@ def _give_false_opinion(mind: Mind, config: Config, aim: int, legal: Array, weig
         weights[action] = 5.0 if mind.public.peace > 0.4 and aim != aims.OWN_DEATH else 0.0
     weights[moves.PASS_ACTION] = 0.05
     if told.role == NONE:
-        claim(config, lies.claimed_role(told), 0.15, weights)
+        claim(config, lies.claimed_role(told, config), 0.15, weights)
     if aim == aims.OWN_DEATH and not told.inconsistent:  # a changed story draws votes
         for action in actions_of(config, moves.SAY_ROLE):
             role = config.subject[action]
-            weights[action] += 0.15 if has(roles.VILLAGE_SIDE & ~told.could_be, role) else 0.0
+            weights[action] += 0.15 if has(config.groups.village_side & ~told.could_be, role) else 0.0
 
 
 @rule
 def speak(mind: Mind, config: Config, legal: Array, weights: Array) -> None:
-    aim = aims.aim_by_card(mind)
+    aim = aims.aim_by_card(mind, config)
     bold = aim == aims.OWN_DEATH or mind.own_card == roles.MADMAN or mind.style.boldness > 1
     if aim == aims.VILLAGE:
         if _tell_truth(mind, config, weights):

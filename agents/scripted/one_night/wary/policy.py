@@ -23,7 +23,7 @@ from hiddenroles.envs.engine.threads import next_rows
 from hiddenroles.envs.one_night import moves, roles, state
 from hiddenroles.envs.one_night.config import Config
 
-_BALLOT_TEMPERATURE = 0.015  # the difference in score at which one target is e times as likely as another
+BALLOT_TEMPERATURE = 0.015  # the difference in score at which one target is e times as likely as another
 _KEEPS_WOLF = 0.3  # the weight, beside about 1 for swapping, with which a wolf that could swap stays a wolf
 
 
@@ -35,14 +35,14 @@ def _act_at_night(mind: WaryMind, config: Config, weights: Array) -> None:
             weights[action] = 0.0 if has(mind.truth.awake, seat) else 1 / (config.players - 1)
         else:
             weights[action] = PREFERS_SPARES / (1 - PREFERS_SPARES) if kind == moves.LOOK_SPARES else 0.05
-    if has(roles.WOLVES & roles.SWAPS_WITH_SEAT, mind.own_card):
+    if has(config.groups.wolves & config.groups.swaps_with_seat, mind.own_card):
         weights[moves.PASS_ACTION] = _KEEPS_WOLF
 
 
 @rule
 def _vote(mind: WaryMind, config: Config, legal: Array, weights: Array) -> None:
     first, promise = config.first[moves.VOTE], mind.stories[0].promise
-    if promise != NONE and aim_by_card(mind) == VILLAGE and legal[first + promise - 1]:
+    if promise != NONE and aim_by_card(mind, config) == VILLAGE and legal[first + promise - 1]:
         weights[first + promise - 1] = 1.0
         return
     aim = infer_aim(mind, config)
@@ -59,7 +59,7 @@ def _vote(mind: WaryMind, config: Config, legal: Array, weights: Array) -> None:
             weights[action] = wolf_score(mind, config, seat) + 0.03 * seat_at(mind.place, seat, config.players)
         else:  # a wasted ballot cannot outnumber those against the tanner itself
             weights[action] = -mind.public.wolf[seat]
-    softmax(weights, legal, first, config.first[moves.VOTE + 1], _BALLOT_TEMPERATURE)
+    softmax(weights, legal, first, config.first[moves.VOTE + 1], BALLOT_TEMPERATURE)
 
 
 @rule
@@ -69,7 +69,7 @@ def _shoot(mind: WaryMind, config: Config, legal: Array, weights: Array) -> None
     infer_aim(mind, config)
     for action in actions_of(config, moves.SHOOT):
         weights[action] = mind.private.wolf[config.target[action]]
-    softmax(weights, legal, config.first[moves.SHOOT], config.first[moves.SHOOT + 1], _BALLOT_TEMPERATURE)
+    softmax(weights, legal, config.first[moves.SHOOT], config.first[moves.SHOOT + 1], BALLOT_TEMPERATURE)
 
 
 @rule
@@ -88,13 +88,13 @@ def _choose(mind: WaryMind, config: Config, legal: Array, weights: Array) -> Non
 
 
 @rule
-def _study_game(mind: WaryMind, config: Config) -> None:
+def study_game(mind: WaryMind, config: Config) -> None:
     for place in range(config.players + config.spares):
-        mind.copies[kind_of(config.cards[place])] += 1
+        mind.copies[kind_of(config, config.cards[place])] += 1
         mind.in_deck[config.cards[place]] += 1
     for kind in range(moves.VOTE):
         mind.sayable |= (config.first[kind] < config.first[kind + 1]) << kind
-    mind.covers = config.roles & roles.VILLAGE_SIDE
+    mind.covers = config.roles & config.groups.village_side
     fill(mind.everything, 0, len(mind.everything), 1)
 
 
@@ -103,7 +103,7 @@ def _decide(
 ) -> None:
     config: Config = configs[0]
     mind: WaryMind = minds[0]
-    _study_game(mind, config)
+    study_game(mind, config)
     while True:
         low, high = next_rows(slices, thread)
         if low == high:
