@@ -25,7 +25,7 @@ def require_ray() -> None:
 
 
 def require_web() -> None:
-    _require("play without --terminal", "web", "flask")
+    _require("play without --terminal", "web", "flask", "waitress", "segno", "psutil")
 
 
 def require_openspiel() -> None:

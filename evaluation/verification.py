@@ -47,7 +47,11 @@ def _move_rows(place: int, record: GameRecord, tables: TranscribedTables) -> Ite
     labels = (LABELS[label] for label in tables.statements["label"][0])  # a statement is never forced
     names, result = dict(zip(record.game.agents, record.agents, strict=True)), record.result
     for turn, (seat, move, speech, replaced) in enumerate(record.moves, 1):
-        about = names[seat], result["dealt_roles"][seat], result["rewards"][seat]
+        about = (
+            record.people.stand_in_moves.get(turn - 1, names[seat]),
+            result["dealt_roles"][seat],
+            result["rewards"][seat],
+        )
         yield place, turn, seat, *about, move, next(labels) if is_statement(move) else "", speech, int(replaced)
 
 

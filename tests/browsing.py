@@ -6,11 +6,14 @@ import threading
 from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
+from waitress import wasyncore
 
 from hiddenroles.agents.records.recording import Recorder
 from hiddenroles.envs.catalog import make_game
+from hiddenroles.ui.table.hosting.network import LOOPBACK, Site, bind, serve
+from hiddenroles.ui.table.hosting.saving import TableFolder
 from hiddenroles.ui.table.lobby import Lobby
-from hiddenroles.ui.table.server import LOOPBACK, listen, make_app
+from hiddenroles.ui.table.server import host_link, make_app
 
 _OFFLINE = [
     "--disable-background-networking",
@@ -23,20 +26,33 @@ _OFFLINE = [
 ]
 
 
-def app_for(game, agents=("scripted",), *, seed=0, seat=0, record=None, warn=print, **options):
-    lobby = Lobby(make_game(game, options), agents, seed, Recorder(record), warn)
-    return make_app(lobby, {"game": game, "options": options, "seat": seat, "language": "en"})
+def app_for(game, agents=("scripted",), *, seed=0, seat=0, record=None, warn=print, state=None, **options):
+    lobby = Lobby(make_game(game, options), agents, seed, Recorder(record), warn, TableFolder(state, warn))
+    app = make_app(lobby, {"game": game, "options": options, "seat": seat, "language": "en"})
+    app.lobby = lobby
+    return app
+
+
+def host_of(app):
+    """A client that has the host's key."""
+    client = app.test_client()
+    client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {app.lobby.host_key}"
+    return client
 
 
 @contextmanager
-def serving(app):
-    with listen(app, 0) as server:
-        thread = threading.Thread(target=server.serve_forever, args=[0.01])
+def serving(app, port=0):
+    """Yields the host's link."""
+    with bind(LOOPBACK, port) as bound:
+        app.lobby.listening_on(bound.getsockname()[1])
+        server = serve(app, bound)
+        thread = threading.Thread(target=server.run)
         thread.start()
         try:
-            yield "http://{}:{}/".format(*server.socket.getsockname())
-        finally:
-            server.shutdown()
+            yield host_link(Site().address(app.lobby.port), app.lobby)
+        finally:  # Waitress has no way to be stopped from another thread
+            server.task_dispatcher.shutdown()
+            server.trigger.pull_trigger(lambda: wasyncore.close_all(server._map))
             thread.join()
 
 

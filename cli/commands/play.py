@@ -1,5 +1,6 @@
 import contextlib
 import secrets
+import socket
 import sys
 import threading
 import webbrowser
@@ -20,49 +21,103 @@ def _warn(message: str) -> None:
     print(f"hiddenroles: {plain_line(message)}", file=sys.stderr, flush=True)
 
 
-def _serve(lobby: "Lobby", opening: dict[str, Any], port: int, browser: bool) -> None:
-    from hiddenroles.ui.table.server import LOOPBACK, listen, make_app
+def _bind(lobby: "Lobby", host: str, port: int) -> socket.socket:
+    """Links hold the port, so last time's is taken again if it is free."""
+    from hiddenroles.common.errors import InputError
+    from hiddenroles.ui.table.hosting.network import bind
 
-    server = listen(make_app(lobby, opening), port)
-    address = f"http://{LOOPBACK}:{server.port}/"
-    with server, contextlib.suppress(KeyboardInterrupt):
-        print(f"The table is at {address} (Ctrl-C closes it)", flush=True)
-        if browser:  # a text browser would block, and the server must answer it
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        server.serve_forever()
+    if port or not lobby.port:
+        return bind(host, port)
+    try:
+        return bind(host, lobby.port)
+    except InputError:
+        bound = bind(host, 0)
+        _warn(f"port {lobby.port} is taken, so earlier links now need the port {bound.getsockname()[1]}")
+        return bound
+
+
+def _announce(lobby: "Lobby", address: str, table: dict[str, Any] | None) -> str:
+    """Print the links, and return the host's. With a table, standard output holds only its people's."""
+    from hiddenroles.ui.table.server import host_link, seat_link
+
+    if table is None:
+        print(f"The table is at {host_link(address, lobby)} (Ctrl-C closes it)", flush=True)
+        return host_link(address, lobby)
+    overview, resumed = lobby.deal_or_resume(table)
+    own = host_link(address, lobby, overview["table"])
+    news = "The unfinished game goes on, with the same links." if resumed else "Give each person one of these links."
+    print(news, file=sys.stderr, flush=True)
+    print(*(seat_link(address, link["token"]) for link in overview["links"]), sep="\n", flush=True)
+    print(f"The host's page, with their QR codes, is at {own} (Ctrl-C closes it)", file=sys.stderr, flush=True)
+    return own
+
+
+def _serve(lobby: "Lobby", opening: dict[str, Any], host: str, port: int, *, browser: bool, deal: bool) -> None:
+    from hiddenroles.ui.table.hosting.network import Site, serve
+    from hiddenroles.ui.table.server import make_app
+
+    with _bind(lobby, host, port) as bound, contextlib.suppress(KeyboardInterrupt):
+        site = Site.at(host)
+        lobby.listening_on(bound.getsockname()[1])
+        if not site.is_local:
+            _warn("the connection is not encrypted, so play only on a network that you trust")
+        table = {key: value for key, value in opening.items() if key != "language"} if deal else None
+        with contextlib.closing(serve(make_app(lobby, opening, site), bound)) as server:
+            address = _announce(lobby, site.address(lobby.port), table)
+            if browser:  # a text browser would block, and the server must answer it
+                threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            server.run()
 
 
 @click.command(epilog=arguments.AGENT_HELP)
 @arguments.game_options
 @click.argument("agents", nargs=-1, metavar="[AGENT]...")
 @click.option("--terminal", is_flag=True, help="Play one game at a prompt, not in the browser.")
+@click.option("--people", type=int, metavar="N", help="Seat N people, and print a private link for each.")
+@click.option("--hide-bots", is_flag=True, help="Hide which seats are bots until the end, and ask people to guess.")
 @click.option("--seat", metavar="SEAT", help="Your seat, such as 2 or player_2.  [default: a random one]")
 @click.option("--seed", type=int, help="The same seed gives the same games.  [default: a random one]")
 @arguments.language_option
 @arguments.record_option
+@click.option(
+    "--host", metavar="ADDRESS", help="Listen here; 0.0.0.0 lets in your whole network.  [default: 127.0.0.1]"
+)
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="The page's port.  [default: a free one]")
+@click.option(
+    "--state",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Keep open games here, to survive a restart.  [default: runs/tables]",
+)
 @click.option("--no-browser", is_flag=True, help="Print the page's address, but do not open it.")
 def play(
     name: str,
     options: dict[str, Any],
     agents: tuple[str, ...],
     terminal: bool,
+    people: int | None,
+    hide_bots: bool,
     seat: str | None,
     seed: int | None,
     language: str,
     record: Path | None,
+    host: str | None,
     port: int,
+    state: Path | None,
     no_browser: bool,
 ) -> None:
-    """Sit at the table yourself.
+    """Sit at the table yourself, alone or with other people.
 
     The AGENTs take the other seats in order, and the last fills the rest (default: trained where there is one for
     these options, and otherwise scripted-wary).
     """
     from hiddenroles.agents.records.recording import Recorder
+    from hiddenroles.common.checks import check_whole
     from hiddenroles.common.extras import require_web
     from hiddenroles.envs.catalog import make_game
     from hiddenroles.envs.core.random_streams import check_seed
+    from hiddenroles.ui.table.hosting.network import LOOPBACK
+    from hiddenroles.ui.table.hosting.saving import TableFolder
     from hiddenroles.ui.table.lineup import fill_seats, seat_named
     from hiddenroles.ui.table.lobby import Lobby
     from hiddenroles.ui.table.session import Session
@@ -71,11 +126,18 @@ def play(
     game = make_game(name, options)
     seed = secrets.randbits(53) if seed is None else check_seed(seed)  # what JavaScript and jq can read back
     place = None if seat is None else seat_named(game, seat)
+    count = 1 if people is None else check_whole("people", people, 1, game.players)
     if terminal:
-        if port:
-            _warn("--port is for the page, so it does nothing with --terminal")
+        if count > 1 or hide_bots:
+            raise click.UsageError("a terminal seats one person, so --people and --hide-bots need the page")
+        for flag, given in (("--host", host), ("--port", port), ("--state", state)):
+            if given:
+                _warn(f"{flag} is for the page, so it does nothing with --terminal")
         play_at_prompt(Session(game, fill_seats(game, agents), seed, 0, place), language, Recorder(record))
         return
     require_web()
-    opening = {"game": name, "options": options, "seat": place, "language": language}
-    _serve(Lobby(game, agents, seed, Recorder(record), _warn), opening, port, not no_browser)
+    fill_seats(game, agents, count)
+    lobby = Lobby(game, agents, seed, Recorder(record), _warn, TableFolder.claim(state, _warn))
+    opening = {"game": name, "options": options, "seat": place, "people": count, "hide_bots": hide_bots}
+    host = LOOPBACK if host is None else host
+    _serve(lobby, opening | {"language": language}, host, port, browser=not no_browser, deal=people is not None)

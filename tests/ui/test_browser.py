@@ -17,6 +17,7 @@ from hiddenroles.ui.table.parts import table_parts
 
 MARKUP = "<img src=x onerror=f()>"
 SEED = 918273645
+SAME_IN_EVERY_DEAL = ("stage", "name", "table", "shared", "hide_bots", "waiting_for", "stand_in", "next")
 PHONE = {"width": 360, "height": 700}
 
 
@@ -109,7 +110,7 @@ def test_a_whole_game_by_clicks_with_a_reload_and_no_secret_sent(page, folder, g
         assert str(SEED) not in body
         if path.startswith("/games/"):
             answer = json.loads(body)
-            assert answer.keys() <= {"turn", "frames", "question", "over", "guide", "seats", "you"}
+            assert answer.keys() <= {"turn", "frames", "question", "over", "guide", "seats", "you", *SAME_IN_EVERY_DEAL}
             frames = [*frames * ("guide" not in answer), *answer["frames"]]
             assert frames == expected[: len(frames)]
     assert frames == expected
@@ -190,9 +191,9 @@ def test_the_start_screen_sets_the_table(page, folder):
         expect(page.locator("#deal")).to_be_disabled()
         page.click("#fewer-werewolf")
         page.wait_for_selector("#deal:enabled")
-        page.select_option("#opponents", "random")
+        page.select_option("#opponents", "Random bot (random)")
         page.click("summary")
-        page.select_option("#opponent-1", "scripted-bold")
+        page.select_option("#opponent-1", "Bold bot (scripted-bold)")
         page.select_option("#seat", index=2)
         page.click("#deal")
         play_out(page)
@@ -206,7 +207,7 @@ def test_the_start_screen_sets_the_table(page, folder):
         abandoned = page.url
         page.click("#new-game")
         with page.expect_response(lambda response: response.request.method == "DELETE"):
-            page.click("#leave")
+            page.click("#confirm")
         page.goto(abandoned)
         page.wait_for_selector("text=no longer open")
 
@@ -255,8 +256,16 @@ def test_a_replay_steps_through_any_view_with_lies_and_beliefs(page, folder):
     assert page.locator(".meter").count() == 5
     page.click("[data-viewer=player_2]")
     assert page.locator("[data-place=player_2] .card.back").count() == 0
+    assert lies.count() == 0  # that seat could not know
+    page.keyboard.press("Home")
+    liars = [event["agent"] for event in truth if event.get("label") == "lie"]
+    for count, liar in [*enumerate(liars, 1), (1, liars[0])]:
+        page.click("#next-lie")
+        assert lies.count() == page.locator("[role=log] .lie .in-truth:visible").count() == count
+        assert page.locator(f".seat.active [data-place={liar}]").count() == 1
     page.uncheck("#mark-lies")
-    assert lies.count() == 0
+    assert page.locator("[role=log] :is(.label, .in-truth):visible").count() == 0
+    assert page.inner_text("[data-place=spare_0] .who").split("\n")[:2] == ["spare 1", "spare_0"]
 
 
 def test_a_tournaments_links_open_the_games_that_they_name(page, folder):

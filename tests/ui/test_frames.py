@@ -23,11 +23,11 @@ ART = set(re.findall(r'id="art-(\w+)"', (ASSETS / "art.svg").read_text("utf-8"))
 
 def questions(session, seed=0):
     """Play the person's seat at random, yielding each question."""
-    generator = np.random.default_rng(seed)
+    generator, (person,) = np.random.default_rng(seed), session.people
     while not session.over:
-        if question := session.question():
+        if question := person.question:
             yield question
-            session.play(str(generator.choice(session.moves)))
+            session.play(person, str(generator.choice(person.moves)))
         session.advance()
 
 
@@ -62,8 +62,8 @@ def test_each_legal_move_has_its_own_path_of_at_most_three_clicks(game, options)
     for number in range(12):
         session = seated(game, options, number)
         for question in questions(session, number):
-            assert sorted(choice.move for choice in question.choices) == sorted(session.moves)
-            assert len(session.moves) > 1
+            assert sorted(choice.move for choice in question.choices) == sorted(session.people[0].moves)
+            assert len(session.people[0].moves) > 1
             paths = [tuple(path) for choice in question.choices for path in (choice.path, *choice.shortcuts)]
             assert len(set(paths)) == len(paths)
             assert max(map(len, paths)) <= 3
@@ -82,7 +82,7 @@ def test_every_view_of_a_replay_ends_on_the_true_table(game, options):
         assert {agent: board[agent]["card"] for agent in result["roles"]} == result["roles"]
         assert all(board[agent].get("winner", False) == (reward > 0) for agent, reward in result["rewards"].items())
         assert all(told[frame["at"]] == frame["line"] for frame in own if "line" in frame)
-    assert added_up(frames[session.you]).keys() == session.board.places.keys()
+    assert added_up(frames[session.people[0].agent]).keys() == session.people[0].board.places.keys()
     labels = [event["label"] for event in session.replay().replayed().view(0, "all") if event["kind"] == "say"]
     assert [f["line"]["label"] for f in frames["public"] if f.get("line", {}).get("style") == "say"] == labels
 
@@ -138,7 +138,10 @@ def test_the_hand_on_the_table_is_the_hand_that_the_rules_hold():
         session = seated("mastermind", {}, number)
         for question in questions(session, number):
             played = {choice.path[0].value for choice in question.choices if choice.path[0].kind == "hand"}
-            hand, count = session.board.get(session.you, "hand", []), session.board.get(session.you, "count")
+            hand, count = (
+                session.people[0].board.get(session.people[0].agent, "hand", []),
+                session.people[0].board.get(session.people[0].agent, "count"),
+            )
             assert played <= set(hand)
             if count and question.prompt[0].startswith("Choose this round's action"):
                 assert count == len(hand)

@@ -101,7 +101,7 @@ def test_the_tables_data_comes_back_as_it_was_given():
 def test_the_start_screen_lists_the_games_that_have_a_table(monkeypatch):
     def listed():
         texts = Parsed(app_for("one-night").test_client().get("/").data).texts
-        return json.loads(next(text for text in texts if text.startswith('{"game"')))["games"]
+        return json.loads(next(text for text in texts if text.startswith('{"language"')))["games"]
 
     one_night = {"name": "one-night", "title": ["One Night Werewolf", "ワンナイト人狼"], "emblem": "werewolf"}
     mastermind = {"name": "mastermind", "title": ["Who Is the Mastermind?", "黒幕は誰だ"], "emblem": "mastermind"}

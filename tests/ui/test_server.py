@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from browsing import app_for, serving
+from browsing import app_for, host_of, serving
 from hiddenroles.cli import main
 from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.ui.table import lineup, lobby, session
@@ -35,9 +35,9 @@ class Visitor:
     """Plays as the page does, and keeps every response."""
 
     def __init__(self, app, game, **options):
-        self.client, self.bodies, self.seen = app.test_client(), [], 0
+        self.client, self.bodies, self.seen = host_of(app), [], 0
         dealt = self.client.post("/games", json={"game": game, "options": options, "seat": 0})
-        self.path = f"/games/{dealt.json['id']}"
+        self.path, self.table = f"/games/{dealt.json['id']}", f"/tables/{dealt.json['table']}"
         self.follow(self.client.get(self.path))
 
     def follow(self, response):
@@ -156,7 +156,7 @@ def test_the_same_move_sent_many_times_at_once_is_played_once():
     ],
 )
 def test_only_its_own_page_is_answered(headers, status):
-    client = app_for("one-night").test_client()
+    client = host_of(app_for("one-night"))
     assert client.get("/", headers=headers).status_code == status
     assert client.post("/set-up", json={"game": "one-night"}, headers=headers).status_code == status
 
@@ -172,6 +172,16 @@ def test_bad_requests_are_refused_with_the_cause_and_change_nothing(folder):
         ("/games", table | {"options": {"players": 99}}, 400, "players must be"),
         ("/games", table | {"options": "config.toml"}, 400, "options must be"),
         ("/games", table | {"seed": 1}, 400, "unknown field 'seed'"),
+        ("/games", table | {"people": 6}, 400, "people must be"),
+        ("/games", table | {"people": 2, "opponents": [0] * 4}, 400, "list of 3"),
+        ("/games", table | {"hide_bots": "yes"}, 400, "hide_bots must be"),
+        ("/set-up", table | {"options": {"deck": ["elf"]}, "refit": True}, 400, "unknown role"),
+        (f"{visitor.table}/hand-over", {"link": 1, "opponent": 0}, 400, "link must be"),
+        (f"{visitor.table}/hand-over", {"link": 0, "opponent": "planted:bot"}, 400, "whole number"),
+        (f"{visitor.table}/again", {}, 409, "not over"),
+        (f"{visitor.path}/guess", {"bots": []}, 409, "no guess is wanted"),
+        (move, visitor.request | {"speech": "Hello"}, 400, "go with a statement"),
+        (move, visitor.request | {"seconds": -1}, 400, "seconds must be"),
         ("/games", table | {"seat": 5}, 400, "seat must be"),
         ("/games", table | {"name": "x" * 25}, 400, "up to 24"),
         ("/games", table | {"opponents": [0]}, 400, "list of 4"),
@@ -207,7 +217,7 @@ def test_open_games_are_capped_and_none_in_play_is_dropped(monkeypatch):
     second.play_out()
     assert (deal(), deal()) == (201, 429)
     assert [first.client.get(visitor.path).status_code for visitor in (first, second)] == [200, 404]
-    first.client.delete(first.path)
+    first.client.delete(first.table)
     assert (deal(), deal()) == (201, 429)
     monkeypatch.setattr(lobby, "_ABANDONED", -1)
     assert deal() == 201
@@ -228,7 +238,7 @@ def test_an_opponents_failure_tells_the_page_nothing_and_can_be_retried(monkeypa
 
 def test_the_opponents_are_trained_where_there_is_such_a_bot(monkeypatch):
     monkeypatch.setattr(lineup, "fits", lambda agent, game: agent != "trained" or game.players == 5)
-    client = app_for("one-night", []).test_client()
+    client = host_of(app_for("one-night", []))
     for players, agent in ((5, "trained"), (6, "scripted-wary")):
         offer = client.post("/set-up", json={"game": "one-night", "options": {"players": players}}).json
         assert [offer["roster"][pick]["name"] for pick in offer["opponents"]] == [agent] * (players - 1)

@@ -17,6 +17,7 @@ class Choice(NamedTuple):
     sentence: Phrase  # what the move would say or do
     path: Sequence[Step]
     shortcuts: Sequence[Sequence[Step]] = ()  # other ways to it, such as starting from a seat
+    last_prompt: Phrase | None = None  # asks for the last click, where "Who?" would not say what for
 
     @property
     def orders(self) -> list[Sequence[Step]]:
@@ -34,6 +35,15 @@ def words(english: str, japanese: str, art: str = "") -> Step:
 
 
 SILENCE = words("Say nothing", "何も言わない", "silence")
+_NO_CHOICE: Phrase = (
+    "You have no choice here. Go on when you like: you are asked anyway, so that nobody can tell.",
+    "ここでは選べる手がありません。それを悟られないように確認しています。好きな時に進んでください。",
+)
+
+
+def no_choice(prompt: Phrase = _NO_CHOICE) -> Question:
+    """For a seat that can only pass."""
+    return Question(prompt, [Choice("pass", ("", ""), [words("Go on", "進む", "next")])])
 
 
 def either_order(steps: Sequence[Step]) -> list[Sequence[Step]]:

@@ -1,21 +1,25 @@
-"""Who sits at a table with a person."""
+"""Who sits at a table with people."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from hiddenroles.agents.crowd import CROWD
-from hiddenroles.agents.lookup import BuiltIn, load
+from hiddenroles.agents.llm.settings import names_a_model
+from hiddenroles.agents.lookup import BuiltIn, is_built_in, load
 from hiddenroles.agents.records.replaying import GameRecord
 from hiddenroles.agents.scripted.styles import STYLES, WARY
 from hiddenroles.common.checks import check_choice
 from hiddenroles.common.errors import InputError
 from hiddenroles.common.text import plain_line
+from hiddenroles.envs.core.events import agent_name
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.phrases import listing, pick
 from hiddenroles.ui.table.board import Json
+from hiddenroles.ui.table.texts import texts_of
 
 PERSON = "person"  # a record calls the seat's player this, or "person: NAME"
 ROSTER = tuple(map(BuiltIn, ("trained", WARY, CROWD, *STYLES, "random")))  # the opponents that the page offers
 _LONGEST_NAME = 200  # characters shown
+_TEXTS = texts_of(__file__)
 
 
 def fits(agent: str, game: Game) -> bool:
@@ -30,11 +34,19 @@ def default_opponent(game: Game) -> str:
     return "trained" if fits("trained", game) else BuiltIn(WARY)
 
 
-def fill_seats(game: Game, agents: Sequence[str]) -> list[str]:
-    """An agent for each seat but the person's. The last fills what is left."""
-    others = game.players - 1
+def described(agent: str) -> Json:
+    """What an opponent is, and for a built-in one its `title`."""
+    if is_built_in(agent):
+        return dict(_TEXTS["built_in"].get(agent.lower(), _TEXTS["held_out"]))
+    return dict(_TEXTS["model" if names_a_model(agent) else "own"])
+
+
+def fill_seats(game: Game, agents: Sequence[str], people: int = 1) -> list[str]:
+    """An agent for each seat but the people's. The last fills what is left."""
+    others = game.players - people
     if len(agents) > others:
-        raise InputError(f"{len(agents)} agents were given for the {others} seats beside yours")
+        whose = "yours" if people == 1 else f"those of the {people} people"
+        raise InputError(f"{len(agents)} agents were given for the {others} seats beside {whose}")
     return [*agents, *[agents[-1] if agents else default_opponent(game)] * others][:others]
 
 
@@ -43,13 +55,17 @@ def seat_named(game: Game, seat: str) -> int:
     return game.agents.index(check_choice("seat", f"player_{seat.lower().removeprefix('player_')}", game.agents))
 
 
-def seats_of(agents: Sequence[str]) -> list[Json]:
-    """Each seat's player and, for a person who gave one, their name."""
-    seats = []
-    for agent in agents:
+def seats_of(agents: Sequence[str], stand_ins: Mapping[str, str]) -> list[Json]:
+    """Each seat's player; for a person, any name that they gave and any bot that took over."""
+    seats: list[Json] = []
+    for seat, agent in enumerate(agents):
         shown = plain_line(agent)[:_LONGEST_NAME]
         kind, _, name = shown.partition(": ")
         seats.append({"agent": PERSON, "name": name} if kind == PERSON else {"agent": shown})
+        if title := _TEXTS["built_in"].get(shown, {}).get("title"):
+            seats[-1]["title"] = title
+        if stand_in := stand_ins.get(agent_name(seat)):
+            seats[-1]["stand_in"] = plain_line(stand_in)[:_LONGEST_NAME]
     return seats
 
 
@@ -61,9 +77,14 @@ _REPLACED = (
     "{} move(s) were drawn at random, for want of a legal answer.",
     "正しい返答がなく、{}手を無作為に選んだ。",
 )
+_HANDED_OVER = ("{0} was handed to {1}, which made {2} of its moves.", "{0}は途中から{1}が引き継ぎ、{2}手を指した。")
 
 
 def replaced_lines(record: GameRecord, language: str) -> list[str]:
-    """A line, if any move was drawn for a language model."""
+    """A line if any move was drawn for a language model, and one for each seat that a bot took over."""
     replaced = sum(move.replaced for move in record.moves)
-    return [pick(_REPLACED, language).format(replaced)] if replaced else []
+    lines = [pick(_REPLACED, language).format(replaced)] if replaced else []
+    for seat, agent in record.people.stand_ins.items():
+        made = sum(record.moves[index].agent == seat for index in record.people.stand_in_moves)
+        lines.append(pick(_HANDED_OVER, language).format(seat, plain_line(agent), made))
+    return lines

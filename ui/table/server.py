@@ -1,25 +1,28 @@
-"""HTTP in front of a lobby, for a browser on this machine alone."""
+"""HTTP in front of a lobby. A seat's routes need its token, and the rest need the host's key."""
 
+import functools
 import json
-import re
-import socket
+import threading
 
-from flask import Flask, Response, abort, request
+import segno
+from flask import Blueprint, Flask, Response, abort, request
 from werkzeug.exceptions import HTTPException
-from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
+from hiddenroles.agents.records.replaying import GameRecord
 from hiddenroles.common.errors import InputError
 from hiddenroles.envs.catalog import GAMES, make_game
 from hiddenroles.ui.table.board import Json
-from hiddenroles.ui.table.lobby import Lobby, RefusalError
+from hiddenroles.ui.table.hosting.network import Site
+from hiddenroles.ui.table.hosting.requests import RefusalError
+from hiddenroles.ui.table.lobby import Lobby
 from hiddenroles.ui.table.page import document
 from hiddenroles.ui.table.parts import guide_to, has_table
 from hiddenroles.ui.table.review import replay_page, review_of
 
-LOOPBACK = "127.0.0.1"
 MAX_REQUEST = 16 * 1024  # bytes
+_REVIEWS_KEPT = 8
 
-_OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d{1,5})?")  # any port, for tunnels
+_SCRIPTS = ("calls.js", "picker.js", "play.js", "host.js", "start.js", "screens.js")
 _HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": "frame-ancestors 'none'",
@@ -28,11 +31,19 @@ _HEADERS = {
 }
 
 
-def _check_sender() -> None:
-    """Another site can reach loopback through the user's browser, under its own Host or with its own Origin."""
+def seat_link(address: str, token: str) -> str:
+    return f"{address}#{token}"
+
+
+def host_link(address: str, lobby: Lobby, table: int | None = None) -> str:
+    return f"{address}#host={lobby.host_key}" + ("" if table is None else f"&table={table}")
+
+
+def _check_sender(site: Site) -> None:
+    """Another site can reach us through the user's browser, under its own Host or with its own Origin."""
     host = request.headers.get("Host", "")
-    if not _OWN_HOST.fullmatch(host):
-        abort(403, "the Host must be 127.0.0.1 or localhost")
+    if not site.answers_to(host):
+        abort(403, f"the Host must be {site.name} or localhost")
     if request.headers.get("Origin", f"http://{host}") != f"http://{host}":
         abort(403, "the Origin must be this server's own page")
 
@@ -63,12 +74,117 @@ def _games() -> list[Json]:
     return [{"name": guide["game"], "title": guide["title"], "emblem": guide["emblem"]} for guide in guides]
 
 
-def make_app(lobby: Lobby, opening: Json) -> Flask:
-    """`opening` is what the start screen begins with: a game, its options, a seat and a language."""
+def _host_routes(lobby: Lobby, site: Site, opening: Json) -> Blueprint:
+    routes = Blueprint("host", __name__)
+
+    @routes.before_request
+    def check_key() -> None:
+        if not lobby.is_host(request.headers.get("Authorization", "").removeprefix("Bearer ")):
+            abort(403, "only the host can do that, from the link that the terminal shows")
+
+    @routes.post("/set-up")
+    def set_up() -> Json:
+        return lobby.set_up(_body())
+
+    @routes.post("/games")
+    def deal() -> tuple[Json, int]:
+        return lobby.deal(_body()), 201
+
+    @routes.get("/tables")
+    def tables() -> Json:
+        return {"opening": opening, "tables": lobby.overviews()}
+
+    @routes.get("/tables/<int:number>")
+    def table(number: int) -> Json:
+        address = request.host_url if site.is_local else site.address(lobby.port)  # a tunnel has its own port
+        links = [seat_link(address, link["token"]) for link in lobby.overview(number)["links"]]
+        codes = [segno.make_qr(link, error="m").png_data_uri(scale=6) for link in links]
+        return lobby.about(number) | {"addresses": links, "codes": codes, "local": site.is_local}
+
+    @routes.post("/tables/<int:number>/watch")
+    def watch(number: int) -> Json:
+        return lobby.watch(number)
+
+    @routes.post("/tables/<int:number>/hand-over")
+    def hand_over(number: int) -> Json:
+        return lobby.hand_over(number, _body())
+
+    @routes.post("/tables/<int:number>/again")
+    def again(number: int) -> tuple[Json, int]:
+        return lobby.deal_again(number), 201
+
+    @routes.delete("/tables/<int:number>")
+    def close(number: int) -> Json:
+        lobby.close(number)
+        return {}
+
+    return routes
+
+
+def _seat_routes(lobby: Lobby) -> Blueprint:
+    routes, reviews = Blueprint("seat", __name__, url_prefix="/games/<token>"), _Reviews()
+
+    @routes.get("")
+    def show(token: str) -> Json:
+        return lobby.show(token)
+
+    @routes.post("/join")
+    def join(token: str) -> Json:
+        return lobby.join(token, _body())
+
+    @routes.post("/move")
+    def move(token: str) -> Json:
+        return lobby.move(token, _body())
+
+    @routes.post("/advance")
+    def advance(token: str) -> Json:
+        return lobby.advance(token, _body())
+
+    @routes.post("/guess")
+    def guess(token: str) -> Json:
+        return lobby.guess(token, _body())
+
+    @routes.get("/review")
+    def review(token: str) -> Json:
+        return reviews.of(lobby.replay(token))
+
+    @routes.get("/record")
+    def record(token: str) -> Response:
+        return _download(lobby.record_line(token), "game.jsonl")
+
+    @routes.get("/replay")
+    def replay(token: str) -> Response:
+        language = "ja" if request.args.get("language") == "ja" else "en"
+        return _download(replay_page([reviews.of(lobby.replay(token))], language=language), "game.html")
+
+    return routes
+
+
+class _Reviews:
+    """Everyone at a table asks for its review at the same moment, and its beliefs take up to seconds."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._kept: dict[str, Json] = {}
+
+    def of(self, record: GameRecord) -> Json:
+        key = repr((record.checksum, record.game.id, record.game.options, record.people))
+        with self._lock:
+            if key not in self._kept:
+                self._kept = dict([*self._kept.items()][1 - _REVIEWS_KEPT :]) | {key: review_of(record)}
+            return self._kept[key]
+
+
+def make_app(lobby: Lobby, opening: Json, site: Site | None = None) -> Flask:
+    """`opening` is what the start screen begins with: a game, its options, a seat, a language and the people."""
+    site = site or Site()
     app = Flask(__name__, static_folder=None)
     app.json.sort_keys = False  # type: ignore[attr-defined]
-    app.before_request(_check_sender)
-    page = document(opening | {"games": _games()}, ["picker.js", "play.js", "start.js"], ["play.css"], connects=True)
+    app.before_request(functools.partial(_check_sender, site))
+    app.register_blueprint(_host_routes(lobby, site, opening))
+    app.register_blueprint(_seat_routes(lobby))
+    public = {"language": opening.get("language", "en"), "games": _games()}
+    page = document(public, _SCRIPTS, ["play.css"], connects=True)
 
     @app.after_request
     def protect(response: Response) -> Response:
@@ -87,59 +203,4 @@ def make_app(lobby: Lobby, opening: Json) -> Flask:
     def home() -> bytes:
         return page
 
-    @app.post("/set-up")
-    def set_up() -> Json:
-        return lobby.set_up(_body())
-
-    @app.post("/games")
-    def deal() -> tuple[Json, int]:
-        return lobby.deal(_body()), 201
-
-    @app.get("/games/<key>")
-    def show(key: str) -> Json:
-        return lobby.show(key)
-
-    @app.delete("/games/<key>")
-    def close(key: str) -> Json:
-        lobby.close(key)
-        return {}
-
-    @app.post("/games/<key>/move")
-    def move(key: str) -> Json:
-        return lobby.move(key, _body())
-
-    @app.post("/games/<key>/advance")
-    def advance(key: str) -> Json:
-        return lobby.advance(key, _body())
-
-    @app.get("/games/<key>/review")
-    def review(key: str) -> Json:
-        return review_of(lobby.replay(key))
-
-    @app.get("/games/<key>/record")
-    def record(key: str) -> Response:
-        return _download(lobby.record_line(key), "game.jsonl")
-
-    @app.get("/games/<key>/replay")
-    def replay(key: str) -> Response:
-        language = "ja" if request.args.get("language") == "ja" else "en"
-        return _download(replay_page([review_of(lobby.replay(key))], language=language), "game.html")
-
     return app
-
-
-class _QuietHandler(WSGIRequestHandler):
-    timeout = 60  # seconds; a connection that stalls gives its thread back
-
-    def log(self, type: str, message: str, *args: object) -> None:
-        """The terminal is kept for the address and for opponents' errors."""
-
-
-def listen(app: Flask, port: int) -> BaseWSGIServer:
-    """Port 0 takes any that is free."""
-    try:  # Werkzeug would exit the process if it could not bind
-        bound = socket.create_server((LOOPBACK, port))
-    except OSError as error:
-        raise InputError(f"cannot listen on port {port}, so choose another with --port: {error.strerror}") from None
-    with bound:
-        return make_server(LOOPBACK, port, app, threaded=True, request_handler=_QuietHandler, fd=bound.fileno())

@@ -40,12 +40,13 @@ class _QuitError(Exception):
 class _Terminal:
     def __init__(self, session: Session, language: str) -> None:
         self._session, self._language, self._guide = session, language, guide_to(session.game)
+        self._person = session.people[0]
 
     def say(self, key: str, *values: object) -> str:
         return pick(_WORDS[key], self._language).format(*values)
 
     def ask(self, question: Question) -> str:
-        print(f"\n{self._seat(self._session.you)}\n{pick(question.prompt, self._language)}")
+        print(f"\n{self._seat(self._person.agent)}\n{pick(question.prompt, self._language)}")
         routes = [choice._replace(path=path) for choice in question.choices for path in choice.orders]
         picked: list[Step] = []
         while True:
@@ -54,7 +55,7 @@ class _Terminal:
                 return left[0].move
             steps = self._menu(left, len(picked))
             answer = self._read(picked)
-            if answer in self._session.moves:
+            if answer in self._person.moves:
                 return answer
             if answer in steps:
                 picked.append(steps[answer])
@@ -68,6 +69,8 @@ class _Terminal:
                 print(self.say("unknown"), self.say("help"))
 
     def _menu(self, choices: Sequence[Choice], depth: int) -> dict[str, Step]:
+        if depth and (prompt := choices[0].last_prompt):
+            print(pick(prompt, self._language))
         ends = {choice.path[depth]: choice if len(choice.path) == depth + 1 else None for choice in choices}
         for number, (step, choice) in enumerate(ends.items(), 1):
             sentence = pick(choice.sentence, self._language) if choice else ""
@@ -96,7 +99,7 @@ class _Terminal:
         return listing((f"{name} ×{n}" if n > 1 else name for name, n in names.items()), self._language)
 
     def _seat(self, agent: str) -> str:
-        known = {field: value for field, value in self._session.board.places.get(agent, {}).items() if value}
+        known = {field: value for field, value in self._person.board.places.get(agent, {}).items() if value}
         facts = [self._cards([known["card"]]) if "card" in known else "?"]
         facts += [pick(mark, self._language) for mark in (known.get("status"), *known.get("marks", [])) if mark]
         facts += [self.say("claim", self._cards([known["claim"]]))] if "claim" in known else []
@@ -111,24 +114,28 @@ class _Terminal:
 
 
 def play_at_prompt(session: Session, language: str, recorder: Recorder) -> None:
-    prompt, game, told = _Terminal(session, language), session.game, 0
+    prompt, game, person, told = _Terminal(session, language), session.game, session.people[0], 0
     seats = seating_text(game, session.agents, language)
-    print(prompt.say("you", session.you, seats), prompt.say("help"), "", sep="\n")
+    print(prompt.say("you", person.agent, seats), prompt.say("help"), "", sep="\n")
     while True:
-        for line in story(game, session.view[told:], language):
-            print(line, flush=True)
-        told = len(session.view)
+        for at in range(told, len(person.view)):
+            notes = [f"  ({pick(note, language)})" for note in person.board.notes.get(at, ())]
+            for line in (*story(game, [person.view[at]], language), *notes):
+                print(line, flush=True)
+        told = len(person.view)
         if session.over:
             break
-        if question := session.question():
+        if question := person.question:
             try:
-                session.play(prompt.ask(question))
+                session.play(person, prompt.ask(question))
             except _QuitError:
                 return
             print()
         session.advance()
     recorder.add([json_line(session.to_record())])
     record = session.replay()
-    reward = record.result["rewards"][session.you]
-    print("", prompt.say("reveal"), *reveal(record, session.you, language), *replaced_lines(record, language), sep="\n")
+    reward = record.result["rewards"][person.agent]
+    print(
+        "", prompt.say("reveal"), *reveal(record, person.agent, language), *replaced_lines(record, language), sep="\n"
+    )
     print("", prompt.say("won" if reward > 0 else "lost" if reward < 0 else "drew"), sep="\n")

@@ -32,6 +32,7 @@ function duel(pieces, sides) {
       ".duellist",
       el("", pieces.name(side.agent), side.total !== null && el("b.total", side.total)),
       el(".minis", side.weapons.length ? side.weapons.map((weapon) => pieces.card(weapon, "mini")) : say(WORDS.unarmed)),
+      side.tie_breakers && el(".minis", el("small", say(WORDS.tieBreak)), side.tie_breakers.map((weapon) => pieces.card(weapon, "mini"))),
     ),
   );
   return el(".duel", explorer, el("b.versus", say(WORDS.versus)), mastermind);
@@ -40,5 +41,6 @@ function duel(pieces, sides) {
 function dungeon(pieces, table) {
   const options = pieces.guide.options;
   if (table.duel) return duel(pieces, table.duel);
+  if (table.step === "end") return null;
   return [table.chase ? pursuit(options, table.chase) : approach(options, table.round ?? 1), table.decks && decks(table.decks)];
 }

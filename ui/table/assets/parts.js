@@ -2,12 +2,16 @@
 const DATA = JSON.parse(document.getElementById("data").textContent);
 const SEAT_HUES = [205, 8, 135, 45, 275, 175, 325, 85, 27, 235];
 
+const MEMORY = new Map(); // for when storage is switched off
+
+/** What this tab has kept under `key`, after keeping `value` if one is given. */
 function remembered(key, value) {
+  if (value !== undefined) MEMORY.set(key, String(value));
   try {
     if (value !== undefined) sessionStorage.setItem(key, value);
     return sessionStorage.getItem(key);
   } catch {
-    return value ?? null; // storage is switched off
+    return MEMORY.get(key) ?? null;
   }
 }
 
@@ -60,17 +64,36 @@ const isSeat = (place) => place.startsWith("player_");
 const range = (length) => Array.from({ length }, (_, index) => index);
 const counted = (items) => [...new Set(items)].map((item) => [item, items.filter((other) => other === item).length]);
 
+/** Width, case and the choice of kana do not tell two names apart. */
+const spelling = (name) => name.normalize("NFKC").toLowerCase().replace(/[ぁ-ゖ]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) + 0x60));
+
+/** A name for each seat, no two alike in either language. A person keeps theirs, and a nickname gives way. */
+function namesOf(seats, players) {
+  const taken = new Set();
+  const isFree = (name) => name.every((form) => !taken.has(spelling(form)));
+  const take = (name) => {
+    name.forEach((form) => taken.add(spelling(form)));
+    return name;
+  };
+  const own = range(players).map((seat) => {
+    const name = seats[seat]?.name;
+    return name && take(LANGUAGES.map(() => (isFree([name]) ? name : `${name} (${seat})`)));
+  });
+  return own.map((name, seat) => name || take([SEAT_NAMES[seat], ...SPARE_NAMES].find(isFree)));
+}
+
 /** Draws one game's names and cards. `seats` has each seat's agent, and its name if it chose one. */
 class Pieces {
   constructor(guide, seats = [], you = null) {
     Object.assign(this, { guide, seats, you });
     this.agents = range(guide.options.players).map((seat) => `player_${seat}`);
+    this.names = namesOf(seats, this.agents.length);
     this.spares = range(guide.spares).map((spare) => `spare_${spare}`);
   }
 
   nameOf(place) {
     const index = indexOf(place);
-    return isSeat(place) ? this.seats[index]?.name || say(SEAT_NAMES[index]) : say(WORDS.spare, index + 1);
+    return isSeat(place) ? this.names[index][LANGUAGES.indexOf(language)] : say(WORDS.spare, index + 1);
   }
 
   hue(place) {
@@ -114,14 +137,25 @@ class Pieces {
     );
   }
 
-  /** A card beside its explanation. */
-  explained(id, ...more) {
+  /** A card beside an explanation, which is its own unless `text` is given. */
+  explained(id, more, text = this.guide.cards[id].text) {
     const card = this.guide.cards[id];
-    return el(".explained", this.card(id, "small"), el("", el("b", say(card.name)), el(`span.tag.${card.tone}`, say(card.tag)), el("p", say(card.text)), more));
+    return el(".explained", this.card(id, "small"), el("", el("b", say(card.name)), el(`span.tag.${card.tone}`, say(card.tag)), el("p", say(text)), more));
   }
 
   label(line) {
     return line.label && line.label !== "truth" && el(`b.label.${line.label}`, say(WORDS[line.label]));
+  }
+
+  truth(line) {
+    return line.truth && el("small.in-truth", el("b", say(WORDS.inTruth)), this.sentence(line.truth));
+  }
+
+  /** Who plays the seat, unless that is hidden. A replay gives agents' own names. */
+  player(place) {
+    const { agent, title, stand_in: standIn } = this.seats[indexOf(place)];
+    const first = agent === "person" ? say(WORDS.person) : title && !DATA.replays ? say(title) : agent ?? "";
+    return standIn ? say(WORDS.thenBot, first, standIn) : first;
   }
 
   speech(line) {

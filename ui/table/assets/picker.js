@@ -1,7 +1,12 @@
 // Building a move, a click at a time. Every step that is offered leads to a legal move.
 const PICKER_WORDS = {
   back: ["Back", "戻る"],
-  ownWords: ["Add your own words (optional)", "発言にひとこと添える（任意）"],
+  ownWords: ["Own words, sent with your statement", "発言にひとこと添える（任意）"],
+  unheard: [
+    "Others hear your own words only with a statement. Pick one to go with them, or clear them first.",
+    "ひとことは発言に添えた時だけ伝わります。添える発言を選ぶか、先にひとことを消してください。",
+  ],
+  discard: ["Clear my words and say nothing", "ひとことを消して黙る"],
   place: ["Who?", "誰？"],
   role: ["Which card?", "どのカード？"],
   second: ["And the other?", "もう1つは？"],
@@ -11,11 +16,11 @@ const MAX_SPEECH = 300;
 const sameStep = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
 class Picker {
-  /** `choose(move, speech)` is called at most once. */
-  constructor([prompt, choices], choose) {
-    Object.assign(this, { prompt, choose, picked: [], speech: "" });
-    this.routes = choices.flatMap(([move, sentence, path, shortcuts]) =>
-      [path, ...shortcuts].map((steps) => ({ move, sentence, steps, shortcut: steps[0][0] !== path[0][0] }))); // the same clicks in another order are listed too
+  /** `choose(move, speech, unsaid)` is called at most once. Words that are still `unsaid` come back as the next `speech`. */
+  constructor([prompt, choices], speech, choose) {
+    Object.assign(this, { prompt, choose, speech, picked: [], warned: false });
+    this.routes = choices.flatMap(([move, sentence, path, shortcuts, lastPrompt]) =>
+      [path, ...shortcuts].map((steps) => ({ move, sentence, steps, lastPrompt, shortcut: steps[0][0] !== path[0][0] }))); // the same clicks in another order are listed too
     this.talks = choices.some(([move]) => move.startsWith("say "));
   }
 
@@ -34,8 +39,9 @@ class Picker {
 
   pick({ step, finishes }, event) {
     if (event.detail > 1 || event.repeat) return; // the rest of a double click would land on the next question
-    if (finishes) return this.choose(finishes.move, this.speech);
-    this.picked.push(step);
+    this.warned = this.talks && finishes.move === "pass" && this.speech.trim() !== "";
+    if (finishes && !this.warned) return finishes.move.startsWith("say ") ? this.choose(finishes.move, this.speech, "") : this.choose(finishes.move, "", this.speech);
+    if (!finishes) this.picked.push(step);
     this.draw(this.room, this.whispers);
   }
 
@@ -77,7 +83,8 @@ class Picker {
     const kinds = new Set(listed.map(({ step }) => step[0]));
     const places = listed.filter(({ step }) => step[0] === "place");
     const wanted = places.some(({ step }) => !isSeat(step[1])) ? "role" : places.length ? "place" : [...kinds][0];
-    const next = PICKER_WORDS[kinds.size === 1 && wanted !== "words" && picked.some(([kind]) => kinds.has(kind)) ? "second" : wanted];
+    const own = picked.length > 0 && offers.find(({ finishes }) => finishes?.lastPrompt)?.finishes.lastPrompt;
+    const next = own || PICKER_WORDS[kinds.size === 1 && wanted !== "words" && picked.some(([kind]) => kinds.has(kind)) ? "second" : wanted];
     const heading = picked.length
       ? [el("button.back", { onclick: () => this.back() }, art("previous"), say(PICKER_WORDS.back)), picked.map((step) => el("span.face.picked", this.face(step))), next && el("b", say(next))]
       : el("b", say(this.prompt));
@@ -85,9 +92,12 @@ class Picker {
       type: "text", maxlength: MAX_SPEECH, value: this.speech, placeholder: say(PICKER_WORDS.ownWords), "aria-label": say(PICKER_WORDS.ownWords),
       oninput: () => (this.speech = speech.value),
     });
+    const warning = this.warned && el(".unheard", trouble(PICKER_WORDS.unheard),
+      el("button", { id: "discard", onclick: (event) => event.detail > 1 || this.choose("pass", "", "") }, say(PICKER_WORDS.discard)));
     const question = el(".question", { role: "group", "aria-label": say(this.prompt), tabindex: -1 },
-      el(".asking", heading, this.preview), el(".choices", listed.map((offer, index) => this.button(offer, index)), speech));
+      el(".asking", heading, this.preview), el(".choices", listed.map((offer, index) => this.button(offer, index)), speech), warning);
     fill(room.tray, whispers, question);
+    room.showTray();
     room.table.offer(handlers("place"));
     room.table.node.classList.toggle("hinting", !kinds.has("place"));
     room.offerHand(this.talks && picked.length ? new Map() : handlers("hand"));

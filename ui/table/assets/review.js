@@ -7,10 +7,10 @@ class Review {
     this.replay = replay;
     this.viewer = viewer;
     this.at = 0; // the position in the whole truth
-    this.marksLies = true;
+    this.marksLies = viewer === "all"; // nobody at the table could see the marks
     this.timer = null;
     this.onKey = (event) => {
-      const move = { ArrowLeft: () => this.step(-1), ArrowRight: () => this.step(1), Home: () => this.go(0), End: () => this.go(Infinity) }[event.key];
+      const move = { ArrowLeft: () => this.step(-1), ArrowRight: () => this.step(1), Home: () => this.go(0), End: () => this.go(Infinity), l: () => this.toLie(), L: () => this.toLie() }[event.key];
       if (!move || !isGameKey(event) || event.target === this.slider) return;
       event.preventDefault();
       move();
@@ -32,20 +32,35 @@ class Review {
     this.runner = control("run", () => (this.timer ? this.pause() : this.run()));
     this.viewers = viewers.map((viewer) =>
       el("button", { "data-viewer": viewer, onclick: () => this.look(viewer) }, isSeat(viewer) ? [pieces.pawn(viewer), pieces.name(viewer)] : say(WORDS[viewer])));
-    const marks = el("input", { type: "checkbox", id: "mark-lies", checked: this.marksLies, onchange: () => { this.marksLies = marks.checked; this.draw(); } });
-    fill(room.tray, extras,
+    this.marks = el("input", { type: "checkbox", id: "mark-lies", onchange: () => { this.marksLies = this.marks.checked; this.draw(); } });
+    this.why = el(".why");
+    const lied = this.lies.length > 0;
+    fill(room.tray, extras, this.why,
       el(".controls", control("first", () => this.go(0)), control("previous", () => this.step(-1)), this.runner,
-        control("next", () => this.step(1)), control("last", () => this.go(Infinity)), this.slider, el("label", marks, say(WORDS.markLies))),
+        control("next", () => this.step(1)), control("last", () => this.go(Infinity)), this.slider,
+        el("button", { id: "next-lie", disabled: !lied, onclick: () => this.toLie() }, say(lied ? WORDS.nextLie : WORDS.noLie)), el("label", this.marks, say(WORDS.markLies))),
       el(".viewers", { role: "group", "aria-label": say(WORDS.viewAs) }, el("span.quiet", say(WORDS.viewAs)), this.viewers),
     );
-    room.story.finish(this.replay.frames.all);
+    room.story.finish(this.replay.frames.all, this.replay.guesses);
     this.pause();
     this.draw();
   }
 
   /** Where the viewer is told something. */
   get stops() {
-    return this.replay.frames[this.viewer].filter((frame) => frame.line).map((frame) => frame.at);
+    return this.replay.frames[this.viewer].filter((frame) => frame.line || frame.notes).map((frame) => frame.at);
+  }
+
+  get lies() {
+    return this.replay.frames.all.filter((frame) => frame.line?.label === "lie").map((frame) => frame.at);
+  }
+
+  /** After the last lie comes the first again. */
+  toLie() {
+    const { lies } = this;
+    if (!lies.length) return;
+    this.marksLies = true;
+    this.go(this.stops.indexOf(lies.find((at) => at > this.at) ?? lies[0]));
   }
 
   get index() {
@@ -65,6 +80,7 @@ class Review {
 
   look(viewer) {
     this.viewer = viewer;
+    this.marksLies = viewer === "all";
     this.draw();
   }
 
@@ -94,12 +110,14 @@ class Review {
     const beliefs = this.replay.beliefs?.moments.filter((moment) => moment.at <= stops[index]) ?? [];
     const [now, before] = [beliefs.at(-1), beliefs.at(-1)?.at === stops[index] ? beliefs.at(-2) : null];
     const talking = now && board.table.step !== "end";
-    room.draw(board, frames.map((frame) => frame.line).filter(Boolean), viewer, talking ? now.wolves[viewer] : null);
+    room.draw(board, linesOf(frames), viewer, talking ? now.wolves[viewer] : null);
     const listeners = viewer === "all" ? [...room.pieces.agents, "public"] : [viewer];
     const omitted = this.replay.beliefs?.moments.length === 0 && el("p.quiet", say(WORDS.noBeliefs));
     const replaced = this.replay.replaced > 0 && el("p.quiet", say(WORDS.replaced, this.replay.replaced));
     fill(room.story.beliefs, replaced, omitted, now && beliefGrid(room.pieces, listeners, now.wolves, before?.wolves, this.replay.beliefs));
+    patch(this.why, board.table.why, () => board.table.why?.map((text) => [el("span", room.pieces.sentence(text)), " "]));
     room.node.classList.toggle("unmarked", !this.marksLies);
+    this.marks.checked = this.marksLies;
     this.viewers.forEach((button) => button.setAttribute("aria-pressed", button.dataset.viewer === viewer));
     this.slider.max = stops.length - 1;
     this.slider.value = index;

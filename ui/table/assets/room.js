@@ -20,6 +20,7 @@ function showRules(pieces) {
     el("h3", say(WORDS.cards)),
     el(".gallery", inPlay.map(([id, card]) => pieces.explained(id, card.count > 1 && el("span.quiet", `×${card.count}`)))),
     el("p.quiet", say(WORDS.keys)),
+    el("p.quiet", say(WORDS.ids)),
   );
   dialog.addEventListener("click", (event) => event.clientX && event.target === dialog && !within(dialog, event) && dialog.close());
 }
@@ -60,9 +61,11 @@ class Room {
     this.table = new Table(pieces);
     this.story = new Story(pieces);
     this.steps = el("ol.steps");
+    this.hint = el("details.step-hint", { open: remembered("hints") !== "false" && !DATA.replays, ontoggle: () => DATA.replays || remembered("hints", this.hint.open) });
     this.own = el(".own-cards");
     this.tray = el(".tray");
-    this.node = el(".room", bar(pieces, redraw, this.steps, buttons), el("main", this.table.node), el("section.dock", this.own, this.tray), this.story.node);
+    this.dock = el("section.dock", this.own, this.tray);
+    this.node = el(".room", bar(pieces, redraw, this.steps, buttons), el("main", this.hint, this.table.node), this.dock, this.story.node);
     fill(app, this.node);
     scrollTo(0, 0);
   }
@@ -73,15 +76,26 @@ class Room {
     document.body.dataset.step = step ?? "";
     patch(this.steps, step, () =>
       Object.entries(pieces.guide.steps).map(([id, [name, text]]) => el("li", { "aria-current": id === step && "step", title: say(text) }, say(name))));
+    const [name, text] = (step !== "end" && pieces.guide.steps[step]) || [];
+    this.hint.hidden = !name;
+    patch(this.hint, step, () => name && [el("summary", say(WORDS.now, say(name))), el("p", say(text))]);
     this.table.draw(board, viewer, wolves);
     this.story.draw(lines);
-    const { card, dealt, hand, shown } = board[viewer] ?? {};
-    const swappedUnseen = () => dealt && pieces.explained(dealt, el("p.caution", say(WORDS.givenAway)));
-    patch(this.own, [card, dealt, hand, shown, step === "end"], () => (card ? this.ownCards(card, hand, step === "end") : swappedUnseen()));
+    const { card, dealt, drawn, hand, shown, gone } = board[viewer] ?? {};
+    const swappedUnseen = () => dealt && pieces.explained(dealt, null, WORDS.givenAway);
+    patch(this.own, [card, dealt, hand, shown, gone, step === "end"], () =>
+      (card ? this.ownCards(card, gone ? [] : hand, step === "end", card !== dealt && card !== drawn) : swappedUnseen()));
   }
 
-  ownCards(card, hand, over) {
+  /** On a phone the dock may scroll, and what is asked is at its end. */
+  showTray() {
+    this.dock.scrollTop = this.dock.scrollHeight;
+    for (const whispers of this.tray.querySelectorAll(".whispers")) whispers.scrollTop = whispers.scrollHeight;
+  }
+
+  ownCards(card, hand, over, received) {
     const { pieces } = this;
+    if (!pieces.guide.hands && received) return pieces.explained(card, el("p.caution", say(WORDS.received)), pieces.guide.cards[card].held);
     if (!pieces.guide.hands) return pieces.explained(card, !over && el("p.quiet", say(WORDS.lastSeen)));
     const held = counted(hand ?? []).map(([id, copies]) => el("button.held", { "data-hand": id, disabled: true }, pieces.card(id, "full", copies)));
     return el(".hand", el("span.role", pieces.card(card, "full")), held.length ? held : el("p.quiet", say(WORDS.noCards)));

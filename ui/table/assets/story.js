@@ -5,31 +5,65 @@ function told(pieces, line) {
   const lead = line.style === "say" ? pieces.pawn(line.agent) : line.style === "secret" && el("span.hush", { title: say(WORDS.secret) }, art("eye"));
   return el(
     `li.${line.style}.${spoken ? "spoken" : ""}.${line.label ?? ""}`, lead,
-    el("span", line.style === "say" && el("span.speaker", pieces.name(line.agent), say([": ", "："])), pieces.sentence(line.text), pieces.label(line), pieces.speech(line)),
+    el("span", line.style === "say" && el("span.speaker", pieces.name(line.agent), say([": ", "："])), pieces.sentence(line.text), pieces.label(line), pieces.speech(line), pieces.truth(line)),
   );
 }
 
-/** For each seat: its cards, what it did unseen, and its lies. `frames` are the whole truth's. */
-function reveal(pieces, frames) {
+const isFalse = (line) => line.label === "lie" || line.label === "mistake";
+const isDeed = (line) => line.style === "secret" && !["gain", "role"].includes(line.kind);
+
+/** Under each round's heading: what was done unseen, who changed sides or died, and what was falsely said. */
+function byRound(pieces, lines) {
+  const rounds = [];
+  for (const line of lines) {
+    if (line.kind === "round") rounds.push({ heading: line.text, lines: [] });
+    else if (isDeed(line) || isFalse(line) || ["role", "died", "left_behind", "exposed", "showdown"].includes(line.kind)) {
+      rounds.at(-1)?.lines.push(line.style === "heading" ? { ...line, style: "drama" } : line);
+    }
+  }
+  return rounds.map(({ heading, lines: some }) => el("section.round", el("h3", say(heading)),
+    some.length ? el("ol.lines", some.map((line) => told(pieces, line))) : el("p.quiet", say(WORDS.nothingHidden))));
+}
+
+/** How each person's guess went. A seat that changed hands was both, so it is not counted. */
+function guessesOf(pieces, guesses) {
+  const rows = Object.entries(guesses).map(([guesser, bots]) => {
+    const judged = pieces.agents.filter((agent, seat) => agent !== guesser && !pieces.seats[seat].stand_in);
+    const right = judged.filter((agent) => bots.includes(agent) === (pieces.seats[indexOf(agent)].agent !== "person"));
+    const named = bots.flatMap((agent, index) => [index > 0 && say([", ", "、"]), pieces.name(agent)]);
+    return el("li", { "data-guesser": guesser }, pieces.pawn(guesser),
+      el("span", pieces.name(guesser), say([": ", "："]), say(WORDS.guessedRight, right.length, judged.length), bots.length ? named : say(WORDS.nobody)));
+  });
+  return rows.length > 0 && el("section.guesses", el("h3", say(WORDS.guessesHeading)), el("ol.lines", rows));
+}
+
+/** Each seat's cards, with what it did unseen and its lies; in a long game those go by round. `frames` are the whole truth's. */
+function reveal(pieces, frames, guesses) {
   const board = {};
   frames.forEach((frame) => applyFrame(board, frame));
-  const lines = frames.map((frame) => frame.line).filter(Boolean);
-  const cards = ({ dealt, card }) => el(".fate", dealt !== card && [pieces.card(dealt, "small"), "→"], pieces.card(card, "small"));
+  const lines = linesOf(frames);
+  const { rounds } = pieces.guide;
+  const cards = ({ dealt, card }) => el(".fate", dealt !== card && [pieces.card(dealt, "small"), "↓"], pieces.card(card, "small"));
   const list = (some) => el("ol.lines", some.map((line) => told(pieces, line)));
   const seats = pieces.agents.map((agent) => {
     const own = lines.filter((line) => line.agent === agent || line.agents?.includes(agent));
-    const deeds = own.filter((line) => line.style === "secret" && !["gain", "role"].includes(line.kind));
-    const lies = own.filter((line) => line.label === "lie" || line.label === "mistake");
+    const deeds = own.filter((line) => isDeed(line) || ["shoot", "hold_fire"].includes(line.kind));
+    const lies = own.filter(isFalse);
     const { hand, winner } = board[agent];
+    const tally = ["lie", "mistake"].map((label) => lies.filter((line) => line.label === label).length);
     return el("article", { "data-reveal": agent }, cards(board[agent]), el("",
-      el("h3", pieces.pawn(agent), pieces.name(agent), winner && el("span.won", art("crown"), say(WORDS.winner))),
+      el("h3", pieces.pawn(agent), pieces.name(agent), el("small.quiet", el("bdi", pieces.player(agent))), winner && el("span.won", art("crown"), say(WORDS.winner))),
       hand && el(".minis", counted(hand).map(([id, copies]) => pieces.card(id, "mini", copies))),
-      deeds.length > 3 ? el("details", el("summary", say(WORDS.secretMoves, deeds.length)), list(deeds)) : list(deeds),
-      list(lies),
-      !deeds.length && !lies.length && el("p.quiet", say(WORDS.nothingHidden)),
+      rounds ? el("p.quiet", say(WORDS.falsehoods, ...tally)) : [list(deeds), list(lies), !deeds.length && !lies.length && el("p.quiet", say(WORDS.nothingHidden))],
     ));
   });
-  return [seats, pieces.spares.length > 0 && el("article.unseated", el("h3", say(WORDS.spares)), pieces.spares.map((spare) => cards(board[spare])))];
+  return [
+    guessesOf(pieces, guesses),
+    el(".key", ["lie", "mistake"].map((label) => el("p", el(`b.term.${label}`, say(WORDS[label])), " ", say(WORDS[`${label}Means`])))),
+    seats,
+    pieces.spares.length > 0 && el("article.unseated", el("h3", say(WORDS.spares)), pieces.spares.map((spare) => cards(board[spare]))),
+    rounds && byRound(pieces, lines),
+  ];
 }
 
 /** A row for each listener and a column for each seat, with the change since `before`. */
@@ -70,8 +104,8 @@ class Story {
   }
 
   /** Offers the reveal, from the whole truth's frames. */
-  finish(frames) {
-    fill(this.revealed, reveal(this.pieces, frames));
+  finish(frames, guesses) {
+    fill(this.revealed, reveal(this.pieces, frames, guesses));
     this.finished = true;
     this.show(this.tab);
   }

@@ -5,6 +5,9 @@ function applyFrame(board, frame) {
   for (const [place, fields] of Object.entries(frame.set)) board[place] = { ...board[place], ...fields };
 }
 
+/** The story that frames tell: each event's line, and the notes that explain it. */
+const linesOf = (frames) => frames.flatMap((frame) => [frame.line ?? [], frame.notes ?? []].flat());
+
 /** The sides of the table for seats in clockwise order, starting with the one nearest to us. */
 function sidesOf(players) {
   const near = players > 7 ? 3 : 1;
@@ -70,7 +73,7 @@ class Table {
     this.board = board;
     patch(this.stage, table.stage, () => table.stage && say(table.stage));
     patch(this.news, table.news, () => table.news && el("span", pieces.sentence(table.news)));
-    if (pieces.guide.centre === "dungeon") patch(this.middle, [table.round, table.decks, table.chase, table.duel], () => dungeon(pieces, table));
+    if (pieces.guide.centre === "dungeon") patch(this.middle, [table.round, table.decks, table.chase, table.duel, table.step === "end"], () => dungeon(pieces, table));
     for (const [place, parts] of Object.entries(this.places)) {
       const state = board[place] ?? {};
       const votes = Object.values(board).filter((other) => other.target === place).length;
@@ -80,7 +83,7 @@ class Table {
         parts.node.classList.toggle(name, Boolean(on));
       }
       patch(parts.card, [state.card, state.status], () => [pieces.card(state.card, "small"), state.status && el("b.stamp", say(state.status))]);
-      patch(parts.who, [state.winner, state.card, state.out, table.leader === place], () => this.who(place, state, table));
+      patch(parts.who, [state.winner, state.card, state.out, table.leader === place, viewer], () => this.who(place, state, table, viewer));
       patch(parts.chips, [{ ...state, bubble: null }, votes, wolf], () => this.chips(state, votes, wolf));
       patch(parts.hand, [hand, state.shown], () => this.held(hand, state.shown ?? []));
       patch(parts.bubble, state.bubble, () => state.bubble && this.bubble(state.bubble));
@@ -88,16 +91,16 @@ class Table {
     this.drawArrows();
   }
 
-  who(place, state, table) {
+  who(place, state, table, viewer) {
     const { pieces } = this;
     const named = state.card && el("small.named", pieces.cardName(state.card)); // on a phone, cards are too small for titles
-    if (!isSeat(place)) return [pieces.name(place), named];
-    const { agent } = pieces.seats[indexOf(place)];
-    const player = place === pieces.you ? say(WORDS.you) : agent === "person" ? say(WORDS.person) : agent;
+    if (!isSeat(place)) return [pieces.name(place), DATA.replays && el("small.id", place), named];
+    const player = pieces.player(place);
+    const own = place === pieces.you ? WORDS.you : place === viewer && WORDS.viewed;
     const badge = (name, words) => el(`span.badge.${name}`, { title: say(words), role: "img", "aria-label": say(words) }, art(name));
     return [
-      el("span.line", pieces.pawn(place), pieces.name(place), state.winner && badge("crown", WORDS.winner), table.leader === place && !state.out && badge("flag", WORDS.leader)),
-      el("small", { title: `${place} · ${player}` }, el("bdi", DATA.replays ? `${place} · ${player}` : player)),
+      el("span.line", pieces.pawn(place), pieces.name(place), own && el("b.you", say(own)), state.winner && badge("crown", WORDS.winner), table.leader === place && !state.out && badge("flag", WORDS.leader)),
+      el(`small.player.${DATA.replays ? "id" : ""}`, { title: `${place} · ${player}` }, el("bdi", DATA.replays ? `${place} · ${player}` : player)),
       named,
     ];
   }
@@ -115,6 +118,7 @@ class Table {
       state.offer && chip("hot", say(WORDS.offers, pieces.cardName(state.offer))),
       (state.marks ?? []).map((mark) => chip("known", say(mark))),
       state.target && chip("ballot", "→ ", pieces.name(state.target)),
+      state.shot && chip("ballot.hot", say(WORDS.shot), pieces.name(state.shot)),
       votes > 0 && chip("hot", say(WORDS.votes, votes)),
     ];
   }

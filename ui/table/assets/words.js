@@ -5,6 +5,11 @@ const SEAT_NAMES = [
   ["Aoi", "アオイ"], ["Ren", "レン"], ["Mio", "ミオ"], ["Sora", "ソラ"], ["Kai", "カイ"],
   ["Yui", "ユイ"], ["Jin", "ジン"], ["Nao", "ナオ"], ["Taku", "タク"], ["Hana", "ハナ"],
 ];
+// For a seat whose nickname a person has taken.
+const SPARE_NAMES = [
+  ["Riku", "リク"], ["Emi", "エミ"], ["Goro", "ゴロウ"], ["Chika", "チカ"], ["Fumi", "フミ"],
+  ["Wataru", "ワタル"], ["Isamu", "イサム"], ["Umi", "ウミ"], ["Daichi", "ダイチ"], ["Osamu", "オサム"],
+];
 
 const WORDS = {
   otherLanguage: ["日本語", "English"],
@@ -13,11 +18,30 @@ const WORDS = {
   howToPlay: ["How to play", "遊び方"],
   cards: ["The cards", "カード"],
   keys: [
-    "Keys: Tab and Enter reach everything. 1 to 9 pick a numbered choice, Escape goes back, and the arrows step through a finished game.",
-    "キー操作：TabとEnterですべて操作できます。1〜9で番号つきの選択肢、Escで1つ戻る、矢印キーで終わったゲームを前後に進めます。",
+    "Keys: Tab and Enter reach everything. 1 to 9 pick a numbered choice, Escape goes back, the arrows step through a finished game, and L jumps to its next lie.",
+    "キー操作：TabとEnterですべて操作できます。1〜9で番号つきの選択肢、Escで1つ戻る、矢印キーで終わったゲームを前後に進め、Lで次の嘘へ飛びます。",
   ],
   you: ["you", "あなた"],
   person: ["person", "人間"],
+  thenBot: ["{}, then {}", "{}→{}"],
+  viewed: ["view", "視点"],
+  ids: [
+    "Records and commands count from 0: the first seat is player_0, and “spare 1” is spare_0.",
+    "記録やコマンドでは0から数えます。最初の席は player_0、「余り札1」は spare_0 です。",
+  ],
+  now: ["Now: {}", "今は：{}"],
+  shot: ["shot ", "道連れ："],
+  tieBreak: ["tie-break", "引き直し"],
+  inTruth: ["In truth: ", "実際は："],
+  lieMeans: ["goes against what the speaker knew, or is a promise that was not kept.", "本人の知っていたことに反する発言か、守らなかった約束。"],
+  mistakeMeans: ["is false, but the speaker did not know it.", "事実と違うが、本人はそれを知らなかった発言。"],
+  falsehoods: ["{} lie(s), {} mistake(s)", "嘘{}回、勘違い{}回"],
+  guessesHeading: ["Who was a bot?", "ボットは誰だった？"],
+  guessedRight: ["{} of {} right. Took for bots: ", "{}／{}席が正解。ボットだと予想："],
+  nobody: ["nobody", "なし"],
+  nextLie: ["Next lie", "次の嘘"],
+  noLie: ["Nobody lied", "嘘はなし"],
+  received: ["You got this card in the night. You take its side, but not its night action.", "夜に受け取ったカード。陣営は変わるが、夜の能力は使えない。"],
   spare: ["spare {}", "余り札{}"],
   faceDown: ["Face-down card", "伏せられたカード"],
   was: ["was {}", "最初は{}"],
@@ -52,7 +76,6 @@ const WORDS = {
   mistake: ["mistake", "勘違い"],
   secret: ["Not everyone saw this", "全員が見たわけではない"],
   nothingHidden: ["No secret move, and no lie.", "秘密の行動も嘘もなし。"],
-  secretMoves: ["{} secret event(s)", "秘密の出来事{}件"],
   spares: ["The spares", "余り札"],
   lastSeen: ["As last seen. It may have been swapped since.", "最後に見た時のカード。その後に交換されたかもしれない。"],
   givenAway: ["This was your card. You have not seen the one that you hold now.", "配られたカード。今持っているカードは見ていない。"],

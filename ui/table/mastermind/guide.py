@@ -65,6 +65,7 @@ def guide(game: Game) -> Json:
         "cards": cards,
         "spares": 0,
         "hands": True,
+        "rounds": True,
         "centre": "dungeon",
         "limits": {"players": (4, SEATS), "talk_rounds": (0, 4), "max_rounds": (1, MAX_ROUNDS)},
     }

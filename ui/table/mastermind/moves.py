@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.phrases import LANGUAGES
+from hiddenroles.envs.mastermind.words import lexicon
 from hiddenroles.envs.mastermind.words.wording import Wording
-from hiddenroles.ui.table.choices import Choice, Question, Step, statement, words
+from hiddenroles.ui.table.board import filled
+from hiddenroles.ui.table.choices import Choice, Question, Step, no_choice, statement, words
 from hiddenroles.ui.table.texts import texts_of
 
 _TEXTS = texts_of(__file__)
@@ -34,10 +36,18 @@ def _choice(move: str, phase: str, wordings: Sequence[Wording]) -> Choice:
         form.format(*(wording.card(word) if _step(word).kind == "hand" else word for word in rest))
         for form, wording in zip(forms, wordings, strict=True)
     )
-    return Choice(move, (english, japanese), [*path, words("Show it", "見せる", "eye")] if verb == "show" else path)
+    if verb == "show":
+        path = [*path, words("Show it to everyone", "全員に見せる", "eye")]
+    prompts = _TEXTS["last_prompts"]
+    prompt = prompts.get(verb) or (prompts.get(rest[0]) if verb == "play" and rest[1:] else None)
+    return Choice(
+        move, (english, japanese), path, last_prompt=prompt and filled(prompt, card=lexicon.CARDS[rest[0]][0])
+    )
 
 
 def ask(game: Game, phase: str, moves: Sequence[str]) -> Question:
+    if list(moves) == ["pass"]:
+        return no_choice()
     wordings = [Wording(game.options, language) for language in LANGUAGES]
     ordered = sorted(moves, key=lambda move: move == "pass")
     return Question(tuple(_TEXTS["phases"][phase]["question"]), [_choice(move, phase, wordings) for move in ordered])

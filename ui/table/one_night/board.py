@@ -5,6 +5,7 @@ from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.phrases import LANGUAGES, Phrase
 from hiddenroles.envs.one_night.words.wording import Wording
 from hiddenroles.ui.table.board import TABLE, Board, Json, phrase
+from hiddenroles.ui.table.one_night.explaining import why_it_ended
 
 _SECRET = ("dealt", "decline", "hide", "missing", "look", "awake", "watch", "masons", "swap", "switch", "own_card")
 _DRAMA = ("no_execution", "executed", "shoot", "hold_fire")
@@ -22,6 +23,7 @@ class OneNightBoard(Board):
     def __init__(self, game: Game, viewer: str) -> None:
         super().__init__(game, viewer)
         self._words = {language: Wording(game.options, language) for language in LANGUAGES}
+        self._hour = ""
 
     def _statement(self, move: str) -> Phrase:
         return phrase(lambda language: self._words[language].statement(move))
@@ -53,6 +55,10 @@ class OneNightBoard(Board):
                 self._exchange(agent, place)
                 if role is not None:
                     self.put(agent, card=role)
+                if self._hour == "zombie_draw":  # the one swap that brings an ability with it
+                    self.put(agent, drawn=role)
+            case {"kind": "hour", "hour": hour}:
+                self._hour = hour
             case {"kind": "switch", "agents": [first, second]}:
                 self._exchange(first, second)
             case {"kind": "own_card", "agent": agent, "role": role}:
@@ -64,16 +70,19 @@ class OneNightBoard(Board):
                 self.put(agent, bubble=line)
                 if move.startswith("say role"):
                     self.put(agent, claim=move.split()[-1])
-            case {"kind": "pass", "agent": agent} if event.get("speech"):
-                self.put(agent, bubble=line)
             case {"kind": "pass", "agent": agent} if not self.get(agent, "bubble"):
                 self.put(agent, bubble={"style": "say", "text": ("…", "……")})
             case {"kind": "ballot" | "vote", "agent": agent, "target": target}:
                 self.put(agent, target=target)
             case {"kind": "executed", "agent": agent, "role": role}:
-                self.put(agent, card=role, status=("executed", "処刑"), out=True)
+                self.put(agent, card=role, status=self.get(agent, "status", ("executed", "処刑")), out=True)
+            case {"kind": "shoot", "agent": agent, "target": target}:
+                self.put(agent, shot=target)
+                self.put(target, status=("shot", "道連れ"))
             case {"kind": "end", "ending": ending, "winners": winners}:
                 stage = phrase(lambda language: self._words[language].ending(ending))
-                self.put(TABLE, step="end", stage=stage, news=None)
+                why = list(why_it_ended(self.game, self.events))
+                self.put(TABLE, step="end", stage=stage, news=None, why=why)
+                self.explain(*why)
                 for agent in winners:
                     self.put(agent, winner=True)

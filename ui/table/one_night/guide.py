@@ -15,12 +15,21 @@ from hiddenroles.ui.table.texts import texts_of
 _TEXTS = texts_of(__file__)
 _ULTIMATE = _TEXTS["ultimate"]
 _RULES_IN_EVERY_GAME = 2  # the summary's first rules, which the steps tell at more length; and Ultimate's endings
+_WHOLE_BY_DAY = ("tanner", "hunter")  # their texts say nothing of the night
 _PLAIN_CARD = "house"  # the art of every house role
 
 
 def _declared_text(role: str, wordings: Sequence[Wording]) -> list[str]:
     english, japanese = (wording.ability(role) for wording in wordings)
     return [f"{english[0].upper()}{english[1:]}.", f"{japanese}。"]
+
+
+def _held_text(role: str, wording: Wording, texts: Json) -> Sequence[str]:
+    """What the card means to someone who got it in the night, and so has had none of its night."""
+    declared = wording.cast.roles[role]
+    own = texts[role] if role in _WHOLE_BY_DAY else _TEXTS["held"].get(role)
+    english, japanese = own or _TEXTS["held"]["wolf" if declared.wolf else f"{declared.side}_side"]
+    return english, japanese
 
 
 def guide(game: Game) -> Json:
@@ -34,6 +43,7 @@ def guide(game: Game) -> Json:
         role: {
             "name": [wording.role(role) for wording in wordings],
             "text": texts.get(role) or _declared_text(role, wordings),
+            "held": _held_text(role, wordings[0], texts),
             **_TEXTS["sides"][game.sides[role]],
             "art": _TEXTS["redrawn"].get(options["edition"], {}).get(role, role) if role in BUILT_IN else _PLAIN_CARD,
             "count": deck.count(role),

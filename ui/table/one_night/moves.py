@@ -5,14 +5,21 @@ from collections.abc import Sequence
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.phrases import LANGUAGES, Phrase
 from hiddenroles.envs.one_night.words.wording import Wording
-from hiddenroles.ui.table.choices import SILENCE, Choice, Question, Step, either_order, statement, words
+from hiddenroles.ui.table.choices import SILENCE, Choice, Question, Step, either_order, no_choice, statement, words
 from hiddenroles.ui.table.texts import texts_of
 
 _TEXTS = texts_of(__file__)
-_SPEAK: Phrase = ("Your turn to speak.", "あなたが話す番です。")
+_SPEAK: Phrase = (
+    "Your turn to speak. Pick one statement, or say nothing.",
+    "あなたが話す番です。発言を1つ選ぶか、黙ります。",
+)
 _SEAT_OR_TWO_SPARES: Phrase = (
     "You wake. Look at one player's card, or at two spares.",
     "目が覚めました。1人のカードか、余り札2枚を選んでください。",
+)
+_ASLEEP: Phrase = (
+    "You have no choice in this hour. Go on when you like: everyone is asked, so that nobody can tell who is awake.",
+    "この時間にすることはありません。誰が起きているかわからないよう、全員に確認しています。好きな時に進んでください。",
 )
 _CHOOSE: Phrase = ("You wake. Choose what to do.", "目が覚めました。行動を選んでください。")
 
@@ -56,6 +63,8 @@ def _deed(move: str, spares: int, *, names_verb: bool) -> Choice:
 
 def ask(game: Game, phase: str, moves: Sequence[str]) -> Question:
     deeds = [move for move in moves if move != "pass"]
+    if not deeds:
+        return no_choice() if phase in ("talk", "shoot") else no_choice(_ASLEEP)
     if phase == "talk":
         wordings = [Wording(game.options, language) for language in LANGUAGES]
         prompt, choices, passing = _SPEAK, [_statement(move, game, wordings) for move in deeds], SILENCE
