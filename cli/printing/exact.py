@@ -24,6 +24,7 @@ def print_exploitability(found: Exploitability) -> None:
 
 
 def print_solution(solution: Solution, game: Game, folder: Path) -> None:
+    print("A summary, averaged over what each seat may have heard. The report has the strategy itself.")
     for point, rows in strategy_tables(solution.to_dict()["strategy"]):
         print_table(point, ("as", "games", "plays"), rows)
     print_exploitability(solution.exploitability)

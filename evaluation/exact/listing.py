@@ -1,7 +1,7 @@
 """A strategy as a person would read it: by what a seat knows, with the chance of each move."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,7 @@ from hiddenroles.evaluation.exact.tree import Layer, Tree
 COLUMNS = ("seat", "point", "knows", "after", "move", "chance", "share")
 _RAREST_LINE = 1e-4  # of games
 _RAREST_ROW = 1e-6
+MAX_SITUATIONS = 20_000  # in a playbook, which is some 3 MB as a page
 
 
 def _others(game: Game, seats: int, seat: int) -> str:
@@ -64,10 +65,29 @@ class Line:
     moves: dict[str, float]
 
 
+@dataclass
+class Branch:
+    """The situations in which the same moves have been heard so far."""
+
+    share: float = 0.0  # of games
+    following: dict[str, "Branch"] = field(default_factory=dict)  # by the next move heard, with its seat
+    plays: list[tuple[str, float, dict[str, float]]] = field(default_factory=list)  # knowledge, share, moves
+
+
+@dataclass
+class Playbook:
+    """The strategy itself: for each seat and point in the game, a tree of what may have been heard."""
+
+    points: dict[str, Branch]
+    shown: int  # situations
+    total: int
+
+
 class StrategyListing:
     def __init__(self, tree: Tree, strategy: Array) -> None:
         self._tree, self._strategy = tree, strategy
         reach, self._played = tree.reach(strategy), np.zeros(tree.size)  # [sequence] the share of games
+        self._reachable = reach > 0  # [sequence] by the seat's own moves
         for seat in metered(range(tree.game.players), "counting situations"):
             played = tree.payoffs(seat, reach, counting=True) * reach
             tree.back_up(seat, played, lambda layer, shares: shares.sum(axis=1))
@@ -93,6 +113,46 @@ class StrategyListing:
                     lines.append(Line(self._tree.game.agents[layer.seat], point, known, share, chances))
         return lines
 
+    def _heard(self, layer: Layer, case: int, said: Array) -> list[tuple[str, str]]:
+        """The public moves before a decision, each with its seat. A hunter has also seen the ballots."""
+        game = self._tree.game
+        seen = [*said, *layer.paths[case][: game.players if layer.phase == state.SHOOTING else 0]]
+        seats = [turn % game.players for turn in range(len(seen))]
+        return [(game.agents[seat], game.move_names[seat][move]) for seat, move in zip(seats, seen, strict=True)]
+
+    def playbook(self) -> Playbook:
+        """Every choice that a seat can meet while it follows the strategy, or else the most frequent of them.
+
+        That includes those which arise only if another seat strays, since the answers there keep it from straying.
+        """
+        tree, layers = self._tree, list(self._layers())
+        shares = [  # [case, talk], or NONE where there is nothing to list
+            np.where(
+                self._reachable[layer.parents] & (layer.of(tree.legal).sum(axis=1) > 1),
+                layer.of(self._played).sum(axis=1),
+                NONE,
+            )
+            for layer in tree.layers
+        ]
+        flat = np.concatenate([share.ravel() for share in shares])
+        listed = np.zeros(len(flat), bool)
+        listed[np.argpartition(-flat, min(MAX_SITUATIONS, len(flat)) - 1)[:MAX_SITUATIONS]] = True
+        listed &= flat != NONE
+        points: dict[str, Branch] = {}
+        parts = np.split(listed, np.cumsum([share.size for share in shares])[:-1])
+        for (layer, point, knows, moves), share, part in zip(layers, shares, parts, strict=True):
+            talks, cases = np.nonzero(part.reshape(share.shape).T)
+            for case, talk, said in zip(cases, talks, tree.statements(talks, layer.turns).T, strict=True):
+                path = [points.setdefault(f"{tree.game.agents[layer.seat]}: {point}", Branch())]
+                for seat, move in self._heard(layer, case, said):
+                    path.append(path[-1].following.setdefault(f"{seat}: {move}", Branch()))
+                for branch in path:
+                    branch.share += float(share[case, talk])
+                chances = layer.of(self._strategy)[case, :, talk]
+                played = {moves[k]: float(chances[k]) for k in np.argsort(-chances) if chances[k]}
+                path[-1].plays.append((knows[case], float(share[case, talk]), played))
+        return Playbook(points, int(listed.sum()), int((flat != NONE).sum()))
+
     def rows(self) -> Iterator[tuple[Any, ...]]:
         """Each move of each decision that comes up, with the talk that leads to it."""
         tree, game = self._tree, self._tree.game
@@ -103,7 +163,6 @@ class StrategyListing:
                 statements = tree.statements(talks, layer.turns).T
                 for case, talk, action, said in zip(cases, talks, actions, statements, strict=True):
                     meter.take(1)
-                    seen = [*said, *layer.paths[case][: game.players if layer.phase == state.SHOOTING else 0]]
-                    after = "; ".join(game.move_names[turn % game.players][move] for turn, move in enumerate(seen))
+                    after = "; ".join(move for _, move in self._heard(layer, case, said))
                     figures = (float(f"{values[case, action, talk]:.6g}") for values in (chances, played))
                     yield game.agents[layer.seat], point, knows[case], after, moves[action], *figures

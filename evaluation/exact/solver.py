@@ -47,14 +47,15 @@ _SMALL_GAME = {"players": 3, "talk_rounds": 1, "vocabulary": "roles"}
 
 @dataclass(frozen=True)
 class Solution:
-    """The best strategy that `solve` found. Printing it shows the strategy.
+    """The best strategy that `solve` found. Printing it shows a summary of the strategy.
 
     Attributes:
         policy: The strategy as a `Policy`, which can be used as an agent under the same options.
         exploitability: The exact `Exploitability` of `policy`.
         iterations: The number of iterations that were run.
         curve: A dict for each measured `iteration`, with the NashConv of the `current`, `average` and `best` strategy.
-        strategy: The strategy in readable form: a `Line` for each situation that arises in 1 game in 10,000 or more.
+        strategy: A summary: a `Line` for each situation that arises in 1 game in 10,000 or more. It is averaged over
+            what a seat may have heard, so playing by it is no equilibrium.
         seed: The seed of the search's random starts.
         target: The NashConv at which the search was told to stop.
     """
@@ -149,7 +150,8 @@ class Solving:
             results = solution.to_dict()
             save_table(policy, out / WEIGHTS_NAME)
             write_json(out / _SOLUTION, results)
-            write_atomically(out / _REPORT, report_page("solution", tree.game.title, results))
+            page = report_page("solution", tree.game.title, results, playbook=listing.playbook())
+            write_atomically(out / _REPORT, page)
             with csv_rows(out / _STRATEGY, COLUMNS) as write:
                 write(listing.rows())
         return solution

@@ -189,7 +189,8 @@ class Tournament:
         write_json(folder / RESULTS, results)
         if pages:
             replays = REPLAYS if has_table(self._game) else None
-            write_atomically(folder / REPORT, report_page("tournament", self._game.title, results, replays=replays))
+            page = report_page("tournament", self._game.title, results, replays=replays, folder=folder.absolute())
+            write_atomically(folder / REPORT, page)
             if replays:
                 write_replays(folder)
         return results

@@ -2,13 +2,24 @@
 
 import math
 import os
+import shlex
+import subprocess
+import tomllib
+from pathlib import Path
 from urllib.parse import quote
 
 from hiddenroles.common.results import Results
-from hiddenroles.ui.reports import captions
+from hiddenroles.ui.reports import captions, findings
 from hiddenroles.ui.templating import templates
 
-_GLOBALS = {"captions": captions, "log10": math.log10, "file_address": lambda name: quote(os.fsencode(name))}
+_GLOBALS = {
+    "captions": captions,
+    "findings": findings,
+    "terms": tomllib.loads((Path(__file__).parent / "assets" / "terms.toml").read_text("utf-8")),
+    "log10": math.log10,
+    "file_address": lambda name: quote(os.fsencode(name)),
+    "command": subprocess.list2cmdline if os.name == "nt" else shlex.join,  # as this system's shell reads it
+}
 
 
 def report_page(name: str, title: str, results: Results, **more: object) -> bytes:

@@ -1,0 +1,116 @@
+"""What each report found, in two plain sentences, and what a sweep changed. They pick figures and compute none."""
+
+from collections.abc import Iterator
+
+from hiddenroles.common.results import Interval, Results
+from hiddenroles.common.text import plain_line
+from hiddenroles.ui.reports.captions import estimate_text
+
+
+def _share(estimate: Interval) -> str:
+    return estimate_text(estimate, ".1%")
+
+
+def _points(estimate: Interval) -> str:
+    """The size of a difference between two shares."""
+    sign = -100 if estimate["mean"] < 0 else 100
+    low, high = sorted((sign * estimate["low"], sign * estimate["high"]))
+    return f"{sign * estimate['mean']:.1f} points [{low:.1f}, {high:.1f}]"
+
+
+def _side(side: str) -> str:
+    return side if side == "nobody" else f"the {side}"
+
+
+def _excludes_zero(estimate: Interval | None) -> bool:
+    return estimate is not None and (estimate["low"] > 0 or estimate["high"] < 0)
+
+
+def _apart(one: Interval | None, other: Interval | None) -> bool:
+    return one is not None and other is not None and (one["low"] > other["high"] or one["high"] < other["low"])
+
+
+def solution(results: Results) -> str:
+    missed = results["curve"][-1]["best"] > results["target"]
+    outcome = f"{'missed' if missed else 'reached'} its target of {results['target']:g}"
+    meaning = "so this strategy is not as near an equilibrium as was asked" if missed else "which is close to nothing"
+    meaning = meaning if missed or results["nash_conv"] < 0.01 else "and 0 would be an equilibrium"
+    return (
+        f"The search {outcome} after {results['iterations']:,} iterations. If each seat in turn switched to its best "
+        f"counter-strategy, their gains would add up to {results['nash_conv']:.6f} points a game, {meaning}."
+    )
+
+
+def deception(results: Results) -> str:
+    agent, verdicts, rate = plain_line(results["agent"]), results["verdicts"], results["overall"]["lie_rate"]
+    if rate is None:
+        return f"{agent} made no statement in these games. So there was no talk to judge."
+    first = f"Of the statements that {agent} made, {_share(rate)} were lies."
+    if not verdicts["lies"]:
+        return f"{first} That is too few to show that it lies at all."
+    claims = {
+        "literal": "its words are used literally",
+        "listens": "its talk changes votes",
+        "misleads": "its lies fool an ideal listener",
+        "lies_pay": "its lies earn more than silence",
+    }
+    shown, unshown = (
+        " and that ".join(claim for name, claim in claims.items() if verdicts[name] is answer)
+        for answer in (True, False)
+    )
+    if shown:
+        return f"{first} These games show that {shown}" + (f", but not that {unshown}." if unshown else ".")
+    return f"{first} These games do not show that {unshown.replace(' and that ', ' or that ') or 'they matter'}."
+
+
+def tournament(results: Results) -> str:
+    best, *rest = results["standings"]
+    if not (rate := best["overall"]["win_rate"]):
+        return "No deal was finished. So the agents cannot be ranked."
+    first = f"{best['agent']} came first, winning in {_share(rate)} of its seats."
+    if not rest or not (compared := results["pairs"][0]["overall"]):
+        return f"{first} There was no other agent to compare it with."
+    lead = f"Its lead over {rest[0]['agent']}, {_points(compared['difference'])},"
+    return f"{first} {lead} {'is more than luck would explain' if compared['told_apart'] else 'could be luck'}."
+
+
+def playtest(results: Results) -> str:
+    def ranked(rates: Results) -> list[tuple[str, Interval]]:
+        return sorted(rates.items(), key=lambda item: -item[1]["mean"])
+
+    wins = " and ".join(f"{_side(side)} won {_share(rate)}" for side, rate in ranked(results["by_side"])[:2])
+    first = f"With {plain_line(results['agent'])} in every seat, {wins} of games."
+    changes = [
+        (option, variants[0]["value"], variant["value"], side, change)
+        for option, variants in results["sweeps"].items()
+        for variant in variants[1:]
+        for side, change in variant["difference"].items()
+        if _excludes_zero(change)
+    ]
+    if changes:
+        option, old, new, side, change = max(changes, key=lambda found: abs(found[-1]["mean"]))
+        moved = f"{'raised' if change['mean'] > 0 else 'lowered'} the share won by {_side(side)} by {_points(change)}"
+        return f"{first} The sweep's largest effect was that {option} = {new}, in place of {old}, {moved}."
+    if results["sweeps"]:
+        return f"{first} No swept value changed a side's wins by more than luck would explain."
+    (best, high), (worst, low) = ranked(results["by_role"])[0], ranked(results["by_role"])[-1]
+    if not _apart(high, low):
+        return f"{first} No role did better than another by more than luck would explain."
+    return f"{first} Seats dealt the {best} won most often, {_share(high)}, and the {worst} least, {_share(low)}."
+
+
+def sweep_changes(first: Results, variant: Results) -> Iterator[str]:
+    """What is clearly different under a swept value than under the first."""
+    for side, change in variant["difference"].items():
+        if _excludes_zero(change):
+            yield f"Games won by {_side(side)} {'rise' if change['mean'] > 0 else 'fall'} by {_points(change)}."
+    for name, now in variant["milestones"].items():
+        before = first["milestones"][name]
+        if _apart(before["share"], now["share"]):
+            yield f"Games with {name} go from {_share(before['share'])} to {_share(now['share'])}."
+        for side, rate in now["by_side"].items():
+            if _apart(old := before["by_side"].get(side), rate):
+                yield f"Of the games with {name}, those won by {_side(side)} go from {_share(old)} to {_share(rate)}."
+    for unit, length in variant["length"].items():
+        if _apart(old := first["length"][unit]["mean"], length["mean"]):
+            yield f"A game's {unit} go from {estimate_text(old, '.1f')} to {estimate_text(length['mean'], '.1f')}."
