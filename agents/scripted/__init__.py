@@ -35,6 +35,10 @@ class ScriptedPolicy:
     def __reduce__(self) -> tuple[Any, ...]:
         return scripted_policy, (self._game, self._style)
 
+    def reasons_like(self, other: "ScriptedPolicy") -> bool:
+        """One name may stand for different players at different decks."""
+        return self._decide is other._decide
+
     def __call__(self, observation: Array, action_mask: Array) -> Array:
         seen, legal = policy_inputs(self._game, observation, action_mask)
         if len(seen) >= _WORTH_COMPARING:

@@ -15,6 +15,7 @@ from hiddenroles.agents.lookup import AgentSpec, fits_any_options, name_of
 from hiddenroles.agents.records.recording import Recorder
 from hiddenroles.agents.runner.matches import Deals, Ended, check_spread, play_listed, spread, usage_of, whole_deals
 from hiddenroles.agents.runner.seated import Seated
+from hiddenroles.agents.scripted import ScriptedPolicy
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.checks import check_sweep, check_whole, optional_path
 from hiddenroles.common.errors import InputError, quote
@@ -22,6 +23,7 @@ from hiddenroles.common.fan_out import RaySpec
 from hiddenroles.common.files.atomic import write_atomically
 from hiddenroles.common.files.claims import claim_output, one_job
 from hiddenroles.common.intervals import Tally
+from hiddenroles.common.notices import notify
 from hiddenroles.common.progress import Meter, run_and_keep
 from hiddenroles.common.results import as_json, stamped
 from hiddenroles.common.signals import uninterrupted
@@ -74,6 +76,7 @@ class Playtest:
         self._main = self._variant(options)
         self._ray = check_spread(plan.ray, [self._main.seated])
         self._sweeps = {key: self._swept(key, values) for key, values in check_sweep(sweep).items()}
+        self._notices = [*self._main.seated.notices, *map(notify, self._changes_of_player())]
         self._differences: dict[tuple[str, int, str], Tally] = defaultdict(Tally)  # [key, value's index, side]
         self._sizes: dict[int, _Variant] = {}
         flexible = fits_any_options(agent)
@@ -98,6 +101,16 @@ class Playtest:
         variants = [self._variant(with_value(self._options, key, value)) for value in values]
         labels = (value if isinstance(value, str) else json.dumps(value, default=str) for value in values)
         return list(zip(labels, variants, strict=True))
+
+    def _changes_of_player(self) -> Iterator[str]:
+        for key, variants in self._sweeps.items():
+            agents = [variant.seated.agent for _, variant in variants]
+            scripts = [agent for agent in agents if isinstance(agent, ScriptedPolicy)]
+            if not all(script.reasons_like(scripts[0]) for script in scripts):
+                yield (
+                    f"{name_of(self._agent)} reasons in another way at some values of {key}, so the differences measure"
+                    " that too; to test a house role, compare it with an empty declaration"
+                )
 
     @property
     def done(self) -> int:
@@ -143,7 +156,7 @@ class Playtest:
             "by_players": {str(size): variant.survey.summary()["by_side"] for size, variant in self._sizes.items()},
             "sweeps": {key: self._sweep_results(key) for key in self._sweeps},
             "usage": usage_of([self._main.seated]),
-            "notices": self._main.seated.notices,
+            "notices": self._notices,
         }
 
     def report(self, out: Path | None) -> dict[str, Any]:

@@ -66,3 +66,10 @@ def test_describe_puts_a_declaration_into_the_editions_words(run, language, line
     flags = "--set edition=ultimate --set roles.x.looks_at=spares --set roles.x.name=<b>McCoy</b>"
     printed = run(f"describe one-night {flags} --language {language}").out
     assert [line for line in lines if line not in printed] == []
+
+
+@pytest.mark.parametrize(("sweep", "warned"), [("edition=classic,ultimate", True), ("talk_rounds=0,1", False)])
+def test_a_playtest_warns_if_its_sweep_changes_the_player_too(folder, run, plain_tracer, sweep, warned):
+    printed = run(f"playtest one-night --set talk_rounds=0 --games 2 --sweep {sweep}")
+    for text in (printed.out + printed.err, (folder / "playtest-one-night.html").read_text("utf-8")):
+        assert ("reasons in another way" in text) == warned

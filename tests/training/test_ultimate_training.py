@@ -6,8 +6,6 @@ from hiddenroles.agents import load
 from hiddenroles.envs import one_night_v0
 from hiddenroles.training import train
 
-SMALL = {"seat_units": 3, "table_units": 4}
-
 
 def test_robust_trains_a_bot_for_a_house_role(folder, plain_tracer):
     deck = ["werewolf", "apprentice", "hunter", "villager", "villager", "villager"]
