@@ -1,9 +1,11 @@
 import contextlib
+import functools
 import secrets
 import socket
 import sys
 import threading
 import webbrowser
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +14,10 @@ import click
 from hiddenroles.cli import arguments
 
 if TYPE_CHECKING:
+    from hiddenroles.ui.table.hosting.network import Site
     from hiddenroles.ui.table.lobby import Lobby
+
+_Table = Callable[[], tuple[dict[str, Any], bool]]  # deals the table that --people asks for, or finds it open
 
 
 def _warn(message: str) -> None:
@@ -36,14 +41,18 @@ def _bind(lobby: "Lobby", host: str, port: int) -> socket.socket:
         return bound
 
 
-def _announce(lobby: "Lobby", address: str, table: dict[str, Any] | None) -> str:
+def _announce(lobby: "Lobby", site: "Site", table: _Table | None) -> str:
     """Print the links, and return the host's. With a table, standard output holds only its people's."""
-    from hiddenroles.ui.table.server import host_link, seat_link
+    from hiddenroles.ui.table.server import host_link, needs_no_key, seat_link
 
+    address = site.address(lobby.port)
     if table is None:
-        print(f"The table is at {host_link(address, lobby)} (Ctrl-C closes it)", flush=True)
-        return host_link(address, lobby)
-    overview, resumed = lobby.deal_or_resume(table)
+        own, alone = host_link(address, lobby), needs_no_key(lobby, site)
+        print(f"The table is at {address if alone else own} (Ctrl-C closes it)", flush=True)
+        if alone:
+            print(f"Once you invite people, only this link starts games: {own}", file=sys.stderr, flush=True)
+        return own
+    overview, resumed = table()
     own = host_link(address, lobby, overview["table"])
     news = "The unfinished game goes on, with the same links." if resumed else "Give each person one of these links."
     print(news, file=sys.stderr, flush=True)
@@ -52,7 +61,9 @@ def _announce(lobby: "Lobby", address: str, table: dict[str, Any] | None) -> str
     return own
 
 
-def _serve(lobby: "Lobby", opening: dict[str, Any], host: str, port: int, *, browser: bool, deal: bool) -> None:
+def _serve(
+    lobby: "Lobby", opening: dict[str, Any], host: str, port: int, table: _Table | None, *, browser: bool
+) -> None:
     from hiddenroles.ui.table.hosting.network import Site, serve
     from hiddenroles.ui.table.server import make_app
 
@@ -61,9 +72,8 @@ def _serve(lobby: "Lobby", opening: dict[str, Any], host: str, port: int, *, bro
         lobby.listening_on(bound.getsockname()[1])
         if not site.is_local:
             _warn("the connection is not encrypted, so play only on a network that you trust")
-        table = {key: value for key, value in opening.items() if key != "language"} if deal else None
         with contextlib.closing(serve(make_app(lobby, opening, site), bound)) as server:
-            address = _announce(lobby, site.address(lobby.port), table)
+            address = _announce(lobby, site, table)
             if browser:  # a text browser would block, and the server must answer it
                 threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
             server.run()
@@ -124,6 +134,7 @@ def play(
     from hiddenroles.ui.table.terminal import play_at_prompt
 
     game = make_game(name, options)
+    any_seed = seed is None
     seed = secrets.randbits(53) if seed is None else check_seed(seed)  # what JavaScript and jq can read back
     place = None if seat is None else seat_named(game, seat)
     count = 1 if people is None else check_whole("people", people, 1, game.players)
@@ -140,4 +151,5 @@ def play(
     lobby = Lobby(game, agents, seed, Recorder(record), _warn, TableFolder.claim(state, _warn))
     opening = {"game": name, "options": options, "seat": place, "people": count, "hide_bots": hide_bots}
     host = LOOPBACK if host is None else host
-    _serve(lobby, opening | {"language": language}, host, port, browser=not no_browser, deal=people is not None)
+    table = None if people is None else functools.partial(lobby.deal_or_resume, opening, any_seed=any_seed)
+    _serve(lobby, opening | {"language": language}, host, port, table, browser=not no_browser)

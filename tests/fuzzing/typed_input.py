@@ -176,11 +176,9 @@ def play_page():
     def case(draw):
         name, options = draw(games)
         # A lobby deals each game anew, and a case must not depend on those before it.
-        lobby = Lobby(make_game("one-night", {}), ["random"], 0, Recorder(None), print)
-        app = make_app(lobby, {})
+        app = make_app(Lobby(make_game("one-night", {}), ["random"], 0, Recorder(None), print), {})
         app.testing = True  # so that an exception is raised, not turned into a 500
         client = app.test_client()
-        client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {lobby.host_key}"
         damaged = draw(choice("/set-up", "/games", "/advance", "/move", "/move"))
 
         def post(place, path, body):
@@ -200,6 +198,6 @@ def play_page():
             said = {"speech": "Hello" * move.startswith("say "), "seconds": 1.5}
             assert post(place, "/move", {"turn": 0, "move": move, "seen": 0} | said)["turn"] == 1
         finally:
-            answer(client.delete("/tables/1"))
+            answer(client.delete(place))
 
     yield case

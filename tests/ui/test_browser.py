@@ -17,7 +17,7 @@ from hiddenroles.ui.table.parts import table_parts
 
 MARKUP = "<img src=x onerror=f()>"
 SEED = 918273645
-SAME_IN_EVERY_DEAL = ("stage", "name", "table", "shared", "hide_bots", "waiting_for", "stand_in", "next")
+SAME_IN_EVERY_DEAL = ("stage", "name", "hosting", "shared", "hide_bots", "waiting_for", "stand_in", "next")
 PHONE = {"width": 360, "height": 700}
 
 

@@ -8,6 +8,7 @@ from browsing import app_for, host_of, serving
 from hiddenroles.cli import main
 from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.ui.table import lineup, lobby, session
+from seated_people import stage
 from variants import each_known_game
 
 pytestmark = pytest.mark.usefixtures("folder")
@@ -61,14 +62,6 @@ class Visitor:
     def play_out(self):
         while not self.position["over"]:
             self.move()
-
-
-def stage(monkeypatch, deal):
-    def start(tables, rows, seed, numbers, configs=None):
-        tables.deal(rows, seed, numbers, tables.game.staged(deal))
-        Tables.move(tables, rows, rows - 1)
-
-    monkeypatch.setattr(Tables, "start", start)
 
 
 # Deals that player_0 cannot tell apart. They differ in who has a choice to make in secret.

@@ -55,13 +55,17 @@ def seat_named(game: Game, seat: str) -> int:
     return game.agents.index(check_choice("seat", f"player_{seat.lower().removeprefix('player_')}", game.agents))
 
 
-def seats_of(agents: Sequence[str], stand_ins: Mapping[str, str]) -> list[Json]:
-    """Each seat's player; for a person, any name that they gave and any bot that took over."""
+def seats_of(agents: Sequence[str], stand_ins: Mapping[str, str], *, nicknamed: bool) -> list[Json]:
+    """Each seat's player; for a person, any name that they gave and any bot that took over.
+
+    People who were `nicknamed` during the game stay so, since that is what everyone called them.
+    """
     seats: list[Json] = []
     for seat, agent in enumerate(agents):
         shown = plain_line(agent)[:_LONGEST_NAME]
         kind, _, name = shown.partition(": ")
-        seats.append({"agent": PERSON, "name": name} if kind == PERSON else {"agent": shown})
+        own = {"agent": PERSON, "real_name" if nicknamed else "name": name}
+        seats.append(own if kind == PERSON else {"agent": shown})
         if title := _TEXTS["built_in"].get(shown, {}).get("title"):
             seats[-1]["title"] = title
         if stand_in := stand_ins.get(agent_name(seat)):

@@ -8,8 +8,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from hiddenroles.agents.llm.settings import names_a_model
-from hiddenroles.agents.lookup import AgentSpec, is_built_in, is_built_in_name, load, name_of
 from hiddenroles.agents.records.people import MAX_SECONDS
 from hiddenroles.agents.records.recording import Recorder
 from hiddenroles.agents.records.replaying import GameRecord
@@ -17,14 +15,14 @@ from hiddenroles.agents.speech import MAX_SPEECH
 from hiddenroles.common.checks import check_flag, check_number, check_whole
 from hiddenroles.common.errors import AgentError, InputError, quote
 from hiddenroles.common.files.json_lines import json_line
-from hiddenroles.common.text import plain_line
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.envs.core.game import Game
 from hiddenroles.ui.table.board import Json
 from hiddenroles.ui.table.hosting.open_table import Link, OpenTable, Settings, new_token
 from hiddenroles.ui.table.hosting.requests import MAX_NAME, RefusalError, check_count, check_text, fields_of, options_in
+from hiddenroles.ui.table.hosting.roster import Roster
 from hiddenroles.ui.table.hosting.saving import TableFolder
-from hiddenroles.ui.table.lineup import ROSTER, default_opponent, described, fill_seats, fits
+from hiddenroles.ui.table.lineup import fill_seats
 from hiddenroles.ui.table.parts import guide_to, table_parts
 from hiddenroles.ui.table.session import Session
 from hiddenroles.ui.table.warm_up import compile_in_background
@@ -39,7 +37,7 @@ def _own_seed(seed: int, number: int) -> int:
 
 
 class Lobby:
-    """`agents` are the host's own choice of opponents. A page picks from those and the built-in ones, by number.
+    """`agents` are the host's own choice of opponents.
 
     A method that takes a `token` is for whoever holds that seat's link. The server keeps the others for the host.
     """
@@ -55,25 +53,20 @@ class Lobby:
     ) -> None:
         fill_seats(game, agents)
         table_parts(game)
-        # The roster has both a saved bot and the built-in agent whose name it bears.
-        agents = [f"./{agent}" if is_built_in_name(agent) and not is_built_in(agent) else agent for agent in agents]
-        loaded = {agent: load(agent, game) for agent in agents}
-        self._agents, self._seed, self._recorder, self._warn = agents, seed, recorder, warn
-        self._roster = list(dict.fromkeys([*agents, *ROSTER]))
-        self._specs: dict[str, AgentSpec] = {  # a model has one cap for all games
-            agent: loaded[agent] if names_a_model(agent) else agent for agent in self._roster
-        }
+        self._roster, self._seed, self._recorder, self._warn = Roster(game, agents), seed, recorder, warn
         self._folder = folder or TableFolder(None, warn)
         self.host_key, self.port = self._folder.server() or (new_token(), 0)
+        self.has_guests = False  # once true, it stays so: somebody other than the host may hold a link
         self._tables: dict[int, OpenTable] = {}
         self._links: dict[str, tuple[OpenTable, Link]] = {}
         self._numbered = max(self._folder.numbers(), default=0)
         self._lock, self._recording = threading.RLock(), threading.Lock()  # the first comes before a session's lock
-        for table in self._folder.tables(self._specs):
+        self._folder.remove_finished(before=time.time() - _ABANDONED)
+        for table in self._folder.tables(self._roster.specs):
             self._open(table)
         # After a restart with the same seed, people must not be dealt a game that they have seen.
         going = [table.session for table in self._tables.values() if not table.finished]
-        self._dealt = max((each.number + 1 for each in going if each.seed == _own_seed(seed, each.number)), default=0)
+        self._dealt = max((session.number + 1 for session in going if self._is_ours(session)), default=0)
 
     def listening_on(self, port: int) -> None:
         self.port = port
@@ -95,8 +88,8 @@ class Lobby:
         return {
             "options": options,
             "guide": guide_to(game),
-            "roster": self._offer(game),
-            "opponents": self._usual_opponents(game),
+            "roster": self._roster.offer(game),
+            "opponents": self._roster.usual_picks(game),
         }
 
     def deal(self, request: object) -> Json:
@@ -104,11 +97,11 @@ class Lobby:
         name = check_text("name", fields.get("name", ""), MAX_NAME)
         return self._deal(self._settings(fields), [name])
 
-    def deal_or_resume(self, request: Json) -> tuple[Json, bool]:
+    def deal_or_resume(self, request: Json, *, any_seed: bool) -> tuple[Json, bool]:
         """For the command, which is run again after a restart. Also returns whether the table was open already."""
-        settings = self._settings(request)
+        settings, self.has_guests = self._settings(request), True
         for table in reversed(self._tables.values()):
-            if not table.finished and table.settings.is_like(settings):
+            if not table.finished and table.settings.is_like(settings) and (any_seed or self._is_ours(table.session)):
                 return self.overview(table.number), True
         return self.overview(self._deal(settings, [""])["table"]), False
 
@@ -126,6 +119,10 @@ class Lobby:
                 self._keep(old)
             return dealt
 
+    def table_of(self, token: str) -> int:
+        with self._seat(token) as (table, _):
+            return table.number
+
     def overviews(self) -> list[Json]:
         found = []
         for table in list(self._tables.values()):
@@ -141,13 +138,13 @@ class Lobby:
         """What does not change at a table: its guide, and the bots that could take over a seat."""
         with self._table(number) as table:
             game, opponents = table.session.game, table.settings.opponents
-        usual = self._roster.index(opponents[-1]) if opponents else self._usual_opponents(game)[-1]
-        return {"guide": guide_to(game), "roster": self._offer(game), "stand_in": usual}
+        usual = self._roster.agents.index(opponents[-1]) if opponents else self._roster.usual_picks(game)[-1]
+        return {"guide": guide_to(game), "roster": self._roster.offer(game), "stand_in": usual}
 
     def hand_over(self, number: int, request: object) -> Json:
         """A bot takes the seat of the table's link `link`. After the last move, the guess is just not waited for."""
         fields = fields_of(request, "link", "opponent")
-        agent = self._opponent(fields.get("opponent"))
+        agent = self._roster.picked(fields.get("opponent"))
         with self._table(number) as table:
             link = table.links[check_whole("link", fields.get("link"), 0, len(table.links) - 1)]
             if link.person.stand_in or table.finished:
@@ -155,7 +152,7 @@ class Lobby:
             if table.session.over:
                 link.excused = True
             else:
-                table.session.hand_over(link.person, self._specs[agent])
+                table.session.hand_over(link.person, self._roster.specs[agent])
             self._keep(table)
         return self.watch(number)
 
@@ -182,7 +179,7 @@ class Lobby:
         with self._seat(token) as (table, link):
             table.stalled = False
             session, person = table.session, link.person
-            about = {"guide": guide_to(session.game), "you": person.agent, "name": person.name, "table": table.number}
+            about = {"guide": guide_to(session.game), "you": person.agent, "name": person.name}
             return about | {"shared": session.is_shared, "hide_bots": session.hide_bots} | table.position(link, 0)
 
     def join(self, token: str, request: object) -> Json:
@@ -230,33 +227,25 @@ class Lobby:
         with self._finished(token) as session:
             return session.replay()
 
-    def _offer(self, game: Game) -> list[Json]:
-        return [
-            {"name": plain_line(name_of(agent)), "fits": fits(agent, game)} | described(agent) for agent in self._roster
-        ]
-
-    def _opponent(self, pick: object) -> str:
-        return self._roster[check_whole("an opponent", pick, 0, len(self._roster) - 1)]
-
-    def _usual_opponents(self, game: Game, people: int = 1) -> list[int]:
-        agents = [agent if fits(agent, game) else default_opponent(game) for agent in self._agents]
-        return [self._roster.index(agent) for agent in fill_seats(game, agents[: game.players - people], people)]
+    def _is_ours(self, session: Session) -> bool:
+        """Whether the game was dealt for guests from our seed."""
+        return session.seed == _own_seed(self._seed, session.number)
 
     def _settings(self, fields: Mapping[str, Any]) -> Settings:
         game = make_game(fields.get("game", ""), options_in(fields))
         people = check_whole("people", fields.get("people", 1), 1, game.players)
         seat = None if fields.get("seat") is None else check_whole("seat", fields["seat"], 0, game.players - 1)
-        picks = fields["opponents"] if "opponents" in fields else self._usual_opponents(game, people)
+        picks = fields["opponents"] if "opponents" in fields else self._roster.usual_picks(game, people)
         if not isinstance(picks, list) or len(picks) != game.players - people:
             raise InputError(f"opponents must be a list of {game.players - people} numbers, not {quote(picks)}")
         hidden = check_flag("hide_bots", fields.get("hide_bots", False))
-        return Settings(game, [self._opponent(pick) for pick in picks], seat, hidden)
+        return Settings(game, [self._roster.picked(pick) for pick in picks], seat, hidden)
 
     def _deal(self, settings: Settings, names: Sequence[str]) -> Json:
-        game, opponents = settings.game, [self._specs[agent] for agent in settings.opponents]
+        game, opponents = settings.game, [self._roster.specs[agent] for agent in settings.opponents]
         shared = settings.hide_bots or len(opponents) < game.players - 1
         with self._lock:
-            seed = _own_seed(self._seed, self._dealt) if shared else self._seed
+            seed = _own_seed(self._seed, self._dealt) if shared or self.has_guests else self._seed
             session = Session(game, opponents, seed, self._dealt, settings.seat, hide_bots=settings.hide_bots)
             self._make_room()
             self._dealt += 1
@@ -275,6 +264,7 @@ class Lobby:
         return {"id": table.links[0].token, "table": table.number, "shared": table.session.is_shared}
 
     def _open(self, table: OpenTable) -> None:
+        self.has_guests |= table.session.is_shared
         self._tables[table.number] = table
         self._links |= {link.token: (table, link) for link in table.links}
         compile_in_background(table.session.game)

@@ -59,7 +59,7 @@ def review_of(record: GameRecord, model: AgentSpec | None = None, *, patient: bo
     verdicts = _verdicts(tables)
     return {
         "guide": guide_to(game),
-        "seats": seats_of(record.agents, record.people.stand_ins),
+        "seats": seats_of(record.agents, record.people.stand_ins, nicknamed=record.people.bots_hidden),
         "guesses": record.people.guesses,
         "frames": {viewer: _frames(tables, viewer, verdicts) for viewer in (ALL_SEEING, PUBLIC, *game.agents)},
         "replaced": sum(move.replaced for move in record.moves),

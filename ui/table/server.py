@@ -1,4 +1,4 @@
-"""HTTP in front of a lobby. A seat's routes need its token, and the rest need the host's key."""
+"""HTTP in front of a lobby. A seat's routes need its token, and the rest are the host's."""
 
 import functools
 import json
@@ -22,6 +22,7 @@ from hiddenroles.ui.table.review import replay_page, review_of
 MAX_REQUEST = 16 * 1024  # bytes
 _REVIEWS_KEPT = 8
 
+_FOR_PLAYING_ALONE = {f"host.{route}" for route in ("set_up", "deal", "tables", "deal_like", "leave")}
 _SCRIPTS = ("calls.js", "picker.js", "play.js", "host.js", "start.js", "screens.js")
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -46,6 +47,15 @@ def _check_sender(site: Site) -> None:
         abort(403, f"the Host must be {site.name} or localhost")
     if request.headers.get("Origin", f"http://{host}") != f"http://{host}":
         abort(403, "the Origin must be this server's own page")
+
+
+def needs_no_key(lobby: Lobby, site: Site) -> bool:
+    """Until somebody is invited, only the host can reach a server on loopback, and needs no key to play."""
+    return site.is_local and not lobby.has_guests
+
+
+def _has_key(lobby: Lobby) -> bool:
+    return lobby.is_host(request.headers.get("Authorization", "").removeprefix("Bearer "))
 
 
 def _body() -> object:
@@ -79,7 +89,7 @@ def _host_routes(lobby: Lobby, site: Site, opening: Json) -> Blueprint:
 
     @routes.before_request
     def check_key() -> None:
-        if not lobby.is_host(request.headers.get("Authorization", "").removeprefix("Bearer ")):
+        if not (_has_key(lobby) or (request.endpoint in _FOR_PLAYING_ALONE and needs_no_key(lobby, site))):
             abort(403, "only the host can do that, from the link that the terminal shows")
 
     @routes.post("/set-up")
@@ -88,11 +98,21 @@ def _host_routes(lobby: Lobby, site: Site, opening: Json) -> Blueprint:
 
     @routes.post("/games")
     def deal() -> tuple[Json, int]:
-        return lobby.deal(_body()), 201
+        dealt = lobby.deal(_body())
+        return dealt | ({"key": lobby.host_key} if dealt["shared"] else {}), 201  # which is needed from now on
+
+    @routes.post("/games/<token>/again")
+    def deal_like(token: str) -> tuple[Json, int]:
+        return lobby.deal_again(lobby.table_of(token)), 201
+
+    @routes.delete("/games/<token>")
+    def leave(token: str) -> Json:
+        lobby.close(lobby.table_of(token))
+        return {}
 
     @routes.get("/tables")
     def tables() -> Json:
-        return {"opening": opening, "tables": lobby.overviews()}
+        return {"opening": opening, "tables": lobby.overviews() if _has_key(lobby) else []}
 
     @routes.get("/tables/<int:number>")
     def table(number: int) -> Json:
@@ -121,12 +141,12 @@ def _host_routes(lobby: Lobby, site: Site, opening: Json) -> Blueprint:
     return routes
 
 
-def _seat_routes(lobby: Lobby) -> Blueprint:
+def _seat_routes(lobby: Lobby, site: Site) -> Blueprint:
     routes, reviews = Blueprint("seat", __name__, url_prefix="/games/<token>"), _Reviews()
 
     @routes.get("")
     def show(token: str) -> Json:
-        return lobby.show(token)
+        return lobby.show(token) | {"hosting": _has_key(lobby) or needs_no_key(lobby, site)}
 
     @routes.post("/join")
     def join(token: str) -> Json:
@@ -182,7 +202,7 @@ def make_app(lobby: Lobby, opening: Json, site: Site | None = None) -> Flask:
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.before_request(functools.partial(_check_sender, site))
     app.register_blueprint(_host_routes(lobby, site, opening))
-    app.register_blueprint(_seat_routes(lobby))
+    app.register_blueprint(_seat_routes(lobby, site))
     public = {"language": opening.get("language", "en"), "games": _games()}
     page = document(public, _SCRIPTS, ["play.css"], connects=True)
 

@@ -14,11 +14,11 @@ const RETRY = 1000; // milliseconds
 const LONGEST_CALL = 60000; // a phone that changes network leaves its request hanging
 
 const sleep = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
-const isHost = () => Boolean(remembered("host"));
 
 /** A failure has HTTP's `status`, or 0 if nothing came back, and a `phrase` to show. */
 async function call(method, path, body) {
-  const headers = { ...(body && { "Content-Type": "application/json" }), ...(isHost() && { Authorization: `Bearer ${remembered("host")}` }) };
+  const key = remembered("host");
+  const headers = { ...(body && { "Content-Type": "application/json" }), ...(key && { Authorization: `Bearer ${key}` }) };
   let response, answer;
   try {
     response = await fetch(path, { method, headers, body: body && JSON.stringify(body), signal: AbortSignal.timeout?.(LONGEST_CALL) });

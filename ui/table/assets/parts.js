@@ -153,8 +153,8 @@ class Pieces {
 
   /** Who plays the seat, unless that is hidden. A replay gives agents' own names. */
   player(place) {
-    const { agent, title, stand_in: standIn } = this.seats[indexOf(place)];
-    const first = agent === "person" ? say(WORDS.person) : title && !DATA.replays ? say(title) : agent ?? "";
+    const { agent, title, real_name: name, stand_in: standIn } = this.seats[indexOf(place)];
+    const first = agent === "person" ? [say(WORDS.person), name].filter(Boolean).join(say([": ", "："])) : title && !DATA.replays ? say(title) : agent ?? "";
     return standIn ? say(WORDS.thenBot, first, standIn) : first;
   }
 

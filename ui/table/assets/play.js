@@ -24,6 +24,7 @@ const PLAY_WORDS = {
   guess: ["The game is over. Which seats were bots? Pick any number of them, or none.", "ゲーム終了。ボットだったと思う席をすべて選んでください（0人でも可）。"],
   sendGuess: ["That is my guess", "これで決定"],
   guessed: ["Everything is revealed once everyone has guessed.", "全員の予想がそろったら種明かしです。"],
+  revealing: ["The game is over. Preparing the reveal…", "ゲーム終了。種明かしを準備しています……"],
   won: ["You win!", "あなたの勝ち！"],
   lost: ["You lose.", "あなたの負け"],
   drew: ["Nobody wins.", "勝者なし"],
@@ -31,6 +32,7 @@ const PLAY_WORDS = {
   yoursChanged: ["You began as the {}, but the last card counts: the {} ({}).", "最初は{}でしたが、勝敗は最後のカードの{}（{}）で決まります。"],
   again: ["Play again", "もう一局"],
   next: ["Join the next game", "次のゲームへ"],
+  hostDeals: ["If the host deals again, you can join from here.", "ホストが次のゲームを始めたら、ここから参加できます。"],
   saveRecord: ["Save record", "記録を保存"],
   saveReplay: ["Save replay", "リプレイを保存"],
 };
@@ -76,9 +78,9 @@ class Match {
     const { run } = this;
     const live = () => run === this.run;
     try {
-      const { guide, you, name, table, shared, hide_bots: hidden, ...position } = await insist(live, "GET", this.path);
+      const { guide, you, name, hosting, shared, hide_bots: hidden, ...position } = await insist(live, "GET", this.path);
       if (!live()) return;
-      Object.assign(this, { guide, you, table, shared, hidden, name: this.name ?? name, board: {}, lines: [], seen: 0, answered: -1 });
+      Object.assign(this, { guide, you, hosting, shared, hidden, name: this.name ?? name, board: {}, lines: [], seen: 0, answered: -1 });
       Object.assign(this, { picker: null, review: null, room: null, outbox: null, position: {}, held: false, failure: null });
       this.decided = Number(remembered(`decided ${this.path}`) ?? 0);
       this.skipping = position.turn > 0 || position.frames.length > 0;
@@ -184,7 +186,7 @@ class Match {
   open() {
     const { pieces, position } = this;
     if (["joining", "gathering"].includes(position.stage)) return this.drawDoor();
-    const own = !this.shared && isHost();
+    const own = !this.shared && this.hosting;
     this.room = new Room(pieces, () => this.open(), own && el("button", { id: "new-game", onclick: () => this.askToLeave() }, say(PLAY_WORDS.newGame)));
     if (this.review) return this.review.enter(this.room, this.verdict());
     this.room.draw(this.board, this.lines, this.you);
@@ -236,7 +238,7 @@ class Match {
     patch(room.tray, [stage, others, this.lines.length, this.held, this.failure, position.stand_in, telling && this.shared], () => {
       if (this.failure) return [trouble(this.failure), el("", el("button.main", { id: "retry", onclick: () => this.load() }, say(PLAY_WORDS.retry)))];
       if (stage === "guessing") return this.guessForm();
-      const words = stage === "guessed" ? "guessed" : position.stand_in ? "standIn" : this.board.table?.step === "night" ? "night" : "waiting";
+      const words = stage === "finished" ? "revealing" : stage === "guessed" ? "guessed" : position.stand_in ? "standIn" : this.board.table?.step === "night" ? "night" : "waiting";
       const names = others.flatMap((agent, index) => [index > 0 && say([", ", "、"]), pieces.name(agent)]);
       const recent = this.lines.filter((line) => line.style !== "secret").slice(-RECENT_LINES);
       return [
@@ -244,7 +246,7 @@ class Match {
         el(".waiting",
           this.held ? el("button.main", { id: "next-round", onclick: () => this.wake() }, say(PLAY_WORDS.nextRound))
             : el("span", { role: "status" }, others.length && words === "waiting" ? [say(PLAY_WORDS.waitingFor), names] : say(PLAY_WORDS[words])),
-          (telling || !this.shared) && el("button", { id: "skip", onclick: () => this.skip() }, art("last"), say(PLAY_WORDS.skip))),
+          (telling || (!this.shared && stage === "playing")) && el("button", { id: "skip", onclick: () => this.skip() }, art("last"), say(PLAY_WORDS.skip))),
       ];
     });
   }
@@ -266,9 +268,10 @@ class Match {
   }
 
   async finish(live) {
+    this.picker = null;
+    this.drawTray();
     const replay = await insist(live, "GET", `${this.path}/review`);
     if (!live()) return;
-    this.picker = null;
     this.review = new Review(replay);
     this.review.at = Infinity;
     this.open();
@@ -285,7 +288,7 @@ class Match {
     const again = async (button) => {
       button.disabled = true;
       try {
-        const dealt = await call("POST", `/tables/${this.table}/again`);
+        const dealt = await call("POST", `${this.path}/again`);
         location.hash = dealt.shared ? `table=${dealt.table}` : dealt.id;
       } catch (error) {
         toStart(error.phrase);
@@ -293,16 +296,17 @@ class Match {
     };
     return el(".verdict", { "data-outcome": outcome }, el("h2", { role: "status" }, say(PLAY_WORDS[outcome])),
       position.next ? el("button.main", { id: "next-game", onclick: () => (location.hash = position.next) }, say(PLAY_WORDS.next))
-        : isHost() && el("button.main", { id: "again", onclick: (event) => event.detail > 1 || again(event.currentTarget) }, say(PLAY_WORDS.again)),
+        : this.hosting && el("button.main", { id: "again", onclick: (event) => event.detail > 1 || again(event.currentTarget) }, say(PLAY_WORDS.again)),
       link("record", "", PLAY_WORDS.saveRecord), link("replay", `?language=${language}`, PLAY_WORDS.saveReplay),
-      el("p.yours", dealt === card ? say(PLAY_WORDS.yours, ...last) : say(PLAY_WORDS.yoursChanged, pieces.cardName(dealt), ...last)));
+      el("p.yours", dealt === card ? say(PLAY_WORDS.yours, ...last) : say(PLAY_WORDS.yoursChanged, pieces.cardName(dealt), ...last),
+        !position.next && !this.hosting && el("span.quiet", " ", say(PLAY_WORDS.hostDeals))));
   }
 
   askToLeave() {
     if (this.review) return toStart();
     confirmed(say(PLAY_WORDS.leave), PLAY_WORDS.stay, PLAY_WORDS.newGame, async () => {
       this.leave();
-      await call("DELETE", `/tables/${this.table}`).catch(() => {}); // the start screen will say what is wrong
+      await call("DELETE", this.path).catch(() => {}); // the start screen will say what is wrong
       toStart();
     });
   }

@@ -20,7 +20,7 @@ function toStart(notice) {
 }
 
 // A guest's own phone knows their language better than the host's command does.
-if (!remembered("language") && !isHost() && !location.hash.includes("host=") && navigator.language.startsWith("ja")) language = "ja";
+if (!remembered("language") && /^#[\w-]+$/.test(location.hash) && navigator.language.startsWith("ja")) language = "ja";
 addEventListener("hashchange", () => route());
 document.addEventListener("keydown", (event) => isGameKey(event) && screen.onKey(event));
 route();

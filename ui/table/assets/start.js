@@ -62,8 +62,8 @@ class Start {
 
   /** The tab's own settings outlast a reload, but not a command that asks for others. */
   async enter() {
-    if (!isHost()) return (this.notice ??= CALL_WORDS[403]);
     const { opening: { language: _, ...opening }, tables } = await call("GET", "/tables");
+    remembered("language", language); // or a reload in a game would take this tab for a guest's
     const usual = { seat: null, people: 1, hide_bots: false, ...opening, name: "", opponents: null, draft: null, shelf: {}, opening: JSON.stringify(opening) };
     const kept = JSON.parse(remembered("settings") ?? "{}");
     this.tables = tables.filter(({ stage }) => stage !== "finished");
@@ -77,7 +77,7 @@ class Start {
     if (!this.waiting++ && !keepNotice) this.notice = this.news = null;
     this.queue = this.queue.then(() => this.left || step()).catch((error) => {
       if (error.status === undefined) reportError(error);
-      this.notice = error.phrase;
+      this.notice = (keepNotice && this.notice) || error.phrase;
     }).then(() => {
       this.waiting--;
       this.save();
@@ -177,6 +177,7 @@ class Start {
     const { game, options, seat, name, people, hide_bots, draft } = this.chosen;
     if (draft || this.notice) return; // not a table other than the one that was asked for
     const dealt = await call("POST", "/games", { game, options, people, hide_bots, opponents: this.picks, ...(!this.isShared && { seat, name }) });
+    if (dealt.key) remembered("host", dealt.key);
     this.save();
     this.leave();
     location.hash = dealt.shared ? `table=${dealt.table}` : dealt.id;

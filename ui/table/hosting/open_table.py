@@ -138,7 +138,7 @@ class OpenTable:
         session = self.session
         if session.hide_bots and not self.finished:
             return [{"agent": None}] * session.game.players
-        return seats_of(session.agents, session.stand_ins)
+        return seats_of(session.agents, session.stand_ins, nicknamed=session.hide_bots)
 
     def _waited_for(self) -> list[str]:
         session = self.session

@@ -31,6 +31,10 @@ _TOKEN = re.compile(r"[\w-]{22}", re.ASCII)
 _DAMAGE = (ValueError, KeyError, TypeError, AttributeError, OSError)
 
 
+class _UnknownAgentError(InputError):
+    pass
+
+
 def _token(value: object) -> str:
     if not isinstance(value, str) or not _TOKEN.fullmatch(value):
         raise InputError("it holds a link that we did not make")
@@ -85,7 +89,7 @@ def _restored(number: int, data: Json, roster: Mapping[str, AgentSpec]) -> OpenT
     game, stand_ins = game_by_id(data["game"], data["options"]), [link["stand_in"] for link in data["links"]]
     for name in (*data["opponents"], *filter(None, stand_ins)):
         if name not in specs:
-            raise InputError(f"it seats {quote(name)}; to go on with it, name that agent in the command")
+            raise _UnknownAgentError(f"it seats {quote(name)}; name that agent in the command, or delete the file")
     if not 0 < len(stand_ins) == game.players - len(data["opponents"]):
         raise InputError("its people and bots do not fill its seats")
     seat = None if data["seat"] is None else check_whole("seat", data["seat"], 0, game.players - 1)
@@ -150,13 +154,25 @@ class TableFolder:
         names = (file.name for file in self.path.glob("table-*.json")) if self.path else ()
         return sorted(int(match[1]) for name in names if (match := _TABLE.fullmatch(name)))
 
+    def remove_finished(self, before: float) -> None:
+        """A finished game is kept only so that its people can still see the reveal, which is soon of no use."""
+        for number in self.numbers():
+            file = self._file(number)
+            with suppress(*_DAMAGE):
+                if file.stat().st_mtime < before and self._read(file)["recorded"] is True:
+                    file.unlink()
+
     def tables(self, roster: Mapping[str, AgentSpec]) -> Iterator[OpenTable]:
         """`roster` has each agent that may be seated, by how it was given. An unusable file is left as it is."""
         for number in self.numbers():
-            file = Path(self.path or "", f"table-{number}.json")
+            file = self._file(number)
             try:
-                table = _restored(number, self._read(file), roster)
+                data = self._read(file)
+                table = _restored(number, data, roster)
                 table.touched = file.stat().st_mtime
+            except _UnknownAgentError as error:
+                if data.get("recorded") is not True:
+                    self._warn(f"the table in {file} is not opened: {error}")
             except _DAMAGE as error:
                 self._warn(f"the table in {file} is not opened: {self._cause(error)}")
             else:
@@ -175,6 +191,9 @@ class TableFolder:
         if self.path is not None:
             with suppress(OSError):
                 (self.path / name).unlink()
+
+    def _file(self, number: int) -> Path:
+        return Path(self.path or "", f"table-{number}.json")
 
     @staticmethod
     def _cause(error: Exception) -> str:
