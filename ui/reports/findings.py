@@ -30,6 +30,21 @@ def _apart(one: Interval | None, other: Interval | None) -> bool:
     return one is not None and other is not None and (one["low"] > other["high"] or one["high"] < other["low"])
 
 
+def assessment(results: Results) -> str:
+    agent, lift = plain_line(results["agent"]), results["worst_lift"]
+    first = f"{agent} was not compared with other players."
+    if lift:
+        compared = f"{_points(lift)} {'less' if lift['mean'] < 0 else 'more'} often than they would in its place"
+        luck = "" if _excludes_zero(lift) else ", which could be luck"
+        first = f"{agent} does worst among {results['worst_table']} players, where it wins {compared}{luck}."
+    faults = [finding for finding in results["findings"] if finding["verdict"] == "bad"]
+    if not faults:
+        return f"{first} The checks below show no clear weakness."
+    plainest = min(faults, key=lambda fault: fault["about"] == "worst_lift")["headline"]  # not the same news twice
+    count = f"{len(faults)} clear weaknesses, such as this" if faults[1:] else "one clear weakness"
+    return f"{first} The checks below show {count}: {plainest[0].lower()}{plainest[1:]}"
+
+
 def solution(results: Results) -> str:
     missed = results["curve"][-1]["best"] > results["target"]
     outcome = f"{'missed' if missed else 'reached'} its target of {results['target']:g}"
