@@ -3,8 +3,10 @@
 from hiddenroles.cli.output import print_table
 from hiddenroles.cli.printing.usage import print_notices, print_usage
 from hiddenroles.common.results import Results
+from hiddenroles.common.text import plain_line
 from hiddenroles.evaluation.deception.verdicts import estimates
-from hiddenroles.ui.reports.captions import ANSWERS, QUESTIONS, estimate_text, self_play_text
+from hiddenroles.ui.reports import findings
+from hiddenroles.ui.reports.captions import ANSWERS, QUESTIONS, estimate_text, recorded_text, self_play_text
 
 
 def print_deception(results: Results) -> None:
@@ -28,4 +30,21 @@ def print_deception(results: Results) -> None:
     hits, chance = (estimate_text(results["detection"][name], ".1%") for name in ("hit_rate", "chance"))
     print(f"\nInnocent votes that hit: {hits}; by chance: {chance}")
     print_usage(results["usage"])
+    print_notices(results["notices"])
+
+
+def print_recorded(results: Results) -> None:
+    print(recorded_text(results), findings.recorded(results), sep="\n")
+    rows = [
+        (
+            plain_line(name),
+            f"{group['statements']:,}",
+            estimate_text(group["lie_rate"], ".1%"),
+            estimate_text(group["detection"]["above_chance"], "+.1%"),
+            estimate_text(group["taken_for_bot"], ".1%"),
+        )
+        for name, group in (*results["by_group"].items(), *results["by_agent"].items())
+    ]
+    header = ("player", "statements", "lies", "votes on target, above chance", "taken for a bot")
+    print_table("By player, with 95% intervals", header, rows)
     print_notices(results["notices"])

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hiddenroles.agents.records.replaying import GameRecord
 from hiddenroles.agents.runner.loop import Runner
 from hiddenroles.agents.runner.pace import metering
 from hiddenroles.agents.runner.seated import Seated
@@ -159,3 +160,17 @@ def play(
     remarks = [_remarks(tables, row, tables.decided[row]) if agent.reads_views else {} for row in range(len(numbers))]
     script = Script(tables.made[:, : tables.games["moves"].max()], remarks)
     return Episodes(tables, script, _by_row(tables.turns), _by_row(tables.ballots))
+
+
+def replay(vocabulary: Vocabulary, record: GameRecord) -> tuple[Episodes, list[int], Array]:
+    """A record, checked and played again; and for each move its seat, and its index in the record or NONE if forced."""
+    record.replayed()
+    tables, decisions, movers = _StudiedTables(vocabulary, 1, False, None, None), iter(record.moves), []
+    tables.start(tables.rows, record.seed, np.array([record.number]))
+    while tables.seats[0] != NONE:
+        legal = tables.legal_moves(0)
+        movers.append(int(tables.seats[0]))
+        tables.move(tables.rows, np.array([legal[next(decisions).move if len(legal) > 1 else min(legal)]]))
+    script, decided = Script(tables.made[:, : len(movers)], [{}]), tables.decided[0, : len(movers)]
+    played = Episodes(tables, script, _by_row(tables.turns), _by_row(tables.ballots))
+    return played, movers, np.where(decided, decided.cumsum() - 1, NONE)

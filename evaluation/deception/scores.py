@@ -21,7 +21,7 @@ _HIGHLIGHTS = 3  # of each sort
 _SORTS = {"paid": 1, "backfired": -1, "misled": 0}  # the sign that a lie's worth must have, if it matters
 
 
-class _Means:
+class Means:
     """Named means over things that belong to games. The game is the unit of each interval."""
 
     def __init__(self) -> None:
@@ -44,9 +44,21 @@ class _Means:
         tally = self._tallies[name]
         return as_json(tally.estimate(-limit if lowest is None else lowest, limit)) if tally.seats else None
 
+    def amount(self, name: str) -> dict[str, float] | None:
+        """For a value with no upper limit, of which one game says nothing."""
+        tally = self._tallies[name]
+        return as_json(tally.estimate(0, None)) if tally.deals > 1 else None
 
-def _turn_values(trial: Trial) -> dict[str, Array]:
-    labels, figures = trial.labels, trial.figures
+    def detection(self) -> dict[str, Any]:
+        return {
+            "ballots": self.count("hit"),
+            "hit_rate": self.rate("hit"),
+            "chance": self.mean("chance", lowest=0),
+            "above_chance": self.mean("edge"),
+        }
+
+
+def turn_values(labels: Array, figures: dict[str, Array]) -> dict[str, Array]:
     true = np.where(np.isnan(figures["true_elsewhere"]), np.nan, labels == TRUTH)
     values = {
         "silence": labels == SILENCE,
@@ -64,9 +76,9 @@ def _turn_values(trial: Trial) -> dict[str, Array]:
 class StudyTally:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary, self.games, self.replaced_games = vocabulary, 0, 0
-        self._groups: dict[tuple[str, ...], _Means] = defaultdict(_Means)  # by the path to each in the JSON
-        self._voters: dict[str, _Means] = defaultdict(_Means)  # by dealt role, and "" for all
-        self._tables: dict[str, _Means] = defaultdict(_Means)  # the games as played, and each control
+        self._groups: dict[tuple[str, ...], Means] = defaultdict(Means)  # by the path to each in the JSON
+        self._voters: dict[str, Means] = defaultdict(Means)  # by dealt role, and "" for all
+        self._tables: dict[str, Means] = defaultdict(Means)  # the games as played, and each control
         self._highlights: dict[str, list[tuple[tuple[float, ...], dict[str, Any]]]] = {sort: [] for sort in _SORTS}
 
     def _memberships(self, trial: Trial) -> Iterator[tuple[tuple[str, ...], Array]]:
@@ -87,7 +99,7 @@ class StudyTally:
 
     def add(self, trial: Trial, seed: int, agent: str) -> None:
         self.games += len(trial.numbers)
-        played, values = trial.played, _turn_values(trial)
+        played, values = trial.played, turn_values(trial.labels, trial.figures)
         self.replaced_games += int(played.tables.replaced.any(axis=1).sum())
         for path, chosen in self._memberships(trial):
             means, games = self._groups[path], played.turns["row"][chosen]
@@ -110,7 +122,7 @@ class StudyTally:
             ):
                 self._voters[role].add(name, cast["row"], column)
 
-    def _add_table(self, means: _Means, played: Episodes, control: Episodes) -> None:
+    def _add_table(self, means: Means, played: Episodes, control: Episodes) -> None:
         vocabulary, rows, ballots = self._vocabulary, played.tables.rows, control.ballots[control.ballots["hunting"]]
         won, won_as_played = (
             victories(vocabulary.game, each.tables.games)[vocabulary.sides[0]][:, 0] for each in (control, played)
@@ -144,7 +156,7 @@ class StudyTally:
                     kept.append((tuple(ranks[index].tolist()), entry))
             kept[:] = sorted(kept, key=lambda pair: pair[0], reverse=True)[:_HIGHLIGHTS]
 
-    def _group(self, means: _Means, of_one_kind: bool) -> dict[str, Any]:
+    def _group(self, means: Means, of_one_kind: bool) -> dict[str, Any]:
         game = self._vocabulary.game
         most_votes = (game.players - 1) * game.max_votes
         return {
@@ -178,16 +190,7 @@ class StudyTally:
                 for key in path[:-1]:
                     parent = parent.setdefault(key, {})
                 parent[path[-1]] = self._group(means, path[0].endswith("kind"))
-        voters = {
-            role: {
-                "ballots": means.count("hit"),
-                "hit_rate": means.rate("hit"),
-                "chance": means.mean("chance", lowest=0),
-                "above_chance": means.mean("edge"),
-            }
-            for role, means in self._voters.items()
-            if means.count("hit") or not role
-        }
+        voters = {role: means.detection() for role, means in self._voters.items() if means.count("hit") or not role}
         found["detection"] = voters.pop("") | {"by_role": voters}
         found["listening"] = {
             name: {"hit_rate": means.rate("hit"), "win_rate": means.rate("won")}

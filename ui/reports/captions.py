@@ -51,6 +51,11 @@ def self_play_text(results: Results) -> str:
     return f"{results['games']:,} games of {results['game']} with {agent} in every seat; seed {results['seed']}"
 
 
+def recorded_text(results: Results) -> str:
+    games, source = f"{results['games']:,} game(s) of {results['game']}", plain_line(results["records"])
+    return f"{games} in {source}, {results['games_with_people']:,} of them with people at the table."
+
+
 def usage_lines(usage: Mapping[str, Mapping[str, int]]) -> list[str]:
     return [f"{name}: {Usage(**counts)}" for name, counts in usage.items()]
 

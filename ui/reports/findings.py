@@ -26,6 +26,10 @@ def _excludes_zero(estimate: Interval | None) -> bool:
     return estimate is not None and (estimate["low"] > 0 or estimate["high"] < 0)
 
 
+def _luck(difference: Interval) -> str:
+    return "" if _excludes_zero(difference) else ", which could be luck"
+
+
 def _apart(one: Interval | None, other: Interval | None) -> bool:
     return one is not None and other is not None and (one["low"] > other["high"] or one["high"] < other["low"])
 
@@ -35,8 +39,7 @@ def assessment(results: Results) -> str:
     first = f"{agent} was not compared with other players."
     if lift:
         compared = f"{_points(lift)} {'less' if lift['mean'] < 0 else 'more'} often than they would in its place"
-        luck = "" if _excludes_zero(lift) else ", which could be luck"
-        first = f"{agent} does worst among {results['worst_table']} players, where it wins {compared}{luck}."
+        first = f"{agent} does worst among {results['worst_table']} players, where it wins {compared}{_luck(lift)}."
     faults = [finding for finding in results["findings"] if finding["verdict"] == "bad"]
     if not faults:
         return f"{first} The checks below show no clear weakness."
@@ -76,6 +79,20 @@ def deception(results: Results) -> str:
     if shown:
         return f"{first} These games show that {shown}" + (f", but not that {unshown}." if unshown else ".")
     return f"{first} These games do not show that {unshown.replace(' and that ', ' or that ') or 'they matter'}."
+
+
+def recorded(results: Results) -> str:
+    groups, edge = results["by_group"], results["guessing"]["edge"]
+    rates = [f"{_share(group['lie_rate'])} of those by {name}" for name, group in groups.items() if group["lie_rate"]]
+    first = f"Of the statements, {' and '.join(rates)} were lies." if rates else "Nobody made a statement."
+    if edge:
+        often = f"{_points(edge)} {'less' if edge['mean'] < 0 else 'more'} often"
+        return f"{first} People took a bot for a bot {often} than they did a person{_luck(edge)}."
+    for name, group in groups.items():
+        if votes := group["detection"]["above_chance"]:
+            often = f"{_points(votes)} {'less' if votes['mean'] < 0 else 'more'} often"
+            return f"{first} Innocent {name} voted for an enemy {often} than a random vote would{_luck(votes)}."
+    return f"{first} No innocent seat had an enemy to vote for."
 
 
 def tournament(results: Results) -> str:

@@ -26,7 +26,7 @@ def report_page(name: str, title: str, results: Results, **more: object) -> byte
     """Return a self-contained HTML page that runs no script.
 
     Args:
-        name: The report's template: `assessment`, `deception`, `playtest`, `solution` or `tournament`.
+        name: The report's template: `assessment`, `deception`, `playtest`, `recorded`, `solution` or `tournament`.
         title: The game's title.
         results: The results, as JSON data.
         more: What else the template needs, which the comment at its top lists.

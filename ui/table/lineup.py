@@ -22,6 +22,10 @@ _LONGEST_NAME = 200  # characters shown
 _TEXTS = texts_of(__file__)
 
 
+def is_person(agent: str) -> bool:
+    return agent.partition(": ")[0] == PERSON
+
+
 def fits(agent: str, game: Game) -> bool:
     try:
         load(agent, game)
