@@ -27,10 +27,11 @@ function decks(sizes) {
 }
 
 function duel(pieces, sides) {
-  const [explorer, mastermind] = sides.map((side) =>
+  const [explorer, mastermind] = sides.map((side, index) =>
     el(
       ".duellist",
       el("", pieces.name(side.agent), side.total !== null && el("b.total", side.total)),
+      el("small", pieces.cardName(index ? "mastermind" : "explorer")),
       el(".minis", side.weapons.length ? side.weapons.map((weapon) => pieces.card(weapon, "mini")) : say(WORDS.unarmed)),
       side.tie_breakers && el(".minis", el("small", say(WORDS.tieBreak)), side.tie_breakers.map((weapon) => pieces.card(weapon, "mini"))),
     ),

@@ -34,8 +34,9 @@ class Review {
       el("button", { "data-viewer": viewer, onclick: () => this.look(viewer) }, isSeat(viewer) ? [pieces.pawn(viewer), pieces.name(viewer)] : say(WORDS[viewer])));
     this.marks = el("input", { type: "checkbox", id: "mark-lies", onchange: () => { this.marksLies = this.marks.checked; this.draw(); } });
     this.why = el(".why");
+    this.now = el("ol.lines.recent.now");
     const lied = this.lies.length > 0;
-    fill(room.tray, extras, this.why,
+    fill(room.tray, extras, this.why, this.now,
       el(".controls", control("first", () => this.go(0)), control("previous", () => this.step(-1)), this.runner,
         control("next", () => this.step(1)), control("last", () => this.go(Infinity)), this.slider,
         el("button", { id: "next-lie", disabled: !lied, onclick: () => this.toLie() }, say(lied ? WORDS.nextLie : WORDS.noLie)), el("label", this.marks, say(WORDS.markLies))),
@@ -116,6 +117,8 @@ class Review {
     const replaced = this.replay.replaced > 0 && el("p.quiet", say(WORDS.replaced, this.replay.replaced));
     fill(room.story.beliefs, replaced, omitted, now && beliefGrid(room.pieces, listeners, now.wolves, before?.wolves, this.replay.beliefs));
     patch(this.why, board.table.why, () => board.table.why?.map((text) => [el("span", room.pieces.sentence(text)), " "]));
+    const latest = board.table.why ? [] : linesOf(frames.filter((frame) => frame.at >= stops[index]));
+    fill(this.now, latest.map((line) => told(room.pieces, line)));
     room.node.classList.toggle("unmarked", !this.marksLies);
     this.marks.checked = this.marksLies;
     this.viewers.forEach((button) => button.setAttribute("aria-pressed", button.dataset.viewer === viewer));
