@@ -3,7 +3,9 @@
 from hiddenroles.cli.output import print_table
 from hiddenroles.cli.printing.usage import print_notices, print_usage
 from hiddenroles.common.results import Results
+from hiddenroles.common.text import plain_line
 from hiddenroles.ui.reports.captions import estimate_text, self_play_text, without_replaced
+from hiddenroles.ui.reports.findings import sweep_changes
 
 
 def print_playtest(results: Results) -> None:
@@ -18,5 +20,9 @@ def print_playtest(results: Results) -> None:
         print_table(
             title, (column, *sides), [(name, *(estimate_text(rates[s]) for s in sides)) for name, rates in rows]
         )
+    for key, (first, *variants) in results["sweeps"].items():
+        for variant in variants:
+            heading = plain_line(f"With {key} = {variant['value']}, in place of {first['value']}:")
+            print(f"\n{heading}", *sweep_changes(first, variant), sep="\n  ")
     print_usage(results["usage"])
     print_notices(results["notices"])

@@ -13,6 +13,7 @@ from hiddenroles.envs.catalog import game_type
 from hiddenroles.evaluation import playtest, tournament
 from hiddenroles.evaluation.deception import measure_deception
 from hiddenroles.evaluation.exact import solve
+from hiddenroles.evaluation.exact.listing import Branch, Playbook
 from hiddenroles.ui.reports.rendering import report_page
 from hiddenroles.ui.table.page import document
 
@@ -76,9 +77,9 @@ def test_a_name_a_speech_and_a_file_name_stay_text_in_a_study():
 
 def test_a_title_and_a_strategy_stay_text_in_a_solution():
     results = solve("one-night", iterations=1, players=3, talk_rounds=0).to_dict()
-    results["strategy"] = [{"seat": HOSTILE, "point": "\ud800", "knows": HOSTILE, "share": 1, "moves": {HOSTILE: 1}}]
-    text = text_of(report_page("solution", HOSTILE, results))
-    assert text.count(HOSTILE) == 5  # the title shows twice
+    branch = Branch(1, {HOSTILE: Branch(1, plays=[(HOSTILE, 1, {HOSTILE: 1})])})
+    text = text_of(report_page("solution", HOSTILE, results, playbook=Playbook({f"{HOSTILE}: \ud800": branch}, 1, 1)))
+    assert text.count(HOSTILE) == 6  # the title shows twice
     assert f"{HOSTILE}: ?" in text
 
 

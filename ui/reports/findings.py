@@ -6,6 +6,8 @@ from hiddenroles.common.results import Interval, Results
 from hiddenroles.common.text import plain_line
 from hiddenroles.ui.reports.captions import estimate_text
 
+_TURNING_POINTS = 3  # that a sweep's summary names, for each value
+
 
 def _share(estimate: Interval) -> str:
     return estimate_text(estimate, ".1%")
@@ -26,6 +28,10 @@ def _excludes_zero(estimate: Interval | None) -> bool:
     return estimate is not None and (estimate["low"] > 0 or estimate["high"] < 0)
 
 
+def _listed(items: list[str], word: str) -> str:
+    return f" {word} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
 def _luck(difference: Interval) -> str:
     return "" if _excludes_zero(difference) else ", which could be luck"
 
@@ -41,11 +47,12 @@ def assessment(results: Results) -> str:
         compared = f"{_points(lift)} {'less' if lift['mean'] < 0 else 'more'} often than they would in its place"
         first = f"{agent} does worst among {results['worst_table']} players, where it wins {compared}{_luck(lift)}."
     faults = [finding for finding in results["findings"] if finding["verdict"] == "bad"]
-    if not faults:
-        return f"{first} The checks below show no clear weakness."
-    plainest = min(faults, key=lambda fault: fault["about"] == "worst_lift")["headline"]  # not the same news twice
-    count = f"{len(faults)} clear weaknesses, such as this" if faults[1:] else "one clear weakness"
-    return f"{first} The checks below show {count}: {plainest[0].lower()}{plainest[1:]}"
+    others = [fault["headline"] for fault in faults if fault["about"] != "worst_lift"]
+    other = "other " * (len(others) < len(faults))
+    if not others:
+        return f"{first} The checks below show no {other}clear weakness."
+    count = f"{len(others)} {other}clear weaknesses, such as this" if others[1:] else f"one {other}clear weakness"
+    return f"{first} The checks below show {count}: {others[0][0].lower()}{others[0][1:]}"
 
 
 def solution(results: Results) -> str:
@@ -55,7 +62,7 @@ def solution(results: Results) -> str:
     meaning = meaning if missed or results["nash_conv"] < 0.01 else "and 0 would be an equilibrium"
     return (
         f"The search {outcome} after {results['iterations']:,} iterations. If each seat in turn switched to its best "
-        f"counter-strategy, their gains would add up to {results['nash_conv']:.6f} points a game, {meaning}."
+        f"counter-strategy, their gains would add up to {results['nash_conv']:.6f} a game (a win is +1), {meaning}."
     )
 
 
@@ -73,12 +80,12 @@ def deception(results: Results) -> str:
         "lies_pay": "its lies earn more than silence",
     }
     shown, unshown = (
-        " and that ".join(claim for name, claim in claims.items() if verdicts[name] is answer)
-        for answer in (True, False)
+        [f"that {claim}" for name, claim in claims.items() if verdicts[name] is answer] for answer in (True, False)
     )
-    if shown:
-        return f"{first} These games show that {shown}" + (f", but not that {unshown}." if unshown else ".")
-    return f"{first} These games do not show that {unshown.replace(' and that ', ' or that ') or 'they matter'}."
+    if not shown:
+        return f"{first} These games do not show {_listed(unshown, 'or') or 'that they matter'}."
+    doubt = f", but not {_listed(unshown, 'or')}" if unshown else ""
+    return f"{first} These games show {_listed(shown, 'and')}{doubt}."
 
 
 def recorded(results: Results) -> str:
@@ -131,18 +138,30 @@ def playtest(results: Results) -> str:
     return f"{first} Seats dealt the {best} won most often, {_share(high)}, and the {worst} least, {_share(low)}."
 
 
-def sweep_changes(first: Results, variant: Results) -> Iterator[str]:
-    """What is clearly different under a swept value than under the first."""
-    for side, change in variant["difference"].items():
-        if _excludes_zero(change):
-            yield f"Games won by {_side(side)} {'rise' if change['mean'] > 0 else 'fall'} by {_points(change)}."
+def _turning_points(first: Results, variant: Results) -> Iterator[tuple[float, str]]:
+    """Each clear change in how often one comes, or in who wins after it, with its size."""
     for name, now in variant["milestones"].items():
         before = first["milestones"][name]
-        if _apart(before["share"], now["share"]):
-            yield f"Games with {name} go from {_share(before['share'])} to {_share(now['share'])}."
-        for side, rate in now["by_side"].items():
-            if _apart(old := before["by_side"].get(side), rate):
-                yield f"Of the games with {name}, those won by {_side(side)} go from {_share(old)} to {_share(rate)}."
+        if _apart(old := before["share"], new := now["share"]):
+            yield abs(new["mean"] - old["mean"]), f"Games with {name} go from {_share(old)} to {_share(new)}."
+        wins = [
+            (abs(new["mean"] - old["mean"]), f"those won by {_side(side)} go from {_share(old)} to {_share(new)}")
+            for side, new in now["by_side"].items()
+            if _apart(old := before["by_side"].get(side), new)
+        ]
+        if wins:  # the other sides' changes mirror the largest
+            yield max(wins)[0], f"Of the games with {name}, {max(wins)[1]}."
+
+
+def sweep_changes(first: Results, variant: Results) -> list[str]:
+    """What is clearly different under a swept value than under the first."""
+    changes = [
+        f"Games won by {_side(side)} {'rise' if change['mean'] > 0 else 'fall'} by {_points(change)}."
+        for side, change in variant["difference"].items()
+        if _excludes_zero(change)
+    ]
+    changes += [text for _, text in sorted(_turning_points(first, variant), reverse=True)[:_TURNING_POINTS]]
     for unit, length in variant["length"].items():
-        if _apart(old := first["length"][unit]["mean"], length["mean"]):
-            yield f"A game's {unit} go from {estimate_text(old, '.1f')} to {estimate_text(length['mean'], '.1f')}."
+        if _apart(old := first["length"][unit]["mean"], new := length["mean"]):
+            changes.append(f"A game's {unit} go from {estimate_text(old, '.1f')} to {estimate_text(new, '.1f')}.")
+    return changes or ["Nothing changed by more than luck would explain."]
