@@ -5,6 +5,7 @@ import shutil
 import threading
 from contextlib import contextmanager
 
+import numpy as np
 from playwright.sync_api import sync_playwright
 from waitress import wasyncore
 
@@ -93,3 +94,14 @@ def click_a_move(page, generator):
         if not page.locator(".question .back").count():
             return clicks
     raise AssertionError("the move never ended")
+
+
+def play_out(page, seed=0):
+    generator = np.random.default_rng(seed)
+    while settle(page):
+        click_a_move(page, generator)
+
+
+def sticks_out(page):
+    """Whether the page scrolls sideways."""
+    return page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]

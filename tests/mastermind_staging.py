@@ -1,6 +1,7 @@
 """A driver for staged games of Who Is the Mastermind? Seats are given by number."""
 
 from hiddenroles.envs import mastermind_v0
+from hiddenroles.envs.mastermind.cards import WEAPONS
 from hiddenroles.envs.mastermind.state import PHASES
 from support import events, play, seen
 
@@ -107,6 +108,14 @@ def lock_out(env, closer, *barricaders):
     ask(env, "act", dict.fromkeys(barricaders, "act barricade") | {closer: "play close_door"})
     ask(env, "door")
     return env
+
+
+def duel(mastermind="", explorer="", dead="", deck="", **options):
+    """Seat 0 faces seat 1. No weapon exists but those named."""
+    named = f"{mastermind} {explorer} {dead} {deck}".split()
+    cards = {weapon: 0 for weapon in WEAPONS if weapon not in named} | options.pop("cards", {})
+    env = stage(f"{mastermind} | close_door {explorer} | {dead}", weapons_on_top=deck, cards=cards, **options)
+    return lock_out(env, 1, 2, 3, 4)
 
 
 def expose(env, checker=1):

@@ -1,14 +1,13 @@
 """The pages in real headless Chromium."""
 
 import json
-import os
 
 import numpy as np
 import pytest
 from flask import request
 from playwright.sync_api import expect
 
-from browsing import app_for, chromium, click_a_move, deal, find_chromium, serving, settle
+from browsing import app_for, click_a_move, deal, play_out, serving, settle
 from hiddenroles.agents.records.replaying import read_records
 from hiddenroles.cli import main
 from hiddenroles.evaluation import tournament
@@ -19,34 +18,6 @@ MARKUP = "<img src=x onerror=f()>"
 SEED = 918273645
 SAME_IN_EVERY_DEAL = ("stage", "name", "hosting", "shared", "hide_bots", "waiting_for", "stand_in", "next")
 PHONE = {"width": 360, "height": 700}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not find_chromium() and not os.environ.get("CI"):
-        pytest.skip("Chromium is not on the path; CHROMIUM can name it")
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def page(browser, folder):
-    """Any script error, blocked content or request to another address fails the test."""
-    context, faults = browser.new_context(reduced_motion="reduce"), []
-    own = ("http://127.0.0.1:", folder.as_uri())
-    context.set_default_timeout(60_000)
-    context.on("weberror", lambda error: faults.append(error.error))
-    context.on("console", lambda note: "Failed to load resource" in note.text or faults.append(note.text))
-    context.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
-    yield context.new_page()
-    context.close()
-    assert faults == []
-
-
-def play_out(page, seed=0):
-    generator = np.random.default_rng(seed)
-    while settle(page):
-        click_a_move(page, generator)
 
 
 def story_of(page):

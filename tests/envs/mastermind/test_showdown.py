@@ -4,18 +4,10 @@ import pytest
 
 from hiddenroles.envs.mastermind.cards import WEAPONS
 from hiddenroles.envs.mastermind.words.scene import known_hands
-from mastermind_staging import abandon, ask, block, choices, hand, lock_out, outcome, phase, stage, told
+from mastermind_staging import abandon, ask, block, choices, duel, hand, lock_out, outcome, phase, stage, told
 from support import play
 
 ALL_FOR_THE_EXPLORER = dict.fromkeys((2, 3, 4), "back explorer")
-
-
-def duel(mastermind="", explorer="", dead="", deck="", **options):
-    """Seat 0 faces seat 1. No weapon exists but those named."""
-    named = f"{mastermind} {explorer} {dead} {deck}".split()
-    cards = {weapon: 0 for weapon in WEAPONS if weapon not in named} | options.pop("cards", {})
-    env = stage(f"{mastermind} | close_door {explorer} | {dead}", weapons_on_top=deck, cards=cards, **options)
-    return lock_out(env, 1, 2, 3, 4)
 
 
 def drawn(env, viewer="public"):
