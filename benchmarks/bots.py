@@ -9,6 +9,7 @@ import argparse
 from pathlib import Path
 
 from hiddenroles.agents.policies.shipped import BOTS
+from hiddenroles.agents.policies.weights import saved_purpose
 from hiddenroles.common.files.atomic import write_json
 from hiddenroles.evaluation import Assessment, assess
 
@@ -18,8 +19,7 @@ DEALS = {"one-night": 2000, "mastermind": 300}
 
 def card_of(name: str, times: float) -> Assessment:
     game = next(game for game in DEALS if name.startswith(game))
-    *edition, players = name.removeprefix(f"{game}-").split("-")
-    options = {"players": int(players)} | ({"edition": edition[0]} if edition else {})
+    options = saved_purpose(BOTS / f"{name}.safetensors")["options"]
     return assess(game, "trained", games=round(DEALS[game] * times), seed=SEED, **options)
 
 
