@@ -40,6 +40,9 @@ class NoisyModel(Probe):
         actions[noisy] = random_legal(tables.legal[rows[noisy]], generator)
         return actions
 
+    def could_not_have(self) -> InputError:
+        return InputError(f"{self.name} could not have played this way with noise={self.noise:g}")
+
 
 class Evidence:
     """A seat's moves depend on the night only through its infoset, so one example of each infoset is replayed."""
@@ -48,7 +51,7 @@ class Evidence:
         self.nights, self._model = nights, model
         self.infosets = nights.infosets[among]
         self.cards = nights.cards[among]
-        self.prior = nights.weights[among].astype(np.float64)  # [night] unscaled, at dawn
+        self.prior = np.ones(len(self.cards))  # [night] unscaled, at dawn
         self._examples = []
         for seat in metered(range(nights.game.players)):
             infosets, examples = nights.examples(seat, among)

@@ -11,13 +11,14 @@ from hiddenroles.common.arrays import Array
 from hiddenroles.common.checks import check_choice, check_flag, check_whole
 from hiddenroles.common.errors import InputError, quote
 from hiddenroles.envs.core.options import Option, choice_option, whole_option
-from hiddenroles.envs.core.structs import NONE, Flag, GameConfig
+from hiddenroles.envs.core.structs import NONE, Flag, GameConfig, Struct
 from hiddenroles.envs.mastermind import cards, state
 from hiddenroles.envs.mastermind.blocks import Blocks
 from hiddenroles.envs.mastermind.cards import CARD_COUNT, CARDS, COUNTS, DECKS, FAMILIES, WEAPONS, Weapon, group
 from hiddenroles.envs.mastermind.state import MAX_BLUFFS, MAX_CHASE, MAX_COPIES, MAX_DECK, MAX_VALUE, SEATS
 
 _SHARES = {"hint": 7, "interference": 14, "search": 12, "weapon": 7}
+MAX_STAGED_PICKS = 2048
 _MAX_SHARE = 99
 _SHARES_ALLOWED = f"0 to {_MAX_SHARE} each"
 _COPIES_ALLOWED = f"0 to {MAX_COPIES}; bluff {MAX_BLUFFS} a seat; weapons and true_mastermind 1"
@@ -92,6 +93,14 @@ OPTIONS = (
 )
 
 
+class StagedPick(Struct):
+    """The outcome of one random pick of a card. `phases.chance.pick` explains the first two fields."""
+
+    occasion: Annotated[int, np.int32]
+    turn: Annotated[int, np.int16]
+    card: Annotated[int, np.int16]
+
+
 class Config(GameConfig):
     at: Blocks
     laps: int  # in each discussion
@@ -108,6 +117,8 @@ class Config(GameConfig):
     breakers: int  # those that break doors and obstacles
     staged_mastermind: int  # a seat, or NONE; `copies` and `share` leave out the cards that a staged deal places
     staged_seats: int  # set of seats whose hand is given
+    staged_obstacles: int  # set of rounds that end at an obstacle, or NONE to roll for each
+    staged_picks: int  # how many of `staged_pick` are in use
     obstacle_chance: float
     copies: Annotated[Array, np.int8, CARD_COUNT]  # [card]
     family: Annotated[Array, np.int8, CARD_COUNT]  # [card] NONE for bluffs and the mastermind's cards
@@ -118,6 +129,7 @@ class Config(GameConfig):
     staged_hand: Annotated[Array, np.int8, SEATS, cards.HAND_CARDS]  # [seat, card] copies
     staged_top: Annotated[Array, np.int8, len(DECKS), MAX_DECK]  # [deck, position] the top card is last
     staged_top_size: Annotated[Array, np.int8, len(DECKS)]
+    staged_pick: Annotated[Array, StagedPick.dtype, MAX_STAGED_PICKS]  # for replaying a game that fits a view
 
 
 def counts_of(options: Mapping[str, Any]) -> dict[str, int]:
@@ -152,4 +164,4 @@ def store_options(options: Mapping[str, Any], config: Config) -> None:
     config.guards = those(lambda weapon: max(weapon.attack, weapon.defence) >= cards.TENTACLE_STRENGTH)
     config.freeing = those(lambda weapon: weapon.frees)
     config.breakers = those(lambda weapon: weapon.breaks) | group(cards.BREAK_OBSTACLE)
-    config.staged_mastermind = NONE
+    config.staged_mastermind = config.staged_obstacles = NONE

@@ -4,12 +4,22 @@ from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.actions import allow_all
 from hiddenroles.envs.core.arithmetic import count, has, only
 from hiddenroles.envs.core.events import Log, emit
-from hiddenroles.envs.core.random_streams import CHANCE, uniform
 from hiddenroles.envs.core.structs import EVERYONE, NONE
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import cards, events, moves, state
 from hiddenroles.envs.mastermind.config import Config
-from hiddenroles.envs.mastermind.phases import chase, door, effects, execution, outcome, plan, showdown, talk, turns
+from hiddenroles.envs.mastermind.phases import (
+    chance,
+    chase,
+    door,
+    effects,
+    execution,
+    outcome,
+    plan,
+    showdown,
+    talk,
+    turns,
+)
 from hiddenroles.envs.mastermind.phases.deal import set_up
 from hiddenroles.envs.mastermind.phases.hands import usable
 from hiddenroles.envs.mastermind.state import State
@@ -17,8 +27,7 @@ from hiddenroles.envs.mastermind.state import State
 
 @rule
 def _roll_for_obstacle(game: State, config: Config, log: Log) -> None:
-    # Each round has its own die, so that games on one deal meet the same obstacles however they are played.
-    if uniform(game.key, CHANCE, 2**32 + game.round_number) < config.obstacle_chance:
+    if chance.meets_obstacle(game, config):
         game.barriers = 1
         emit(game, log, events.OBSTACLE, EVERYONE)
         talk.begin(game, config, log, state.OBSTACLE_DEBATE)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 
 import numba
+import numpy as np
 
 from hiddenroles.common.progress import Meter
 from hiddenroles.common.signals import abandonable
@@ -76,6 +77,18 @@ def _compile(numba_compile: Callable[[Any], Any], signature: Any) -> Any:
         return abandonable(lambda: numba_compile(signature))
 
 
+@functools.lru_cache(maxsize=256)
+def _element_type(dtype: np.dtype[Any]) -> Any:
+    return numba.from_dtype(dtype)
+
+
+def _type_of(argument: Any) -> Any:
+    """As `numba.typeof`, which takes milliseconds over a large struct each time that it sees one."""
+    if not isinstance(argument, np.ndarray) or not argument.dtype.names:
+        return numba.typeof(argument)
+    return numba.typeof(argument.view(f"S{argument.itemsize}")).copy(dtype=_element_type(argument.dtype))
+
+
 class Kernel(Generic[Returned]):
     """An entry point from Python into compiled code. It is compiled on its first call, and releases the GIL.
 
@@ -118,4 +131,4 @@ class Kernel(Generic[Returned]):
         """
         if numba.config.DISABLE_JIT:
             return functools.partial(self._plain, *fixed)
-        return functools.partial(self.dispatcher.compile(tuple(map(numba.typeof, (*fixed, *like)))), *fixed)
+        return functools.partial(self.dispatcher.compile(tuple(map(_type_of, (*fixed, *like)))), *fixed)

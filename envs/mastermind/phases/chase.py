@@ -4,12 +4,11 @@ from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.actions import actions_of
 from hiddenroles.envs.core.arithmetic import count, has, only
 from hiddenroles.envs.core.events import Log, emit
-from hiddenroles.envs.core.random_streams import CHANCE
 from hiddenroles.envs.core.structs import EVERYONE, NONE
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import cards, events, moves, roles, state
 from hiddenroles.envs.mastermind.config import Config
-from hiddenroles.envs.mastermind.phases import hands, outcome, showdown, turns
+from hiddenroles.envs.mastermind.phases import chance, hands, outcome, showdown, turns
 from hiddenroles.envs.mastermind.state import State
 
 _DRAWS = MAX_PLAYS = BARRIERS = 2
@@ -35,8 +34,9 @@ def legal_summons(game: State, config: Config, legal: Array) -> None:
 @rule
 def _lighten(game: State, config: Config, log: Log) -> None:
     for seat in range(config.players):
-        for _ in range(game.hand_size[seat] // 2 if has(game.party, seat) else 0):
-            card = hands.pick(game, CHANCE, game.hand[seat], hands.movable(game, seat))
+        occasion = chance.seat_occasion(game.moves, seat)
+        for dropped in range(game.hand_size[seat] // 2 if has(game.party, seat) else 0):
+            card = chance.pick(game, config, game.hand[seat], hands.movable(game, seat), occasion, dropped)
             hands.discard(game, seat, card)
             emit(game, log, events.DROP, only(seat), seat, card)
     hands.announce_sizes(game, config, log)

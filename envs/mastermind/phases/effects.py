@@ -4,13 +4,12 @@ from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.actions import actions_of
 from hiddenroles.envs.core.arithmetic import has, only
 from hiddenroles.envs.core.events import Log, emit
-from hiddenroles.envs.core.random_streams import CHANCE
 from hiddenroles.envs.core.structs import EVERYONE, NONE
 from hiddenroles.envs.engine.jit.compiled import rule
 from hiddenroles.envs.mastermind import cards, events, moves, roles, state
 from hiddenroles.envs.mastermind.cards import group
 from hiddenroles.envs.mastermind.config import Config
-from hiddenroles.envs.mastermind.phases import hands, turns
+from hiddenroles.envs.mastermind.phases import chance, hands, turns
 from hiddenroles.envs.mastermind.state import State
 
 _IN_BOTH_STEPS = group(cards.CONFISCATE, cards.RESHUFFLE, cards.CLOSE_DOOR, cards.BLUFF)
@@ -58,8 +57,8 @@ def announce(game: State, config: Config, log: Log) -> int:
 
 
 @rule
-def _salvage(game: State, log: Log, seat: int) -> None:
-    card = hands.pick(game, CHANCE, game.discards, EVERYONE)
+def _salvage(game: State, config: Config, log: Log, seat: int) -> None:
+    card = chance.pick(game, config, game.discards, EVERYONE, chance.seat_occasion(game.moves, seat), 0)
     if card != NONE:
         game.discards[card] -= 1
         game.drawn[card] += 1
@@ -67,8 +66,9 @@ def _salvage(game: State, log: Log, seat: int) -> None:
 
 
 @rule
-def _confiscate(game: State, log: Log, seat: int, target: int) -> None:
-    card = hands.pick(game, CHANCE, game.hand[target], cards.ANY_WEAPON & ~game.shown[target])
+def _confiscate(game: State, config: Config, log: Log, seat: int, target: int) -> None:
+    hidden = cards.ANY_WEAPON & ~game.shown[target]
+    card = chance.pick(game, config, game.hand[target], hidden, chance.seat_occasion(game.moves, seat), 0)
     emit(game, log, events.CONFISCATE, only(seat) | (0 if card == NONE else only(target)), seat, target, card)
     if card != NONE:
         hands.hand_over(game, log, target, seat, card)
@@ -87,12 +87,13 @@ def _reshuffle(game: State, config: Config, log: Log) -> None:
                 hands.remove(game, seat, card)
                 game.pool[card] += 1
                 game.owed[seat] += 1
+    occasion = chance.reshuffle_occasion(game.moves, game.reshuffles)
     for seat in range(config.players):
-        while game.owed[seat]:
-            card = hands.pick(game, CHANCE, game.pool, EVERYONE)
+        for received in range(game.owed[seat]):
+            card = chance.pick(game, config, game.pool, EVERYONE, occasion, chance.reshuffle_turn(seat, received))
             game.pool[card] -= 1
-            game.owed[seat] -= 1
             hands.gain(game, log, seat, card, events.FROM_RESHUFFLE)
+        game.owed[seat] = 0
 
 
 @rule
@@ -151,9 +152,9 @@ def _take_effect(game: State, config: Config, log: Log, seat: int, action: int) 
     if card == cards.SMART_SEARCH or card == cards.QUICK_SEARCH:
         hands.draw(game, log, seat, cards.SEARCH_DECK if card == cards.QUICK_SEARCH else config.second_subject[action])
     elif card == cards.DESPERATE_SEARCH:
-        _salvage(game, log, seat)
+        _salvage(game, config, log, seat)
     elif card == cards.CONFISCATE:
-        _confiscate(game, log, seat, target)
+        _confiscate(game, config, log, seat, target)
     elif card == cards.RESHUFFLE:
         _reshuffle(game, config, log)
     elif card == cards.SUSPECT:

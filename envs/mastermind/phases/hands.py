@@ -1,6 +1,5 @@
 """Moving cards between decks, hands and the discard pile, and telling the party what it may know."""
 
-from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.arithmetic import has, only
 from hiddenroles.envs.core.events import Log, emit
 from hiddenroles.envs.core.random_streams import draw_below
@@ -79,20 +78,6 @@ def shuffle_in(game: State, stream: int, deck: int, card: int) -> None:
     game.deck[deck, size] = game.deck[deck, place]
     game.deck[deck, place] = card
     game.deck_size[deck] += 1
-
-
-@rule
-def pick(game: State, stream: int, copies: Array, among: int) -> int:
-    """One of the cards counted in `copies` that is in the group `among`, at random, or NONE."""
-    total = 0
-    for card in range(cards.HAND_CARDS):
-        total += int(copies[card]) * has(among, card)
-    skip = draw_below(game, stream, total)
-    for card in range(cards.HAND_CARDS):
-        skip -= int(copies[card]) * has(among, card)
-        if skip < 0:
-            return card
-    return NONE
 
 
 @inlined

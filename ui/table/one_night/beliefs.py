@@ -1,9 +1,8 @@
 """Each listener's chance that each seat holds a wolf, at dawn and after each turn of talk."""
 
-import functools
 from collections.abc import Sequence
 
-from hiddenroles.agents.beliefs.deals import estimate_size
+from hiddenroles.agents.beliefs.nights import QUICK_NIGHTS, count_nights
 from hiddenroles.agents.beliefs.views import posterior
 from hiddenroles.agents.crowd import CROWD
 from hiddenroles.agents.lookup import AgentSpec, BuiltIn, is_built_in_name, name_of
@@ -14,12 +13,9 @@ from hiddenroles.envs.engine.tables import ALL_SEEING, PUBLIC, Tables
 from hiddenroles.ui.table.board import Json
 from hiddenroles.ui.table.lineup import PERSON, fits
 
-_QUICK_NIGHTS = 300_000  # about two seconds' work, and enough for Ultimate's usual table
 
-
-@functools.lru_cache(maxsize=8)  # the records of one file share their game
 def is_quick(game: Game) -> bool:
-    return estimate_size(game).nights <= _QUICK_NIGHTS
+    return count_nights(game) <= QUICK_NIGHTS
 
 
 def likely_model(game: Game, agents: Sequence[str]) -> str:

@@ -1,0 +1,240 @@
+"""Changes to a guess: those that aim at the place where its replay failed, and those that only vary it.
+
+None has to be right. The replay judges each by the real rules.
+"""
+
+import random
+
+from hiddenroles.agents.beliefs.histories.guess import Gain, Guess, Piles, Replay
+from hiddenroles.agents.beliefs.histories.story import UNCHOSEN, Secret, Story, plays_of
+from hiddenroles.envs.core.structs import NONE
+from hiddenroles.envs.mastermind import cards, events, moves, roles
+
+_NEED_A_CARD = (moves.SHOW, moves.GIVE, moves.PLAY, moves.OFFER, moves.USE, moves.SUMMON)
+# The card that must have been played face down, if the viewer saw such an event.
+_CAUSES = {
+    events.RESHUFFLE: cards.RESHUFFLE,
+    events.LOCKED: cards.CLOSE_DOOR,
+    events.CLOSERS: cards.CLOSE_DOOR,
+    events.EXPOSED: cards.CHECK_BODY,
+}
+_WEAPONS = range(cards.FIRST_WEAPON, cards.BLUFF)
+
+
+class Editor:
+    """Makes `guess`, a changed copy of the one that was replayed."""
+
+    def __init__(self, story: Story, piles: Piles, replay: Replay, draw: random.Random) -> None:
+        self.guess: Guess = replay.guess.copy()
+        self._story, self._piles, self._replay, self._draw = story, piles, replay, draw
+
+    def _chance(self, probability: float) -> bool:
+        return self._draw.random() < probability
+
+    # Cards
+
+    def _place(self, card: int, position: int) -> None:
+        """Bring a copy of the card to that position, by preference from among those that nobody drew."""
+        order, pile, family, undrawn = self.guess.order, self._piles.pile, self._piles.family, self._replay.undrawn
+
+        def one_of(positions: list[int]) -> int:
+            free = [at for at in positions if at in undrawn]
+            return self._draw.choice(free if free and self._chance(0.9) else positions) if positions else NONE
+
+        source = one_of([at for at, other in enumerate(order) if other == card])
+        if source != NONE and pile[source] != pile[position] and family[order[position]] != family[card]:
+            kin = [at for at, other in enumerate(order) if pile[at] == pile[position] and family[other] == family[card]]
+            if (between := one_of(kin)) == NONE:
+                return
+            order[source], order[between], source = order[between], card, between
+        if source != NONE:
+            order[source], order[position] = order[position], card
+
+    def _redirect(self, gain: Gain, card: int) -> None:
+        """Have `gain` bring that card instead."""
+        guess, origin = self.guess, gain.origin
+        if isinstance(origin, int):
+            self._place(card, origin)
+        elif origin is None:
+            guess.seed = self._draw.getrandbits(60)
+        elif gain.source == events.FROM_RESHUFFLE:
+            guess.picks[origin] = card
+            dealt = [g for g in self._replay.gains if isinstance(g.origin, tuple) and g.origin[0] == origin[0]]
+            rivals = [p for p, other in guess.picks.items() if p[0] == origin[0] and other == card and p != origin]
+            rivals = [pick for pick in rivals if pick not in self._story.picks]
+            if rivals and self._chance(0.8):
+                del guess.picks[self._draw.choice(rivals)]
+            else:  # someone must bring one more to the pool
+                self.supply(NONE, card, dealt[0].event)
+        else:
+            guess.picks[origin] = card
+            if self._chance(0.5):  # someone must have discarded it
+                self._have_played(card, self._replay.move)
+
+    def _sources(self, seat: int, before: int) -> list[Gain]:
+        """The gains by which the seat, or with NONE any unseen one, may have its present cards."""
+        found: list[Gain] = []
+        for gain in self._replay.gains:
+            if gain.event < before and gain.seat != self._story.seat and seat in (NONE, gain.seat):
+                if gain.source == events.FROM_RESHUFFLE and isinstance(gain.origin, tuple):
+                    occasion = gain.origin[0]
+                    found = [
+                        g
+                        for g in found
+                        if g.seat != gain.seat or (isinstance(g.origin, tuple) and g.origin[0] == occasion)
+                    ]
+                if gain.origin is not None:
+                    found.append(gain)
+        return found
+
+    def supply(self, seat: int, card: int, before: int | None = None) -> None:
+        """Have the seat hold that card."""
+        spent = [s for s in self._secrets() if s.seat == seat and self._card_of(self.guess.secrets.get(s.move)) == card]
+        if spent and self._chance(0.3):
+            self._change(self._draw.choice(spent))
+            return
+        if card in _WEAPONS and seat != NONE and self._chance(0.1):
+            self._have_played(cards.CONFISCATE, self._replay.move, seat)
+        sources = self._sources(seat, self._replay.failed_at if before is None else before)
+        is_power = card >= cards.OBSTACLES
+        sources = [gain for gain in sources if gain.card != card and (gain.card >= cards.OBSTACLES) == is_power]
+        state = self._replay.state
+        held = [gain for gain in sources if (state.powers if is_power else state.hand[gain.seat])[gain.card]]
+        if sources:
+            self._redirect(self._draw.choice(held if held and before is None and self._chance(0.8) else sources), card)
+
+    def evict(self, seat: int, card: int) -> None:
+        """Have the seat do without a copy of that card."""
+        if sources := [gain for gain in self._sources(seat, self._replay.failed_at + 1) if gain.card == card]:
+            self._redirect(self._draw.choice(sources), self._draw.choice(self.guess.order))
+
+    # Secret moves
+
+    def _secrets(self) -> list[Secret]:
+        return [secret for move, secret in self._story.secrets.items() if move < self._replay.move]
+
+    def _card_of(self, action: int | None) -> int:
+        config = self._story.game.config
+        return (
+            int(config.subject[action])
+            if action not in (None, UNCHOSEN) and config.kind[action] in _NEED_A_CARD
+            else NONE
+        )
+
+    def _set(self, secret: Secret, action: int) -> None:
+        self.guess.secrets[secret.move] = action
+        if self._card_of(action) == cards.CONFISCATE and self._chance(0.4):
+            target = (secret.seat + self._story.game.config.target[action]) % self._story.game.players
+            self.supply(int(target), self._draw.choice(_WEAPONS))
+
+    def _change(self, secret: Secret) -> None:
+        """Each card is as likely as another, however many targets it has."""
+        by_card: dict[int, list[int]] = {}
+        for action in secret.options:
+            by_card.setdefault(self._card_of(action), []).append(action)
+        if by_card:
+            card = NONE if NONE in by_card and self._chance(0.5) else self._draw.choice(list(by_card))
+            self._set(secret, self._draw.choice(by_card[card]))
+
+    def _recent(self, secrets: list[Secret]) -> Secret:
+        """Usually one of the latest step, and sometimes any."""
+        latest = [s for s in secrets if s.move > secrets[-1].move - 2 * self._story.game.players]
+        return self._draw.choice(self._draw.choice([latest, latest, secrets[-8:], secrets]))
+
+    def _have_played(self, card: int, before: int, seat: int = NONE, *, lately: bool = False) -> None:
+        secrets = [s for s in self._secrets() if s.move < before and seat in (NONE, s.seat)]
+        if secrets := [s for s in secrets if card in map(self._card_of, s.options)]:
+            secret = self._recent(secrets) if lately else self._draw.choice(secrets)
+            self._set(secret, self._draw.choice([a for a in secret.options if self._card_of(a) == card]))
+
+    # Whole edits
+
+    def _make_guilty(self, seat: int, guilty: bool) -> None:
+        others = [other for other in self._story.masterminds if other != seat]
+        if guilty and seat in self._story.masterminds and self._chance(0.7):
+            self.guess.mastermind = seat
+        elif guilty:
+            self.supply(seat, cards.TRUE_MASTERMIND)
+        elif self.guess.mastermind == seat and others:
+            self.guess.mastermind = self._draw.choice(others)
+        else:
+            self.evict(seat, cards.TRUE_MASTERMIND)
+
+    def allow(self, action: int) -> None:
+        """Make the move legal at which the replay stopped."""
+        seat, card = int(self._replay.state.seat), self._card_of(action)
+        jokers = (cards.TRUE_MASTERMIND, cards.HERO)
+        if (
+            card != NONE
+            and seat != NONE
+            and not (self._replay.state.held[seat] >> card & 1 or self._replay.state.powers[card])
+        ):
+            self.supply(seat, card)
+        elif card in jokers and seat in self._story.masterminds:
+            self.guess.mastermind = seat
+        else:
+            self.vary()
+
+    def correct(self) -> None:
+        """Aim at the first event that differs from the story's."""
+        story, replay = self._story, self._replay
+        kind, seat, first, second, _ = story.numbers[replay.progress].tolist()
+        found_kind, found_seat, found_first, found_second, _ = replay.found or [NONE] * 5
+        alike = (kind, seat) == (found_kind, found_seat)
+        if kind == events.GAIN and alike and second == found_second != events.FROM_PLAYER:
+            self._redirect(replay.gains[-1], first)
+        elif kind == events.CONFISCATE and alike:
+            self.evict(first, found_second) if second == NONE else self.supply(first, second)
+        elif kind == events.SUSPECT and alike:
+            self._make_guilty(first, bool(second))
+        elif kind == events.REVEAL and alike and first != found_first:
+            self.supply(seat, cards.TRUE_MASTERMIND) if first == roles.CONVERT else self.evict(
+                seat, cards.TRUE_MASTERMIND
+            )
+        elif kind == events.HERO and alike:
+            self.supply(first, cards.TRUE_MASTERMIND) if second else self.evict(first, cards.TRUE_MASTERMIND)
+        elif kind == events.ARMED and alike and replay.gains[-1].event == replay.failed_at - 1:
+            self._redirect(replay.gains[-1], first)
+        elif found_kind == events.ARMED and self._chance(0.5):
+            self.evict(found_seat, found_first)
+        elif kind == events.ARMED:
+            self.supply(seat, first)
+        elif kind in _CAUSES:
+            self._have_played(_CAUSES[kind], replay.move, lately=True)
+        else:
+            self.vary(lately=True)
+
+    def vary(self, *, lately: bool = False) -> None:
+        """Any small change."""
+        guess, secrets, draw = self.guess, self._secrets(), self._draw
+        kind = draw.random()
+        if kind < 0.7 and secrets:
+            self._change(self._recent(secrets) if lately else draw.choice(secrets))
+        elif kind < 0.8:
+            guess.mastermind = draw.choice(self._story.masterminds)
+        elif kind < 0.85:
+            guess.seed = draw.getrandbits(60)
+        elif sources := [
+            gain for gain in self._replay.gains if gain.seat != self._story.seat and gain.origin is not None
+        ]:
+            self._redirect(draw.choice(sources), draw.choice([*guess.order, cards.TRUE_MASTERMIND]))
+
+    def reconsider(self) -> None:
+        """Leave one secret move for the model to choose again."""
+        if secrets := self._secrets():
+            self.guess.secrets.pop(self._draw.choice(secrets).move, None)
+
+    def redeal(self, share: float) -> None:
+        """Shuffle the undrawn cards with that share of those that lie unseen in hands."""
+        state, positions = self._replay.state, self._replay.undrawn.copy()
+        unseen = state.hand.copy()
+        for gain in reversed(self._replay.gains):
+            if gain.seat != self._story.seat and gain.card < cards.BLUFF and unseen[gain.seat, gain.card]:
+                unseen[gain.seat, gain.card] -= 1
+                if not state.shown[gain.seat] >> gain.card & 1 and self._chance(share):
+                    if isinstance(gain.origin, int):
+                        positions.append(gain.origin)
+                    elif gain.origin is not None:
+                        self.guess.picks.pop(gain.origin, None)
+        self._piles.shuffle(self.guess.order, positions, self._draw)
+        self.guess.seed = self._draw.getrandbits(60)
