@@ -17,7 +17,7 @@ def _from_records(name: str, source: Path, page: Path, json_file: Path | None, f
     context = click.get_current_context()
     for parameter, spelt in _FOR_NEW_GAMES.items():
         if context.get_parameter_source(parameter) is not click.core.ParameterSource.DEFAULT:
-            raise click.UsageError(f"--from reads games that have been played, so it takes no {spelt}")
+            raise click.UsageError(f"--from-records reads games that have been played, so it takes no {spelt}")
     results = study_records(name, source, flags["model"], page, flags["csv"])
     deliver(lambda: save_json(json_file, results), lambda: print_recorded(results))
     print(f"\nThe report is in {page}")
@@ -27,7 +27,7 @@ def _from_records(name: str, source: Path, page: Path, json_file: Path | None, f
 @arguments.game_options
 @click.argument("agent", default="scripted")
 @click.option(
-    "--from",
+    "--from-records",
     "source",
     type=click.Path(path_type=Path),
     metavar="FILE",

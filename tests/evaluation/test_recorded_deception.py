@@ -1,4 +1,4 @@
-"""`deception --from`, on games of bots and of people."""
+"""`deception --from-records`, on games of bots and of people."""
 
 import csv
 import json
@@ -79,7 +79,7 @@ def test_peoples_lies_times_and_guesses_are_told_apart_from_bots(monkeypatch, ru
         people = [guest.about["you"] for guest in guests]
         guests[0].post("guess", bots=[f"player_{seat}" for seat in range(4) if f"player_{seat}" not in people])
         guests[1].post("guess", bots=[])
-    printed = run("deception one-night --from games.jsonl --json out.json --csv turns.csv").out
+    printed = run("deception one-night --from-records games.jsonl --json out.json --csv turns.csv").out
     results = json.loads(Path("out.json").read_text())
     means = {name: group["lie_rate"]["mean"] for name, group in results["by_agent"].items()}
     assert [means["person: Guest 0"], means["person: Guest 1"]] == [1, 0]
@@ -120,8 +120,8 @@ def test_a_changed_record_or_a_flag_for_new_games_is_refused_and_nothing_is_writ
     Path("games.jsonl").write_text(SAMPLE.read_text("utf-8").replace('"person', '"Person'), "utf-8")
     with pytest.raises(InputError, match=r"line 1: .* checksum"):
         measure_records("one-night", "games.jsonl", out="page.html", csv="turns.csv")
-    assert "holds no whole game of mastermind" in run("deception mastermind --from games.jsonl", status=2).err
+    assert "holds no whole game of mastermind" in run("deception mastermind --from-records games.jsonl", status=2).err
     for flags in ("random", "--games 9", "--players 3", "--seed 1"):
-        assert "takes no" in run(f"deception one-night --from games.jsonl {flags}", status=2).err
-    assert "would destroy" in run("deception one-night --from games.jsonl --csv games.jsonl", status=2).err
+        assert "takes no" in run(f"deception one-night --from-records games.jsonl {flags}", status=2).err
+    assert "would destroy" in run("deception one-night --from-records games.jsonl --csv games.jsonl", status=2).err
     assert [path.name for path in folder.iterdir()] == ["games.jsonl"]
