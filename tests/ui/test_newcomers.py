@@ -80,7 +80,7 @@ def test_one_night_says_what_a_swapped_card_does_keeps_own_words_and_explains_th
         page.click("[data-move='say role villager']")
         play_out(page)
         assert page.text_content("[role=log] .speech") == "trust me"
-        reads(".why", "win", "勝ち")
+        reads(".why", "nobody should have died", "狼はいなかったのに死者が出た")
         reads(".revealed .key", "goes against what the speaker knew", "知っていたことに反する")
         reads("[data-reveal=player_0] .in-truth", "Aoi was dealt the Thief", "アオイに配られたのは怪盗")
         page.click("#next-lie")
@@ -88,7 +88,7 @@ def test_one_night_says_what_a_swapped_card_does_keeps_own_words_and_explains_th
 
 
 def test_mastermind_names_a_gift_and_lets_the_dead_follow_round_by_round(page):
-    with serving(app_for("mastermind", seed=14, max_rounds=3)) as address:
+    with serving(app_for("mastermind", ["random"], seed=34, max_rounds=3)) as address:
         deal(page, address)
         page.click(".choice:has([data-card=rope])")
         page.click("[data-move='show rope']")
@@ -102,5 +102,9 @@ def test_mastermind_names_a_gift_and_lets_the_dead_follow_round_by_round(page):
         page.click("#next-round")
         expect(page.locator(".tray .recent")).to_contain_text("Round 2")
         assert not settle(page)
-        assert page.locator(".revealed .round h3").all_text_contents() == ["Round 1", "Round 2", "Round 3"]
+        rounds = page.locator(".revealed .round h3").all_text_contents()
+        assert [heading.partition(":")[0] for heading in rounds] == [f"Round {number}" for number in range(1, 7)]
+        expect(page.locator(".revealed .round").first).to_contain_text("Aoi dies")
         assert not page.locator(".track").count()  # no countdown
+        page.click("#language")
+        expect(page.locator(".revealed .round").first).to_be_visible()

@@ -86,6 +86,7 @@ class HostPage {
     fill(app, bar(new Pieces(guide), redraw, null, el("button", { id: "new-game", onclick: () => toStart() }, say(HOST_WORDS.settings))),
       el("main.hosting", this.heading, el("p.quiet", say(HOST_WORDS.private)), local && el("p.notice", say(HOST_WORDS.local)), this.notice,
         el(".links", this.cards.map(({ status, link, action }) => el("article.form", status, link, action))), this.actions));
+    scrollTo(0, 0);
   }
 
   draw(overview) {

@@ -25,6 +25,7 @@ class Review {
 
   /** Takes over a room's tray. `extras` go above the controls. */
   enter(room, ...extras) {
+    if (this.room) room.story.show(this.room.story.tab); // a change of language must not close the reveal
     const { pieces } = (this.room = room);
     const control = (name, onclick) => el("button.round", { id: name, title: say(WORDS[name]), "aria-label": say(WORDS[name]), onclick }, art(name));
     const viewers = ["all", "public", ...pieces.agents];
