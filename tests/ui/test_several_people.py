@@ -1,7 +1,9 @@
 """Tables with several people: what each link may see and do, and what the record keeps."""
 
 import json
+import socket
 import time
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -168,6 +170,16 @@ def test_playing_alone_on_loopback_needs_no_key_until_somebody_is_invited():
     assert client.delete(f"/games/{alone['id']}").status_code == 200
     assert client.post("/games", json=table | {"people": 2}).json["key"] == app.lobby.host_key
     assert client.post("/games", json=table).status_code == 403
+
+
+def test_a_server_for_the_whole_network_puts_its_home_address_in_links(monkeypatch):
+    cards = {"lo": "127.0.0.1", "containers": "172.17.0.1", "down": "192.168.9.9", "wifi": "10.0.0.7"}
+    addresses = {name: [SimpleNamespace(family=socket.AF_INET, address=address)] for name, address in cards.items()}
+    monkeypatch.setattr("psutil.net_if_addrs", lambda: addresses)
+    monkeypatch.setattr("psutil.net_if_stats", lambda: {name: SimpleNamespace(isup=name != "down") for name in cards})
+    site = Site.at("0.0.0.0")
+    assert (site.address(8000), site.is_local) == ("http://10.0.0.7:8000/", False)
+    assert [site.answers_to(host) for host in ("10.0.0.7:8000", "elsewhere.example:8000")] == [True, False]
 
 
 def test_the_game_begins_when_all_are_seated_under_names_that_differ():
