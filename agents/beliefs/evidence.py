@@ -7,6 +7,7 @@ import numpy as np
 from hiddenroles.agents.beliefs.deals import random_legal
 from hiddenroles.agents.beliefs.nights import Nights
 from hiddenroles.agents.lookup import AgentSpec
+from hiddenroles.agents.provenance import fingerprint
 from hiddenroles.agents.runner.probing import Probe
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.checks import check_number
@@ -27,6 +28,12 @@ class NoisyModel(Probe):
     def __init__(self, agent: AgentSpec, game: Game, noise: float) -> None:
         self.noise = check_number("noise", noise, 0, 1)
         super().__init__(agent, game)
+        self._given = agent
+
+    @property
+    def identity(self) -> tuple[str | int, float]:
+        """Equal for models that play alike, for as long as this one is kept."""
+        return fingerprint(self._given, self.agent) or id(self.agent), self.noise
 
     def probabilities(self, tables: Tables, rows: Array) -> Array:
         legal = tables.legal[rows]

@@ -51,36 +51,36 @@ def marginals(observed: Observed, model: NoisyModel, limit: int = MAX_NIGHTS) ->
 class NightWorlds:
     """Draws games that give a One Night view. Up to `limit` nights are listed."""
 
-    def __init__(self, model: NoisyModel, generator: np.random.Generator, limit: int = QUICK_NIGHTS) -> None:
-        self._model, self._generator, self._limit = model, generator, limit
+    def __init__(self, model: NoisyModel, limit: int = QUICK_NIGHTS) -> None:
+        self._model, self._limit = model, limit
 
-    def draw(self, view: CheckedView, count: int) -> Tables:
+    def draw(self, view: CheckedView, count: int, generator: np.random.Generator) -> Tables:
         observed = Observed(view)
-        dealt, paths, weights = self._nights(observed)
+        dealt, paths, weights = self._nights(observed, generator)
         for _ in range(_ATTEMPTS):
             if weights is None:  # a sample, in which each night should be used once before any is used again
-                drawn = self._generator.permutation(max(count, len(dealt)))[:count] % len(dealt)
+                drawn = generator.permutation(max(count, len(dealt)))[:count] % len(dealt)
             else:
-                drawn = self._generator.choice(len(dealt), count, p=weights)
-            tables = self._play(observed, dealt[drawn], paths[drawn])
+                drawn = generator.choice(len(dealt), count, p=weights)
+            tables = self._play(observed, dealt[drawn], paths[drawn], generator)
             if len(fitting := np.flatnonzero(view.is_given_by(tables))):  # an ending can hang on a hidden card
                 return copy_rows(tables, np.resize(fitting, count))
         raise InputError(NOT_WHOLE)
 
-    def _nights(self, observed: Observed) -> tuple[Array, Array, Array | None]:
+    def _nights(self, observed: Observed, generator: np.random.Generator) -> tuple[Array, Array, Array | None]:
         if count_nights(observed.game) <= self._limit:
             nights, (among, _, _, weights) = nights_of(observed.game), _weigh(observed, self._model)
             return nights.dealt[among], nights.paths[among], weights
-        sampler = Sampler(observed, self._model, FOR_WORLDS, self._generator)
+        sampler = Sampler(observed, self._model, FOR_WORLDS, generator)
         for _ in range(sampler.moves):
             sampler.hear()
         sampler.settle()
         return sampler.nights["dealt"], sampler.nights["path"], None
 
-    def _play(self, observed: Observed, dealt: Array, paths: Array) -> Tables:
+    def _play(self, observed: Observed, dealt: Array, paths: Array, generator: np.random.Generator) -> Tables:
         """A game stops at a move that it does not allow."""
         tables = replay_night(observed.game, dealt, paths, logged=True, turns=observed.turns)[0]
-        tables.games["key"] = self._generator.integers(2**63, size=len(dealt))
+        tables.games["key"] = generator.integers(2**63, size=len(dealt))
         rows = tables.rows
         for action in observed.actions:
             rows = rows[tables.legal[rows, action] != 0]
@@ -90,5 +90,5 @@ class NightWorlds:
                 rows = rows[tables.legal[rows, observed.ballot] != 0]
                 tables.move(rows, np.full(len(rows), observed.ballot))
             elif len(rows := rows[tables.seats[rows] == seat]):
-                tables.move(rows, self._model.sample(tables, rows, self._generator))
+                tables.move(rows, self._model.sample(tables, rows, generator))
         return tables

@@ -6,8 +6,9 @@ import numpy as np
 
 from hiddenroles.agents.beliefs.evidence import DEFAULT_NOISE, NoisyModel
 from hiddenroles.agents.beliefs.observed import Observed
-from hiddenroles.agents.beliefs.one_night import NightWorlds, marginals
+from hiddenroles.agents.beliefs.one_night import marginals
 from hiddenroles.agents.beliefs.reading import CheckedView
+from hiddenroles.agents.beliefs.worlds import MAX_WORLDS, world_source
 from hiddenroles.agents.lookup import AgentSpec
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.checks import check_whole
@@ -16,10 +17,9 @@ from hiddenroles.envs.adapters.aec import GameEnv
 from hiddenroles.envs.core.events import Event
 from hiddenroles.envs.core.random_streams import check_seed
 from hiddenroles.envs.core.structs import NONE
+from hiddenroles.envs.engine.branching import copy_row
 from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.envs.one_night.game import OneNight
-
-MAX_WORLDS = 10_000
 
 
 @dataclass(frozen=True)
@@ -101,10 +101,7 @@ def posterior(view: list[Event], *, model: AgentSpec = "scripted", noise: float 
 def _env_of(tables: Tables, row: int, seed: int) -> GameEnv:
     env = GameEnv(tables.game)
     env.reset(seed)
-    for name in ("games", "legal", "statements"):
-        getattr(env._tables, name)[0] = getattr(tables, name)[row]
-    used = tables.games[row].events
-    env._tables.events[0, :used] = tables.events[row, :used]
+    copy_row(tables, row, env._tables, 0)
     if tables.seats[row] == NONE:
         env._finish()
     else:
@@ -115,7 +112,7 @@ def _env_of(tables: Tables, row: int, seed: int) -> GameEnv:
 def sample_worlds(
     view: list[Event], count: int, *, model: AgentSpec = "scripted", noise: float = DEFAULT_NOISE, seed: int = 0
 ) -> list[GameEnv]:
-    """Draw One Night games that fit what a viewer has seen, for example to search over them.
+    """Draw games that fit what a viewer has seen, for example to search over them.
 
     Args:
         view: A seat's view or the public's, from `env.view(...)` at any point in the game.
@@ -127,13 +124,13 @@ def sample_worlds(
         seed: Fixes which games are drawn.
 
     Returns:
-        `count` AEC environments, drawn from the viewer's posterior. In each, the viewer has had exactly this view, and
-        the game can be played on.
+        `count` AEC environments, in each of which the viewer has had exactly this view, and the game can be played on.
+        One Night's come from the viewer's posterior. Mastermind's follow an estimate of who is guilty.
 
     Raises:
         ValueError: No game gives this view, or the model could not have played that way.
     """
     count, generator = check_whole("count", count, 1, MAX_WORLDS), np.random.default_rng(check_seed(seed))
     checked = CheckedView(view)
-    tables = NightWorlds(NoisyModel(model, checked.game, noise), generator).draw(checked, count)
+    tables = world_source(checked.game, NoisyModel(model, checked.game, noise)).draw(checked, count, generator)
     return [_env_of(tables, row, int(generator.integers(2**63))) for row in range(count)]

@@ -103,15 +103,17 @@ class Batch:
         on_illegal: str = "raise",
     ) -> None:
         numbers = _game_numbers(games, largest_batch(game))
-        size = len(numbers)
-        self._game = game
-        self._key = seed_key(seed)
-        self._restart = np.ndim(games) == 0
+        tables = Tables(game, len(numbers), logged=False, skip_forced=check_flag("skip_forced", skip_forced))
+        tables.games = _on_huge_pages(tables.games)
+        tables.deal(tables.rows, seed, numbers)
+        self._hold(tables, seed, np.ndim(games) == 0, threads, on_illegal)
+
+    def _hold(self, tables: Tables, seed: int, restart: bool, threads: int, on_illegal: str) -> None:
+        game, size = tables.game, len(tables.rows)
+        self._game, self._tables, self._key, self._restart = game, tables, seed_key(seed), restart
         threads = check_whole("threads", threads, 1, MAX_THREADS)
         self._threads = RowThreads(size, min(threads, chosen_limit() or threads, size))
         self._replace_illegal = check_choice("on_illegal", on_illegal, ON_ILLEGAL) == "random"
-        self._tables = Tables(game, size, logged=False, skip_forced=check_flag("skip_forced", skip_forced))
-        self._tables.games = _on_huge_pages(self._tables.games)
         self._observation = _on_huge_pages(np.zeros((size, len(game.layout.names)), np.int8))
         self._action_mask = np.zeros_like(self._tables.legal)
         self._seat = np.zeros(size, np.int64)
@@ -121,7 +123,6 @@ class Batch:
         self.feature_names = list(game.layout.names)
         self.action_names = list(game.action_names)
         self.replaced = np.zeros(size, np.bool_)
-        self._tables.deal(self._tables.rows, seed, numbers)
         self._advance(np.full(size, NONE))
 
     def __len__(self) -> int:

@@ -1,5 +1,7 @@
 """Asking "what if" of the real rules: copying games and imposing moves."""
 
+import copy
+
 import numpy as np
 
 from hiddenroles.common.arrays import Array
@@ -20,6 +22,21 @@ def copy_rows(tables: Tables, rows: Array) -> Tables:
         used = copies.games["events"].max()
         copies.events[:, :used] = tables.events[rows, :used]
     return copies
+
+
+def copy_row(source: Tables, row: int, target: Tables, place: int) -> None:
+    """Both must keep a log."""
+    for name in ("games", "legal", "statements"):
+        getattr(target, name)[place] = getattr(source, name)[row]
+    used = source.games[row].events
+    target.events[place, :used] = source.events[row, :used]
+
+
+def without_log(tables: Tables) -> Tables:
+    """The same games, made quick to copy and to play out."""
+    quick = copy.copy(tables)
+    quick.events, quick.skip_forced = np.zeros((len(tables.rows), 0), tables.events.dtype), True
+    return quick
 
 
 def resume(game: Game, states: Array) -> Tables:

@@ -12,6 +12,7 @@ from hiddenroles.agents.beliefs.histories.story import UNCHOSEN, Story
 from hiddenroles.agents.beliefs.reading import NOT_WHOLE
 from hiddenroles.common.errors import InputError
 from hiddenroles.envs.core.structs import NONE
+from hiddenroles.envs.engine.tables import Tables
 
 _FOLLOW_UPS = 8  # repairs that one edit may need before it is as good as the guess that it came from
 _FIRST_PATIENCE, _RESTARTS = 250, 12
@@ -41,7 +42,7 @@ class Finder:
         story, tables = self._story, self._stage.tables
         guess.secrets = {move: action for move, action in guess.secrets.items() if move in story.secrets}
         while True:
-            replay = self._stage.replay(story, guess)
+            replay = self._staged = self._stage.replay(story, guess)
             secret = story.secrets.get(int(replay.state.moves))
             if replay.found or not secret or secret.move in guess.secrets or replay.state.seat == NONE:
                 return replay
@@ -96,6 +97,12 @@ class Finder:
                 self._try(editor.guess)
             waited = 0 if self.best.progress > reached else waited + 1
         return self.best.fits
+
+    def game(self) -> Tables:
+        """The game of `best`, until the next edit."""
+        if self._staged is not self.best:
+            self.best = self._staged = self._stage.replay(self._story, self.best.guess)
+        return self._stage.tables
 
     def edit(
         self, change: Callable[[Editor], object], is_wanted: Callable[[Replay], bool] = lambda replay: True

@@ -15,7 +15,7 @@ from hiddenroles.common.errors import InputError
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.tables import ALL_SEEING, Tables
-from hiddenroles.envs.mastermind import cards, events
+from hiddenroles.envs.mastermind import cards, events, roles
 from hiddenroles.envs.mastermind.config import MAX_STAGED_PICKS
 
 _UNUSED = len(cards.DECKS)  # the pile of cards that stay in the box
@@ -83,6 +83,12 @@ class Replay:
             self.fits, self.progress = False, shared - 1
         self.found: list[int] | None = seen[self.progress].tolist() if self.progress < len(seen) else None
         self.failed_at = int(witnessed[self.progress]) if self.found else len(logged)  # in the whole log
+
+    @functools.cached_property
+    def guilty(self) -> tuple[int, int]:
+        """The mastermind, and the convert or NONE."""
+        held = self.state.role.tolist()
+        return self.guess.mastermind, held.index(roles.CONVERT) if roles.CONVERT in held else NONE
 
     @functools.cached_property
     def move(self) -> int:

@@ -6,7 +6,7 @@ None has to be right. The replay judges each by the real rules.
 import random
 
 from hiddenroles.agents.beliefs.histories.guess import Gain, Guess, Piles, Replay
-from hiddenroles.agents.beliefs.histories.story import UNCHOSEN, Secret, Story, plays_of
+from hiddenroles.agents.beliefs.histories.story import UNCHOSEN, Secret, Story
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.mastermind import cards, events, moves, roles
 
@@ -218,6 +218,15 @@ class Editor:
             gain for gain in self._replay.gains if gain.seat != self._story.seat and gain.origin is not None
         ]:
             self._redirect(draw.choice(sources), draw.choice([*guess.order, cards.TRUE_MASTERMIND]))
+
+    def cast(self, mastermind: int, convert: int) -> None:
+        """Give the guilty roles to these seats. `convert` may be NONE."""
+        self.guess.mastermind = mastermind
+        holders = [seat for seat, hand in enumerate(self._replay.state.hand) if hand[cards.TRUE_MASTERMIND]]
+        if convert not in (NONE, *holders):
+            self.supply(convert, cards.TRUE_MASTERMIND)
+        elif convert == NONE and holders and (holders != [mastermind] or self._chance(0.5)):
+            self.evict(holders[0], cards.TRUE_MASTERMIND)
 
     def reconsider(self) -> None:
         """Leave one secret move for the model to choose again."""
