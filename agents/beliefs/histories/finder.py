@@ -15,7 +15,7 @@ from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.tables import Tables
 
 _FOLLOW_UPS = 8  # repairs that one edit may need before it is as good as the guess that it came from
-_FIRST_PATIENCE, _RESTARTS = 250, 12
+_FIRST_PATIENCE, _RESTARTS = 30, 30
 
 
 class Finder:
@@ -46,8 +46,9 @@ class Finder:
             secret = story.secrets.get(int(replay.state.moves))
             if replay.found or not secret or secret.move in guess.secrets or replay.state.seat == NONE:
                 return replay
-            if not (legal := [action for action in secret.options if replay.legal[action]]):
-                guess.secrets[secret.move] = self._draw.choice(secret.options or [UNCHOSEN])
+            options = guess.wishes.pop(secret.move, secret.options)
+            if not (legal := [action for action in options if replay.legal[action]]):
+                guess.secrets[secret.move] = self._draw.choice(options or [UNCHOSEN])
             elif len(legal) == 1:
                 guess.secrets[secret.move] = legal[0]
             else:
@@ -67,14 +68,14 @@ class Finder:
         if replay.found or move >= len(self._story.actions) or replay.state.seat == NONE:
             editor.correct()
         elif move in self._story.secrets and may_reconsider and self._draw.random() < 0.5:
-            del editor.guess.secrets[move]
+            editor.reopen(move)
         else:
             editor.allow(replay.guess.secrets.get(move, self._story.actions[move]))
         return editor.guess
 
-    def _try(self, guess: Guess, is_wanted: Callable[[Replay], bool] = lambda replay: True) -> bool:
+    def _try(self, guess: Guess, follow_ups: int, is_wanted: Callable[[Replay], bool] = lambda replay: True) -> bool:
         before = self.best.guess.secrets
-        for _ in range(_FOLLOW_UPS):
+        for _ in range(follow_ups):
             replay = self._replay(guess)
             if replay.progress >= self.best.progress:
                 if kept := is_wanted(replay):
@@ -91,10 +92,10 @@ class Finder:
         while not self.best.fits and waited < patience:
             reached = self.best.progress
             if self._draw.random() < 0.85:
-                self._try(self._repair(self.best, True))
+                self._try(self._repair(self.best, True), _FOLLOW_UPS + 2 * waited)
             else:
                 (editor := self._editor(self.best)).vary(lately=True)
-                self._try(editor.guess)
+                self._try(editor.guess, _FOLLOW_UPS)
             waited = 0 if self.best.progress > reached else waited + 1
         return self.best.fits
 
@@ -109,4 +110,4 @@ class Finder:
     ) -> bool:
         """Try a change to a guess that fits. Returns whether it could be kept."""
         change(editor := self._editor(self.best))
-        return self._try(editor.guess, is_wanted)
+        return self._try(editor.guess, _FOLLOW_UPS, is_wanted)

@@ -55,6 +55,7 @@ class Guess:
     secrets: dict[int, int]  # by move: the action
     picks: dict[Pick, int]  # the card
     seed: int  # for any luck that is not staged
+    wishes: dict[int, list[int]] = dataclasses.field(default_factory=dict)  # by open move: what to choose among
 
     def copy(self) -> Self:
         return type(self)(self.mastermind, self.order.copy(), self.secrets.copy(), self.picks.copy(), self.seed)
@@ -77,6 +78,7 @@ class Replay:
         witnessed = np.flatnonzero(tables.witnessed(0, story.viewer))
         seen, shared = logged[witnessed], min(len(witnessed), len(story.numbers))
         wrong = np.flatnonzero((seen[:shared] != story.numbers[:shared]).any(axis=1))
+        self.seen = seen
         self.progress = int(wrong[0]) if len(wrong) else shared
         self.fits = self.progress == len(story.numbers)
         if self.fits and (len(seen) > shared or self.state.moves != len(story.actions)):
@@ -95,6 +97,17 @@ class Replay:
         """How many moves had been made when it failed."""
         kinds = self._log[: self.failed_at, 0]
         return int(np.count_nonzero((kinds == events.SAY) | (kinds == events.MOVE) | (kinds == events.ACTED)))
+
+    @functools.cached_property
+    def steps(self) -> int:
+        """How many steps of face-down cards had begun when it failed."""
+        return int(np.count_nonzero(self._log[: self.failed_at, 0] == events.FACE_DOWN))
+
+    def in_vain(self, step: int) -> list[int]:
+        """The seats whose `confiscate` found nothing in that step."""
+        kinds = self._log[:, 0]
+        failed = (kinds == events.CONFISCATE) & (self._log[:, 3] == NONE)
+        return list(self._log[failed & (np.cumsum(kinds == events.FACE_DOWN) == step + 1), 1])
 
     @functools.cached_property
     def picks(self) -> dict[int, tuple[Pick, int]]:

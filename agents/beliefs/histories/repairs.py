@@ -4,9 +4,14 @@ None has to be right. The replay judges each by the real rules.
 """
 
 import random
+from collections import defaultdict
+
+import numpy as np
 
 from hiddenroles.agents.beliefs.histories.guess import Gain, Guess, Piles, Replay
+from hiddenroles.agents.beliefs.histories.sizes import Change, announced, change_by, plans_for
 from hiddenroles.agents.beliefs.histories.story import UNCHOSEN, Secret, Story
+from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.mastermind import cards, events, moves, roles
 
@@ -18,6 +23,8 @@ _CAUSES = {
     events.CLOSERS: cards.CLOSE_DOOR,
     events.EXPOSED: cards.CHECK_BODY,
 }
+_SIZES = {events.HOLDING, events.DECK_SIZES, events.RESHUFFLE}
+_THEFT = 0.15  # the odds of a plan for each confiscation in it
 _WEAPONS = range(cards.FIRST_WEAPON, cards.BLUFF)
 
 
@@ -127,8 +134,49 @@ class Editor:
             target = (secret.seat + self._story.game.config.target[action]) % self._story.game.players
             self.supply(int(target), self._draw.choice(_WEAPONS))
 
+    def _by_change(self, secret: Secret) -> dict[Change, list[int]]:
+        game, groups = self._story.game, defaultdict(list)
+        for action in secret.options:
+            groups[change_by(game, secret.seat, action)].append(action)
+            if self._card_of(action) == cards.CONFISCATE:  # which may find nothing
+                groups[change_by(game, secret.seat, NONE)].append(action)
+        return groups
+
+    def _replan(self, step: int, missing: Array | int = 0, changed: int = NONE) -> bool:
+        """Lay other cards in that step, so that its sizes differ by `missing`. The move `changed` is made anew."""
+        story, guess, in_vain = self._story, self.guess, self._replay.in_vain(step)
+        secrets = [story.secrets[move] for move in story.steps[step] if move in story.secrets and move in guess.secrets]
+        now = [change_by(story.game, s.seat, NONE if s.seat in in_vain else guess.secrets[s.move]) for s in secrets]
+        groups = [self._by_change(secret) for secret in secrets]
+        if not secrets or not (
+            plans := plans_for(tuple(map(tuple, groups)), tuple((np.sum(now, 0) + missing).tolist()))
+        ):
+            return False
+        thefts = [sum(min(change[: story.game.players]) < 0 for change in plan) for plan in plans]
+        (plan,) = self._draw.choices(plans, [_THEFT**count for count in thefts])
+        for secret, group, old, new in zip(secrets, groups, now, plan, strict=True):
+            victim = int(np.argmin(new[: story.game.players]))
+            if new[victim] < 0 and old != new and self._chance(0.5):
+                self.supply(victim, self._draw.choice(_WEAPONS))
+            if old != new or secret.move == changed:
+                before = self._card_of(guess.secrets.pop(secret.move))
+                guess.wishes[secret.move] = [a for a in group[new] if self._card_of(a) != before] or group[new]
+        return True
+
+    def _step_of(self, move: int) -> int:
+        return next((step for step, laid in enumerate(self._story.steps) if move in laid), NONE)
+
+    def reopen(self, move: int) -> None:
+        """Leave a secret move to be chosen again. A face-down card keeps its effect on the sizes."""
+        secret, action = self._story.secrets[move], self.guess.secrets.pop(move, UNCHOSEN)
+        if self._step_of(move) != NONE and action != UNCHOSEN and self._chance(0.8):
+            self.guess.wishes[move] = self._by_change(secret)[change_by(self._story.game, secret.seat, action)]
+
     def _change(self, secret: Secret) -> None:
         """Each card is as likely as another, however many targets it has."""
+        step = self._step_of(secret.move)
+        if 0 <= step < self._replay.steps - 1 and self._replan(step, 0, secret.move):
+            return
         by_card: dict[int, list[int]] = {}
         for action in secret.options:
             by_card.setdefault(self._card_of(action), []).append(action)
@@ -175,6 +223,11 @@ class Editor:
         else:
             self.vary()
 
+    def _explain_sizes(self) -> bool:
+        story, replay = self._story, self._replay
+        wanted, found = (announced(told, replay.progress, story.game.players) for told in (story.numbers, replay.seen))
+        return bool(replay.steps and (wanted != found).any()) and self._replan(replay.steps - 1, wanted - found)
+
     def correct(self) -> None:
         """Aim at the first event that differs from the story's."""
         story, replay = self._story, self._replay
@@ -199,6 +252,8 @@ class Editor:
             self.evict(found_seat, found_first)
         elif kind == events.ARMED:
             self.supply(seat, first)
+        elif {kind, found_kind} & _SIZES and self._chance(0.9) and self._explain_sizes():
+            pass
         elif kind in _CAUSES:
             self._have_played(_CAUSES[kind], replay.move, lately=True)
         else:
@@ -231,7 +286,7 @@ class Editor:
     def reconsider(self) -> None:
         """Leave one secret move for the model to choose again."""
         if secrets := self._secrets():
-            self.guess.secrets.pop(self._draw.choice(secrets).move, None)
+            self.reopen(self._draw.choice(secrets).move)
 
     def redeal(self, share: float) -> None:
         """Shuffle the undrawn cards with that share of those that lie unseen in hands."""

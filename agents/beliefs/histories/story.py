@@ -78,6 +78,7 @@ class Story:
         self.obstacles = 0  # set of rounds
         self.masterminds = [seat for seat in range(self.game.players) if seat != self.seat]  # who may be
         self.secrets: dict[int, Secret] = {}  # by move
+        self.steps: list[list[int]] = []  # for each step of face-down cards, the moves that laid them
         self._actions: list[int] = []
         self._latest: dict[tuple[int, int], int] = {}  # by seat and phase: its latest secret move
         self._phase = self._round = self._own = self._laying = NONE
@@ -129,6 +130,7 @@ class Story:
             for seat in seats:
                 if not first >> seat & 1:
                     self._narrow(seat, self._laying, [moves.PASS_ACTION])
+            self.steps.append([self._latest.get((seat, self._laying), NONE) for seat in seats if first >> seat & 1])
         elif kind in (events.CONFISCATE, events.HERO):
             card = cards.HERO if kind == events.HERO else cards.CONFISCATE
             self._narrow(first, self._laying, plays_of(game, card, first, second))
