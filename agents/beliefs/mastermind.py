@@ -6,9 +6,9 @@ import random
 import numpy as np
 
 from hiddenroles.agents.beliefs.evidence import NoisyModel
+from hiddenroles.agents.beliefs.histories.edits import Editor
 from hiddenroles.agents.beliefs.histories.finder import Finder
 from hiddenroles.agents.beliefs.histories.guess import Guess, Stage
-from hiddenroles.agents.beliefs.histories.repairs import Editor
 from hiddenroles.agents.beliefs.histories.story import Story
 from hiddenroles.agents.beliefs.reading import NOT_WHOLE, CheckedView
 from hiddenroles.agents.beliefs.side_fit import GUILTY_ROLES, SideFit

@@ -6,8 +6,9 @@ from collections.abc import Callable
 import numpy as np
 
 from hiddenroles.agents.beliefs.evidence import NoisyModel
+from hiddenroles.agents.beliefs.histories.edits import Editor
 from hiddenroles.agents.beliefs.histories.guess import Guess, Replay, Stage
-from hiddenroles.agents.beliefs.histories.repairs import Editor
+from hiddenroles.agents.beliefs.histories.repairs import Repairer
 from hiddenroles.agents.beliefs.histories.story import UNCHOSEN, Story
 from hiddenroles.agents.beliefs.reading import NOT_WHOLE
 from hiddenroles.common.errors import InputError
@@ -15,7 +16,8 @@ from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.tables import Tables
 
 _FOLLOW_UPS = 8  # repairs that one edit may need before it is as good as the guess that it came from
-_FIRST_PATIENCE, _RESTARTS = 30, 30
+_PATIENCE = 40  # edits in a row that get no further, before it starts afresh
+MOST_REPLAYS = 100_000  # for one view. Half of all real views take fewer than 100
 
 
 class Finder:
@@ -24,12 +26,12 @@ class Finder:
     def __init__(self, model: NoisyModel, stage: Stage, story: Story, draw: random.Random, start: Guess | None) -> None:
         """`start` is a guess that fitted an earlier view of the game."""
         self._model, self._stage, self._story, self._draw = model, stage, story, draw
+        self._replays = 0
         self._keep(self._replay(start or self._fresh()))
-        for restart in range(_RESTARTS):
-            if self._solve(_FIRST_PATIENCE * (1 + restart)):
-                return
+        while not self._solve():
+            if self._replays > MOST_REPLAYS:
+                raise InputError(NOT_WHOLE)
             self._keep(self._replay(self._fresh()))
-        raise InputError(NOT_WHOLE)
 
     def _fresh(self) -> Guess:
         piles, draw = self._stage.piles, self._draw
@@ -42,6 +44,7 @@ class Finder:
         story, tables = self._story, self._stage.tables
         guess.secrets = {move: action for move, action in guess.secrets.items() if move in story.secrets}
         while True:
+            self._replays += 1
             replay = self._staged = self._stage.replay(story, guess)
             secret = story.secrets.get(int(replay.state.moves))
             if replay.found or not secret or secret.move in guess.secrets or replay.state.seat == NONE:
@@ -60,8 +63,8 @@ class Finder:
         self.best = replay
         replay.guess.picks = {pick: card for event, (pick, card) in replay.picks.items() if event < replay.failed_at}
 
-    def _editor(self, replay: Replay) -> Editor:
-        return Editor(self._story, self._stage.piles, replay, self._draw)
+    def _editor(self, replay: Replay) -> Repairer:
+        return Repairer(self._story, self._stage.piles, replay, self._draw)
 
     def _repair(self, replay: Replay, may_reconsider: bool) -> Guess:
         editor, move = self._editor(replay), int(replay.state.moves)
@@ -87,9 +90,9 @@ class Finder:
             guess = self._repair(replay, replay.guess.secrets.get(move) == before.get(move))
         return False
 
-    def _solve(self, patience: int) -> bool:
+    def _solve(self) -> bool:
         waited = 0
-        while not self.best.fits and waited < patience:
+        while not self.best.fits and waited < _PATIENCE:
             reached = self.best.progress
             if self._draw.random() < 0.85:
                 self._try(self._repair(self.best, True), _FOLLOW_UPS + 2 * waited)

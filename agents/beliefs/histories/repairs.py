@@ -1,201 +1,45 @@
-"""Changes to a guess: those that aim at the place where its replay failed, and those that only vary it.
+"""Changes to a guess that aim at the place where its replay failed."""
 
-None has to be right. The replay judges each by the real rules.
-"""
-
-import random
-from collections import defaultdict
-
-import numpy as np
-
-from hiddenroles.agents.beliefs.histories.guess import Gain, Guess, Piles, Replay
-from hiddenroles.agents.beliefs.histories.sizes import Change, announced, change_by, plans_for
-from hiddenroles.agents.beliefs.histories.story import UNCHOSEN, Secret, Story
-from hiddenroles.common.arrays import Array
+from hiddenroles.agents.beliefs.histories.edits import WEAPONS, Editor
+from hiddenroles.agents.beliefs.histories.sizes import announced
+from hiddenroles.agents.beliefs.histories.story import Secret
 from hiddenroles.envs.core.structs import NONE
-from hiddenroles.envs.mastermind import cards, events, moves, roles
+from hiddenroles.envs.mastermind import cards, events, moves, roles, state
 
-_NEED_A_CARD = (moves.SHOW, moves.GIVE, moves.PLAY, moves.OFFER, moves.USE, moves.SUMMON)
-# The card that must have been played face down, if the viewer saw such an event.
-_CAUSES = {
-    events.RESHUFFLE: cards.RESHUFFLE,
-    events.LOCKED: cards.CLOSE_DOOR,
-    events.CLOSERS: cards.CLOSE_DOOR,
-    events.EXPOSED: cards.CHECK_BODY,
-}
 _SIZES = {events.HOLDING, events.DECK_SIZES, events.RESHUFFLE}
-_THEFT = 0.15  # the odds of a plan for each confiscation in it
-_WEAPONS = range(cards.FIRST_WEAPON, cards.BLUFF)
+_DOOR = {events.LOCKED, events.CLOSERS}
+# The card whose face-down play causes an event that names the player.
+_CAUSES = {
+    events.CONFISCATE: cards.CONFISCATE,
+    events.HERO: cards.HERO,
+    events.RESCUE: cards.MERCY,
+}
+_AS_VICTIM = (state.ARMOUR, state.UNTIE, state.RETURN)
 
 
-class Editor:
-    """Makes `guess`, a changed copy of the one that was replayed."""
+class Repairer(Editor):
+    def _laid(self, steps: int, seat: int = NONE) -> list[Secret]:
+        """The unseen face-down cards of the latest steps: all, or one seat's."""
+        latest = {move for step in self._story.steps[: self._replay.steps][-steps:] for move in step}
+        return [secret for secret in self._secrets(seat) if secret.move in latest]
 
-    def __init__(self, story: Story, piles: Piles, replay: Replay, draw: random.Random) -> None:
-        self.guess: Guess = replay.guess.copy()
-        self._story, self._piles, self._replay, self._draw = story, piles, replay, draw
+    def _take_back(self, card: int, secrets: list[Secret]) -> None:
+        for secret in secrets:
+            if self._card_of(self.guess.secrets.get(secret.move)) == card:
+                self._replan(self._step_of(secret.move), 0, secret.move)
 
-    def _chance(self, probability: float) -> bool:
-        return self._draw.random() < probability
+    def _as_victim(self, seat: int) -> list[Secret]:
+        return [secret for secret in self._secrets(seat) if secret.phase in _AS_VICTIM]
 
-    # Cards
-
-    def _place(self, card: int, position: int) -> None:
-        """Bring a copy of the card to that position, by preference from among those that nobody drew."""
-        order, pile, family, undrawn = self.guess.order, self._piles.pile, self._piles.family, self._replay.undrawn
-
-        def one_of(positions: list[int]) -> int:
-            free = [at for at in positions if at in undrawn]
-            return self._draw.choice(free if free and self._chance(0.9) else positions) if positions else NONE
-
-        source = one_of([at for at, other in enumerate(order) if other == card])
-        if source != NONE and pile[source] != pile[position] and family[order[position]] != family[card]:
-            kin = [at for at, other in enumerate(order) if pile[at] == pile[position] and family[other] == family[card]]
-            if (between := one_of(kin)) == NONE:
-                return
-            order[source], order[between], source = order[between], card, between
-        if source != NONE:
-            order[source], order[position] = order[position], card
-
-    def _redirect(self, gain: Gain, card: int) -> None:
-        """Have `gain` bring that card instead."""
-        guess, origin = self.guess, gain.origin
-        if isinstance(origin, int):
-            self._place(card, origin)
-        elif origin is None:
-            guess.seed = self._draw.getrandbits(60)
-        elif gain.source == events.FROM_RESHUFFLE:
-            guess.picks[origin] = card
-            dealt = [g for g in self._replay.gains if isinstance(g.origin, tuple) and g.origin[0] == origin[0]]
-            rivals = [p for p, other in guess.picks.items() if p[0] == origin[0] and other == card and p != origin]
-            rivals = [pick for pick in rivals if pick not in self._story.picks]
-            if rivals and self._chance(0.8):
-                del guess.picks[self._draw.choice(rivals)]
-            else:  # someone must bring one more to the pool
-                self.supply(NONE, card, dealt[0].event)
-        else:
-            guess.picks[origin] = card
-            if self._chance(0.5):  # someone must have discarded it
-                self._have_played(card, self._replay.move)
-
-    def _sources(self, seat: int, before: int) -> list[Gain]:
-        """The gains by which the seat, or with NONE any unseen one, may have its present cards."""
-        found: list[Gain] = []
-        for gain in self._replay.gains:
-            if gain.event < before and gain.seat != self._story.seat and seat in (NONE, gain.seat):
-                if gain.source == events.FROM_RESHUFFLE and isinstance(gain.origin, tuple):
-                    occasion = gain.origin[0]
-                    found = [
-                        g
-                        for g in found
-                        if g.seat != gain.seat or (isinstance(g.origin, tuple) and g.origin[0] == occasion)
-                    ]
-                if gain.origin is not None:
-                    found.append(gain)
-        return found
-
-    def supply(self, seat: int, card: int, before: int | None = None) -> None:
-        """Have the seat hold that card."""
-        spent = [s for s in self._secrets() if s.seat == seat and self._card_of(self.guess.secrets.get(s.move)) == card]
-        if spent and self._chance(0.3):
-            self._change(self._draw.choice(spent))
-            return
-        if card in _WEAPONS and seat != NONE and self._chance(0.1):
-            self._have_played(cards.CONFISCATE, self._replay.move, seat)
-        sources = self._sources(seat, self._replay.failed_at if before is None else before)
-        is_power = card >= cards.OBSTACLES
-        sources = [gain for gain in sources if gain.card != card and (gain.card >= cards.OBSTACLES) == is_power]
-        state = self._replay.state
-        held = [gain for gain in sources if (state.powers if is_power else state.hand[gain.seat])[gain.card]]
-        if sources:
-            self._redirect(self._draw.choice(held if held and before is None and self._chance(0.8) else sources), card)
-
-    def evict(self, seat: int, card: int) -> None:
-        """Have the seat do without a copy of that card."""
-        if sources := [gain for gain in self._sources(seat, self._replay.failed_at + 1) if gain.card == card]:
-            self._redirect(self._draw.choice(sources), self._draw.choice(self.guess.order))
-
-    # Secret moves
-
-    def _secrets(self) -> list[Secret]:
-        return [secret for move, secret in self._story.secrets.items() if move < self._replay.move]
-
-    def _card_of(self, action: int | None) -> int:
-        config = self._story.game.config
-        return (
-            int(config.subject[action])
-            if action not in (None, UNCHOSEN) and config.kind[action] in _NEED_A_CARD
-            else NONE
-        )
-
-    def _set(self, secret: Secret, action: int) -> None:
-        self.guess.secrets[secret.move] = action
-        if self._card_of(action) == cards.CONFISCATE and self._chance(0.4):
-            target = (secret.seat + self._story.game.config.target[action]) % self._story.game.players
-            self.supply(int(target), self._draw.choice(_WEAPONS))
-
-    def _by_change(self, secret: Secret) -> dict[Change, list[int]]:
-        game, groups = self._story.game, defaultdict(list)
-        for action in secret.options:
-            groups[change_by(game, secret.seat, action)].append(action)
-            if self._card_of(action) == cards.CONFISCATE:  # which may find nothing
-                groups[change_by(game, secret.seat, NONE)].append(action)
-        return groups
-
-    def _replan(self, step: int, missing: Array | int = 0, changed: int = NONE) -> bool:
-        """Lay other cards in that step, so that its sizes differ by `missing`. The move `changed` is made anew."""
-        story, guess, in_vain = self._story, self.guess, self._replay.in_vain(step)
-        secrets = [story.secrets[move] for move in story.steps[step] if move in story.secrets and move in guess.secrets]
-        now = [change_by(story.game, s.seat, NONE if s.seat in in_vain else guess.secrets[s.move]) for s in secrets]
-        groups = [self._by_change(secret) for secret in secrets]
-        if not secrets or not (
-            plans := plans_for(tuple(map(tuple, groups)), tuple((np.sum(now, 0) + missing).tolist()))
-        ):
-            return False
-        thefts = [sum(min(change[: story.game.players]) < 0 for change in plan) for plan in plans]
-        (plan,) = self._draw.choices(plans, [_THEFT**count for count in thefts])
-        for secret, group, old, new in zip(secrets, groups, now, plan, strict=True):
-            victim = int(np.argmin(new[: story.game.players]))
-            if new[victim] < 0 and old != new and self._chance(0.5):
-                self.supply(victim, self._draw.choice(_WEAPONS))
-            if old != new or secret.move == changed:
-                before = self._card_of(guess.secrets.pop(secret.move))
-                guess.wishes[secret.move] = [a for a in group[new] if self._card_of(a) != before] or group[new]
-        return True
-
-    def _step_of(self, move: int) -> int:
-        return next((step for step, laid in enumerate(self._story.steps) if move in laid), NONE)
-
-    def reopen(self, move: int) -> None:
-        """Leave a secret move to be chosen again. A face-down card keeps its effect on the sizes."""
-        secret, action = self._story.secrets[move], self.guess.secrets.pop(move, UNCHOSEN)
-        if self._step_of(move) != NONE and action != UNCHOSEN and self._chance(0.8):
-            self.guess.wishes[move] = self._by_change(secret)[change_by(self._story.game, secret.seat, action)]
-
-    def _change(self, secret: Secret) -> None:
-        """Each card is as likely as another, however many targets it has."""
-        step = self._step_of(secret.move)
-        if 0 <= step < self._replay.steps - 1 and self._replan(step, 0, secret.move):
-            return
-        by_card: dict[int, list[int]] = {}
-        for action in secret.options:
-            by_card.setdefault(self._card_of(action), []).append(action)
-        if by_card:
-            card = NONE if NONE in by_card and self._chance(0.5) else self._draw.choice(list(by_card))
-            self._set(secret, self._draw.choice(by_card[card]))
-
-    def _recent(self, secrets: list[Secret]) -> Secret:
-        """Usually one of the latest step, and sometimes any."""
-        latest = [s for s in secrets if s.move > secrets[-1].move - 2 * self._story.game.players]
-        return self._draw.choice(self._draw.choice([latest, latest, secrets[-8:], secrets]))
-
-    def _have_played(self, card: int, before: int, seat: int = NONE, *, lately: bool = False) -> None:
-        secrets = [s for s in self._secrets() if s.move < before and seat in (NONE, s.seat)]
-        if secrets := [s for s in secrets if card in map(self._card_of, s.options)]:
-            secret = self._recent(secrets) if lately else self._draw.choice(secrets)
-            self._set(secret, self._draw.choice([a for a in secret.options if self._card_of(a) == card]))
-
-    # Whole edits
+    def _save(self, seat: int) -> bool:
+        """Have the seat do something where it lately did nothing to save itself. Returns whether there is a place."""
+        for secret in reversed(self._as_victim(seat)[-3:]):
+            ways = [action for action in secret.options if action != moves.PASS_ACTION]
+            if ways and self.guess.secrets.get(secret.move) == moves.PASS_ACTION and self._chance(0.7):
+                del self.guess.secrets[secret.move]
+                self.guess.wishes[secret.move] = ways
+                return True
+        return False
 
     def _make_guilty(self, seat: int, guilty: bool) -> None:
         others = [other for other in self._story.masterminds if other != seat]
@@ -210,95 +54,114 @@ class Editor:
 
     def allow(self, action: int) -> None:
         """Make the move legal at which the replay stopped."""
-        seat, card = int(self._replay.state.seat), self._card_of(action)
-        jokers = (cards.TRUE_MASTERMIND, cards.HERO)
-        if (
-            card != NONE
-            and seat != NONE
-            and not (self._replay.state.held[seat] >> card & 1 or self._replay.state.powers[card])
-        ):
+        stopped, card = self._replay.state, self._card_of(action)
+        seat, move = int(stopped.seat), int(stopped.moves)
+        if card != NONE and not (stopped.held[seat] >> card & 1 or stopped.powers[card]):
             self.supply(seat, card)
-        elif card in jokers and seat in self._story.masterminds:
+        elif card in (cards.TRUE_MASTERMIND, cards.HERO) and seat in self._story.masterminds and self._chance(0.5):
             self.guess.mastermind = seat
-        else:
+        elif move in self._story.secrets:
+            self.reopen(move)
+        elif not (stopped.phase == state.RETURN and self._save(seat)):
             self.vary()
 
     def _explain_sizes(self) -> bool:
-        story, replay = self._story, self._replay
-        wanted, found = (announced(told, replay.progress, story.game.players) for told in (story.numbers, replay.seen))
+        story, replay, players = self._story, self._replay, self._story.game.players
+        wanted, found = (announced(told, replay.progress, players) for told in (story.numbers, replay.seen))
+        if story.numbers[replay.progress - 1, 0] == events.MOVE:  # a victim is back, without what it used in secret
+            return self._explain_return(*story.numbers[replay.progress, 1:4:2].tolist())
         return bool(replay.steps and (wanted != found).any()) and self._replan(replay.steps - 1, wanted - found)
+
+    def _explain_return(self, seat: int, shown: int) -> bool:
+        if not (secrets := [secret for secret in self._as_victim(seat) if secret.phase != state.RETURN][-2:]):
+            return False
+        unlike = shown ^ (self._replay.found or [shown] * 4)[3]
+        weapons = [card for card in WEAPONS if unlike >> (card - WEAPONS[0]) & 1]
+        if weapons and not shown >> (weapons[0] - WEAPONS[0]) & 1:
+            self._have_played(weapons[0], secrets)
+        else:
+            using = [secret for secret in secrets if self._card_of(self.guess.secrets.get(secret.move)) in weapons]
+            self._change(self._draw.choice(using or secrets))
+        return True
+
+    def _explain_door(self, wanted: list[int], found: list[int]) -> None:
+        if wanted[0] == found[0] == events.CLOSERS:
+            for seat in range(self._story.game.players):
+                if (found[1] & ~wanted[1]) >> seat & 1:
+                    self._take_back(cards.CLOSE_DOOR, self._laid(2, seat))
+                elif (wanted[1] & ~found[1]) >> seat & 1:
+                    self._have_played(cards.CLOSE_DOOR, self._laid(2, seat))
+        elif found[0] in _DOOR:
+            self._take_back(cards.CLOSE_DOOR, self._laid(2))
+        else:
+            self._have_played(cards.CLOSE_DOOR, self._laid(2))
+
+    def _explain_exposure(self, seat: int) -> None:
+        checkers = [s for s in self._laid(1) if self._card_of(self.guess.secrets.get(s.move)) == cards.CHECK_BODY]
+        if checkers and self._chance(0.3):
+            self._make_guilty(self._draw.choice(checkers).seat, False)
+        elif not (self._chance(0.2) and self._save(seat)):
+            self._have_played(cards.CHECK_BODY, [s for s in self._laid(1) if s.seat != seat], seat)
+
+    def _correct_fields(self, kind: int, wanted: list[int], found: list[int]) -> bool:
+        """For an event of the right kind and seat. Returns whether there is a repair for it."""
+        (seat, first, second), (_, found_first, found_second), gains = wanted, found, self._replay.gains
+        if kind == events.GAIN and second == found_second != events.FROM_PLAYER:
+            self._redirect(gains[-1], first)
+        elif kind == events.CONFISCATE:
+            self.evict(first, found_second) if second == NONE else self.supply(first, second)
+        elif kind == events.SUSPECT:
+            self._make_guilty(first, bool(second))
+        elif kind == events.HERO:
+            (self.supply if second else self.evict)(first, cards.TRUE_MASTERMIND)
+        elif kind == events.REVEAL and first != found_first:
+            (self.supply if first == roles.CONVERT else self.evict)(seat, cards.TRUE_MASTERMIND)
+        elif kind in (events.REVEAL, events.BODY) and (
+            secrets := self._as_victim(first if kind == events.BODY else seat)
+        ):
+            self._change(self._draw.choice(secrets[-3:]))
+        elif kind == events.ARMED and gains[-1].event == self._replay.failed_at - 1:
+            self._redirect(gains[-1], first)
+        else:
+            return False
+        return True
 
     def correct(self) -> None:
         """Aim at the first event that differs from the story's."""
-        story, replay = self._story, self._replay
-        kind, seat, first, second, _ = story.numbers[replay.progress].tolist()
-        found_kind, found_seat, found_first, found_second, _ = replay.found or [NONE] * 5
-        alike = (kind, seat) == (found_kind, found_seat)
-        if kind == events.GAIN and alike and second == found_second != events.FROM_PLAYER:
-            self._redirect(replay.gains[-1], first)
-        elif kind == events.CONFISCATE and alike:
-            self.evict(first, found_second) if second == NONE else self.supply(first, second)
-        elif kind == events.SUSPECT and alike:
-            self._make_guilty(first, bool(second))
-        elif kind == events.REVEAL and alike and first != found_first:
-            self.supply(seat, cards.TRUE_MASTERMIND) if first == roles.CONVERT else self.evict(
-                seat, cards.TRUE_MASTERMIND
-            )
-        elif kind == events.HERO and alike:
-            self.supply(first, cards.TRUE_MASTERMIND) if second else self.evict(first, cards.TRUE_MASTERMIND)
-        elif kind == events.ARMED and alike and replay.gains[-1].event == replay.failed_at - 1:
-            self._redirect(replay.gains[-1], first)
-        elif found_kind == events.ARMED and self._chance(0.5):
-            self.evict(found_seat, found_first)
-        elif kind == events.ARMED:
-            self.supply(seat, first)
-        elif {kind, found_kind} & _SIZES and self._chance(0.9) and self._explain_sizes():
-            pass
-        elif kind in _CAUSES:
-            self._have_played(_CAUSES[kind], replay.move, lately=True)
+        replay = self._replay
+        wanted, found = self._story.numbers[replay.progress].tolist(), replay.found or [NONE] * 5
+        kinds, before = {wanted[0], found[0]}, self._story.numbers[replay.progress - 1].tolist()
+        if wanted[:2] == found[:2] and self._correct_fields(wanted[0], wanted[1:4], found[1:4]):
+            return
+        if self._chance(0.05):
+            self.vary(lately=True)
+        elif before[0] == events.SHOWDOWN and events.REVEAL in kinds:  # only a convert wins without a duel
+            (self.supply if wanted[0] == events.REVEAL else self.evict)(before[2], cards.TRUE_MASTERMIND)
+        elif wanted[0] == events.EXPOSED:
+            self._explain_exposure(wanted[1])
+        elif found[0] == events.EXPOSED:
+            self._take_back(cards.CHECK_BODY, self._laid(1))
+        elif found[0] == events.REVEAL != wanted[0]:  # the mastermind has died
+            if self._chance(0.5) or not self._save(self.guess.mastermind):
+                self._make_guilty(self.guess.mastermind, False)
+        elif kinds & _SIZES and self._explain_sizes():
+            return
+        elif found[0] in _CAUSES and found[1] != self._story.seat and wanted[:2] != found[:2]:
+            self._take_back(_CAUSES[found[0]], self._laid(1, found[1]))
+        elif kinds & _DOOR:
+            self._explain_door(wanted, found)
+        elif wanted[0] == events.RESHUFFLE:
+            self._have_played(cards.RESHUFFLE, self._laid(1))
+        else:
+            self._correct_showdown(wanted, found)
+
+    def _correct_showdown(self, wanted: list[int], found: list[int]) -> None:
+        """A duel draws from the weapons that were discarded or that the dead hold, so any seat may matter."""
+        if found[0] == events.ARMED and self._chance(0.5):
+            self.evict(self._draw.choice([found[1], NONE]), found[2])
+        elif wanted[0] == events.COIN and found[0] == events.GAIN:
+            self.evict(NONE, found[2])
+        elif wanted[0] == events.ARMED:
+            self.supply(self._draw.choice([wanted[1], wanted[1], NONE]), wanted[2])
         else:
             self.vary(lately=True)
-
-    def vary(self, *, lately: bool = False) -> None:
-        """Any small change."""
-        guess, secrets, draw = self.guess, self._secrets(), self._draw
-        kind = draw.random()
-        if kind < 0.7 and secrets:
-            self._change(self._recent(secrets) if lately else draw.choice(secrets))
-        elif kind < 0.8:
-            guess.mastermind = draw.choice(self._story.masterminds)
-        elif kind < 0.85:
-            guess.seed = draw.getrandbits(60)
-        elif sources := [
-            gain for gain in self._replay.gains if gain.seat != self._story.seat and gain.origin is not None
-        ]:
-            self._redirect(draw.choice(sources), draw.choice([*guess.order, cards.TRUE_MASTERMIND]))
-
-    def cast(self, mastermind: int, convert: int) -> None:
-        """Give the guilty roles to these seats. `convert` may be NONE."""
-        self.guess.mastermind = mastermind
-        holders = [seat for seat, hand in enumerate(self._replay.state.hand) if hand[cards.TRUE_MASTERMIND]]
-        if convert not in (NONE, *holders):
-            self.supply(convert, cards.TRUE_MASTERMIND)
-        elif convert == NONE and holders and (holders != [mastermind] or self._chance(0.5)):
-            self.evict(holders[0], cards.TRUE_MASTERMIND)
-
-    def reconsider(self) -> None:
-        """Leave one secret move for the model to choose again."""
-        if secrets := self._secrets():
-            self.reopen(self._draw.choice(secrets).move)
-
-    def redeal(self, share: float) -> None:
-        """Shuffle the undrawn cards with that share of those that lie unseen in hands."""
-        state, positions = self._replay.state, self._replay.undrawn.copy()
-        unseen = state.hand.copy()
-        for gain in reversed(self._replay.gains):
-            if gain.seat != self._story.seat and gain.card < cards.BLUFF and unseen[gain.seat, gain.card]:
-                unseen[gain.seat, gain.card] -= 1
-                if not state.shown[gain.seat] >> gain.card & 1 and self._chance(share):
-                    if isinstance(gain.origin, int):
-                        positions.append(gain.origin)
-                    elif gain.origin is not None:
-                        self.guess.picks.pop(gain.origin, None)
-        self._piles.shuffle(self.guess.order, positions, self._draw)
-        self.guess.seed = self._draw.getrandbits(60)

@@ -10,7 +10,7 @@ import numpy as np
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.structs import NONE
-from hiddenroles.envs.mastermind import cards, events
+from hiddenroles.envs.mastermind import cards, events, moves
 
 Change = tuple[int, ...]
 _RESHUFFLES = -1
@@ -38,7 +38,7 @@ def announced(numbers: Array, start: int, players: int) -> Array:
 def change_by(game: Game, seat: int, action: int) -> Change:
     """If the card works, beside its own leaving the hand. An action of NONE changes nothing."""
     config, change = game.config, [0] * (game.players + 4)
-    card = NONE if action == NONE else config.subject[action]
+    card = config.subject[action] if 0 <= action < len(config.kind) and config.kind[action] == moves.PLAY else NONE
     change[seat] += card in (cards.SMART_SEARCH, cards.QUICK_SEARCH, cards.DESPERATE_SEARCH, cards.CONFISCATE)
     if card in (cards.SMART_SEARCH, cards.QUICK_SEARCH):
         change[game.players + (config.second_subject[action] if card == cards.SMART_SEARCH else cards.SEARCH_DECK)] -= 1

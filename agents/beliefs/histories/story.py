@@ -1,5 +1,6 @@
 """What a Mastermind view fixes about the game: its moves, its obstacles and the viewer's luck."""
 
+import functools
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.mastermind import cards, events, moves, roles, state
+from hiddenroles.envs.mastermind.phases import effects
 from hiddenroles.envs.mastermind.phases.chance import reshuffle_occasion, reshuffle_turn, seat_occasion
 
 UNCHOSEN = 2**15 - 1  # no action has this id, so a replay stops there
@@ -64,6 +66,23 @@ def plays_of(game: Game, card: int, seat: int = NONE, target: int = NONE) -> lis
     return plays if seat == NONE else [a for a in plays if config.target[a] == (target - seat) % game.players]
 
 
+@functools.lru_cache(maxsize=256)
+def _options(game: Game, phase: int, blow: int) -> list[int]:
+    """The secret moves of that phase that some hand would allow. Leaving the others out only saves time."""
+    config, found = game.config, []
+    for kind in _SECRET_KINDS.get(phase, ()):
+        for action in range(*config.first[kind : kind + 2]):
+            card = int(config.subject[action])
+            if kind == moves.PLAY:
+                fits = (effects._INSTANTS if phase == state.INSTANT else effects._STEP_4_CARDS) >> card & 1
+            else:
+                fits = kind != moves.USE or (
+                    config.freeing >> card & 1 if phase == state.UNTIE else config.defence[card] >= blow
+                )
+            found += [action] if fits else []
+    return found
+
+
 class Story:
     """The view up to the moves that are still sealed, which cannot contradict anything."""
 
@@ -81,6 +100,7 @@ class Story:
         self.steps: list[list[int]] = []  # for each step of face-down cards, the moves that laid them
         self._actions: list[int] = []
         self._latest: dict[tuple[int, int], int] = {}  # by seat and phase: its latest secret move
+        self._blow = 0  # the latest strike's attack
         self._phase = self._round = self._own = self._laying = NONE
         for kind, *fields in self.numbers.tolist():
             self._read_move(kind, *fields)
@@ -106,24 +126,23 @@ class Story:
         elif kind == events.SECRET_MOVE:
             self._own = value
         elif kind == events.ACTED:
-            move, first = len(self._actions), self.game.config.first
+            move = len(self._actions)
             self._actions.append(self._own if seat == self.seat else UNCHOSEN)
             self._latest[seat, self._phase] = move
             if seat != self.seat:
-                options = [
-                    a for kind in _SECRET_KINDS.get(self._phase, ()) for a in range(first[kind], first[kind + 1])
-                ]
-                self.secrets[move] = Secret(move, seat, self._phase, options)
+                self.secrets[move] = Secret(move, seat, self._phase, _options(self.game, self._phase, self._blow))
             if self._phase in (state.INSTANT, state.CARD):
                 self._laying = self._phase
             self._phase = {state.ACT: state.INSTANT, state.INSTANT: state.ACT}.get(self._phase, self._phase)
         elif kind == events.UNSEALED:
             self._narrow(seat, phase, [value])
 
-    def _read_fact(self, kind: int, first: int, second: int, *_: int) -> None:
+    def _read_fact(self, kind: int, first: int, second: int, third: int, _: int) -> None:
         game, seats = self.game, range(self.game.players)
         if kind == events.ROUND:
             self._round = first
+        elif kind == events.STRIKE:
+            self._blow = int(game.config.attack[third])
         elif kind == events.OBSTACLE:
             self.obstacles |= 1 << max(self._round, 0)
         elif kind == events.FACE_DOWN:
