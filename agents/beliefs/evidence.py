@@ -1,6 +1,10 @@
 """Bayes' rule over the nights: how likely a model is to have made the moves that were seen."""
 
+import copy
+import functools
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, Self, TypeVar, cast
 
 import numpy as np
 
@@ -18,7 +22,11 @@ from hiddenroles.envs.engine.branching import copy_rows, impose
 from hiddenroles.envs.engine.jit.compiled import Kernel
 from hiddenroles.envs.engine.tables import Tables
 
+Derived = TypeVar("Derived")
+
 DEFAULT_NOISE = 0.05
+_MOST_KEPT = 4
+_shared: dict[object, Any] = {}
 _STEPS_AT_ONCE = 10_000_000  # of all nights in one call of the kernel, which Ctrl-C cannot break into
 
 
@@ -29,11 +37,22 @@ class NoisyModel(Probe):
         self.noise = check_number("noise", noise, 0, 1)
         super().__init__(agent, game)
         self._given = agent
+        self.kept: dict[object, Any] = {}  # may be shared among copies of one model
 
-    @property
-    def identity(self) -> tuple[str | int, float]:
-        """Equal for models that play alike, for as long as this one is kept."""
-        return fingerprint(self._given, self.agent) or id(self.agent), self.noise
+    @functools.cached_property
+    def _fingerprint(self) -> str | None:
+        """Only ours are sure to play alike whenever it is the same."""
+        is_ours = type(self.agent).__module__.startswith("hiddenroles.")
+        return fingerprint(self._given, self.agent) if is_ours else None
+
+    def derived(self, key: object, make: Callable[[], Derived]) -> Derived:
+        """`make()`, or what it gave lately for that key and an equal model."""
+        kept, key = _shared if self._fingerprint else self.kept, (key, self._fingerprint, self.noise)
+        if (found := kept.get(key)) is None:
+            if len(kept) >= _MOST_KEPT:
+                kept.clear()
+            found = kept[key] = make()
+        return cast(Derived, found)
 
     def probabilities(self, tables: Tables, rows: Array) -> Array:
         legal = tables.legal[rows]
@@ -67,6 +86,21 @@ class Evidence:
             by_infoset[infosets] = chances[:, seat]
             self.prior *= by_infoset[self.infosets[:, seat]]
             self._examples.append((infosets, dawns))
+
+    def within(self, among: Array, model: NoisyModel) -> Self:
+        """For some of its nights. `model` is the caller's own copy of the model, since one serves one thread."""
+        part = copy.copy(self)
+        part._model, part.infosets, part.cards, part.prior = (
+            model,
+            self.infosets[among],
+            self.cards[among],
+            self.prior[among],
+        )
+        part._examples = []
+        for seat, (infosets, dawns) in enumerate(self._examples):
+            rows = np.flatnonzero(np.bincount(part.infosets[:, seat], minlength=self.nights.most_infosets)[infosets])
+            part._examples.append((infosets[rows], copy_rows(dawns, rows)))
+        return part
 
     def likelihoods(self, movers: Array, actions: Array) -> Array:
         """[game, move, infoset] the chance of each of the day's moves, `actions[game, move]`, by `movers[move]`."""

@@ -23,17 +23,6 @@ from hiddenroles.envs.engine.tables import Tables
 
 QUICK_FIT = 600  # games
 _CAST_ATTEMPTS, _SEALED_ATTEMPTS = 8, 100
-_KEPT_FITS = 4
-_fits: dict[object, SideFit] = {}
-
-
-def _shared_fit(game: Game, model: NoisyModel, games: int) -> SideFit:
-    key = game, model.identity, games
-    if (fit := _fits.get(key)) is None:
-        if len(_fits) >= _KEPT_FITS:
-            _fits.clear()
-        fit = _fits[key] = SideFit(game, model, games, 0)
-    return fit
 
 
 def _shake(editor: Editor) -> None:
@@ -74,7 +63,9 @@ class HistoryWorlds:
         players, seat = self._game.players, max(view.seat, 0)
         if not self._fit_games:
             return np.zeros((players, players + 1))
-        fit = _shared_fit(self._game, self._model, self._fit_games)
+        fit = self._model.derived(
+            (self._game, self._fit_games), lambda: SideFit(self._game, self._model, self._fit_games, 0)
+        )
         observation = world.features(world.rows, np.array([seat]), OBSERVATION)
         mastermind, convert = (fit.holders(observation, role, view.seat == NONE)[0, 0] for role in GUILTY_ROLES)
         both = np.outer(np.roll(mastermind[:-1], seat), [*np.roll(convert[:-1], seat), convert[-1]])

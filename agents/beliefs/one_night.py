@@ -25,7 +25,10 @@ def _weigh(observed: Observed, model: NoisyModel) -> tuple[Array, Evidence, Arra
         among = among[nights.cards[among, place] == observed.shown[place]]
     if not len(among):
         raise InputError("no night fits this view")
-    evidence = Evidence(nights, model, among)
+    if len(nights.cards) <= QUICK_NIGHTS:
+        evidence = model.derived(nights, lambda: Evidence(nights, model)).within(among, model)
+    else:  # too large to keep
+        evidence = Evidence(nights, model, among)
     likelihoods = evidence.likelihoods(observed.movers, observed.actions[None])[0]
     weights = evidence.weights(observed.movers, likelihoods)
     if not weights.any():

@@ -12,7 +12,7 @@ from hiddenroles.common.files.json_text import parse_json
 from hiddenroles.envs.catalog import game_by_id
 from hiddenroles.envs.core.events import Event
 from hiddenroles.envs.core.game import Game
-from hiddenroles.envs.core.structs import NONE
+from hiddenroles.envs.core.structs import EVERYONE, NONE
 from hiddenroles.envs.engine.tables import PUBLIC, Tables
 
 NOT_WHOLE = "no game gives this view; it must be a whole one, as env.view() returns it"
@@ -58,11 +58,13 @@ def _encoded(game: Game, text: str) -> tuple[int, ...]:
     return kind, *values, *[0] * (_FIELDS - len(values))
 
 
-def logged_events(tables: Tables, row: int, viewer: str) -> Array:
-    """[event, kind and fields] what the viewer has witnessed, in the form of `CheckedView.numbers`."""
-    log = tables.events[row, : tables.games[row].events].view(np.int16).reshape(-1, 2 + _FIELDS)
-    seen: Array = log[tables.witnessed(row, viewer)][:, [0, 2, 3, 4, 5]]
-    return seen
+def _as_numbers(log: Array) -> Array:
+    return log.view(np.int16).reshape(-1, 2 + _FIELDS).take([0, 2, 3, 4, 5], axis=1)
+
+
+def logged_events(tables: Tables, row: int) -> Array:
+    """[event, kind and fields] the whole log, in the form of `CheckedView.numbers`."""
+    return _as_numbers(tables.events[row, : tables.games[row].events])
 
 
 class CheckedView:
@@ -87,4 +89,12 @@ class CheckedView:
 
     def is_given_by(self, tables: Tables) -> Array:
         """[row] whether the viewer has had exactly this view."""
-        return np.array([np.array_equal(logged_events(tables, row, self.viewer), self.numbers) for row in tables.rows])
+        lengths = tables.games["events"]
+        logs = tables.events[:, : lengths.max()].copy()
+        seen = (logs["witnesses"] == EVERYONE if self.seat == NONE else logs["witnesses"] >> self.seat & 1 == 1) & (
+            np.arange(logs.shape[1]) < lengths[:, None]
+        )
+        given: Array = seen.sum(axis=1) == len(self.numbers)
+        told = _as_numbers(logs[given][seen[given]]).reshape(given.sum(), *self.numbers.shape)
+        given[given] = (told == self.numbers).all(axis=(1, 2))
+        return given

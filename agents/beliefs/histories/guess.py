@@ -14,7 +14,7 @@ from hiddenroles.common.arrays import Array
 from hiddenroles.common.errors import InputError
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.structs import NONE
-from hiddenroles.envs.engine.tables import ALL_SEEING, Tables
+from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.envs.mastermind import cards, events, roles
 from hiddenroles.envs.mastermind.config import MAX_STAGED_PICKS
 
@@ -165,4 +165,4 @@ class Stage:
         tables.deal(tables.rows, 0, np.array([guess.seed]), self._configs)
         stored = tables.games, self._configs, tables.legal, tables.events, tables.statements
         tables.game.kernels().move(*stored, self._rows[: len(actions)], actions, False)
-        return Replay(story, self.piles, guess, logged_events(tables, 0, ALL_SEEING), tables)
+        return Replay(story, self.piles, guess, logged_events(tables, 0), tables)
