@@ -69,7 +69,7 @@ def _games(
             repeats += 1
         else:
             seen.add(key)
-            settings[options] = settings.pop(options, None) or _Setting(record.game, model)
+            settings[options] = settings.pop(options) if options in settings else _Setting(record.game, model)
             settings = dict([*settings.items()][-_SETTINGS_KEPT:])
             yield place, settings[options].measure(record)
     if others:

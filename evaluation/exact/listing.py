@@ -144,7 +144,7 @@ class StrategyListing:
             talks, cases = np.nonzero(part.reshape(share.shape).T)
             for case, talk, said in zip(cases, talks, tree.statements(talks, layer.turns).T, strict=True):
                 path = [points.setdefault(f"{tree.game.agents[layer.seat]}: {point}", Branch())]
-                for seat, move in self._heard(layer, case, said):
+                for seat, move in self._heard(layer, int(case), said):
                     path.append(path[-1].following.setdefault(f"{seat}: {move}", Branch()))
                 for branch in path:
                     branch.share += float(share[case, talk])
@@ -163,6 +163,6 @@ class StrategyListing:
                 statements = tree.statements(talks, layer.turns).T
                 for case, talk, action, said in zip(cases, talks, actions, statements, strict=True):
                     meter.take(1)
-                    after = "; ".join(move for _, move in self._heard(layer, case, said))
+                    after = "; ".join(move for _, move in self._heard(layer, int(case), said))
                     figures = (float(f"{values[case, action, talk]:.6g}") for values in (chances, played))
                     yield game.agents[layer.seat], point, knows[case], after, moves[action], *figures

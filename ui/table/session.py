@@ -229,7 +229,7 @@ class Session:
         turns, left = self._turns, list(reversed(moves))
         while turns.taken < taken and turns.seat != NONE:
             phase, legal = turns.turn
-            move = left.pop() if len(legal) > 1 and left else {"move": legal[0] if len(legal) == 1 else None}
+            move: Json = left.pop() if len(legal) > 1 and left else {"move": legal[0] if len(legal) == 1 else None}
             if move["move"] not in legal:
                 raise InputError(f"its move {quote(move['move'])} is not legal at turn {turns.taken + 1}")
             turns.play(move["move"], move.get("speech", ""), move.get("replaced", False))
