@@ -1,11 +1,20 @@
 """Telling a factory of players from a policy, and naming either."""
 
+import abc
 import functools
 import inspect
 import os
 from typing import Any
 
 from hiddenroles.common.arrays import plain
+from hiddenroles.envs.core.agent import Player
+
+
+class SeededFactory(abc.ABC):
+    """Makes players that draw random numbers. In a seeded game, each is given a seed."""
+
+    @abc.abstractmethod
+    def __call__(self, seed: int | None = None) -> Player: ...
 
 
 def _is_player_class(thing: object) -> bool:

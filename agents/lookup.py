@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeAlias, cast
+from typing import Any, TypeAlias, TypeVar, cast
 
 from hiddenroles.agents.crowd import CROWD, crowd
 from hiddenroles.agents.factories import callable_name, is_player
@@ -21,6 +21,7 @@ from hiddenroles.agents.policies.uniform import UniformPolicy
 from hiddenroles.agents.policies.weights import holds_weights, layout_hash, load_weights, saved_purpose
 from hiddenroles.agents.scripted import scripted_policy
 from hiddenroles.agents.scripted.styles import NAMED_STYLES, STYLES
+from hiddenroles.agents.search_name import SEARCH, SearchSettings, names_a_search, parse_search
 from hiddenroles.agents.strangers import NETWORKS, STRANGER_NAMES, stranger
 from hiddenroles.common.checks import check_path
 from hiddenroles.common.errors import InputError, quote, unknown
@@ -46,8 +47,9 @@ class BuiltIn(str):
 
 
 AgentSpec: TypeAlias = str | os.PathLike[str] | Agent | Callable[[], Player] | Loaded
+Named = TypeVar("Named")
 
-BUILT_IN = ("random", *NAMED_STYLES, CROWD, "trained", *STRANGER_NAMES)
+BUILT_IN = ("random", *NAMED_STYLES, CROWD, "trained", SEARCH, *STRANGER_NAMES)
 RESERVED = ("random", *STYLES, "trained")  # the first release's names. A user's run folder may bear any later one
 IMPORT_NAME = re.compile(r"[\w.]+:[\w.]+")  # module:object
 
@@ -58,7 +60,8 @@ def load(agent: AgentSpec, env: Any, *, features_extractor_class: type | None = 
     Args:
         agent: One of the names `"random"`, `"scripted"` (a rule-based bot), a style of it such as `"scripted-wary"`,
             `"crowd"` (each seat draws one of many rule-based bots), `"trained"` (the network that ships with the
-            package), or a held-out opponent such as `"stranger-naive"`; the path of a run folder or a weights file;
+            package), `"search"` (which thinks before it moves, and takes settings: `"search,policy=AGENT,worlds=N"`),
+            or a held-out opponent such as `"stranger-naive"`; the path of a run folder or a weights file;
             `"module:object"`, to import your own; or `"llm:MODEL"`, for a language model. A `Policy`, a `Player` class,
             or any other factory that makes a player from no arguments, is returned as it is.
         env: An environment or batch of the game that the agent will play.
@@ -67,6 +70,7 @@ def load(agent: AgentSpec, env: Any, *, features_extractor_class: type | None = 
 
     Returns:
         A `Policy`, which maps observations and action masks to probabilities, or a `Player` class or factory.
+        That of `"search"` may be given a `seed`.
         `"crowd"` gives neither: the result can be passed on as an agent, but it cannot be called.
 
     Raises:
@@ -94,6 +98,8 @@ def name_of(agent: object) -> str:
         return agent.name
     if isinstance(agent, str) and names_a_model(agent):
         return parse_settings(agent).name
+    if search := search_in(agent):
+        return search.name
     if isinstance(agent, str | os.PathLike):
         return str(os.fspath(agent))
     if isinstance(agent, Mixture):
@@ -119,13 +125,30 @@ def is_built_in(agent: object) -> bool:
     return isinstance(agent, BuiltIn) or agent.lower() in RESERVED or not holds_weights(Path(agent))
 
 
+def search_in(agent: object) -> SearchSettings | None:
+    """Its settings, if it names `search`, and not a user's bot that is saved under such a name."""
+    if isinstance(agent, str) and names_a_search(agent) and (isinstance(agent, BuiltIn) or not _is_saved(agent)):
+        return parse_search(agent)
+    return None
+
+
+def _is_saved(name: str) -> bool:
+    return holds_weights(Path(split_extractor(name)[0]))
+
+
+def policy_behind(agent: Named) -> Named | str:
+    """The policy that `search` starts from. Any other agent stands for itself."""
+    return search.policy if (search := search_in(agent)) else agent
+
+
 def fits_any_options(agent: object) -> bool:
-    return is_built_in(agent) and str(agent).lower() not in ("trained", *NETWORKS)
+    policy = policy_behind(agent)
+    return is_built_in(policy) and str(policy).lower() not in ("trained", *NETWORKS)
 
 
 def options_brought_by(agents: Sequence[str], game_name: str) -> dict[str, Any]:
     """The options of the first saved bot that cannot play under the game's defaults, or none."""
-    for agent in agents:
+    for agent in map(policy_behind, agents):
         if not is_built_in(agent) and holds_weights(path := Path(split_extractor(agent)[0])):
             about, usual = saved_purpose(path), make_game(game_name, {})
             if about.get("game") == usual.id and about.get("layout") != layout_hash(usual):
@@ -144,7 +167,15 @@ def _built_in(name: str, game: Game, any_options: bool) -> Agent:
     return UniformPolicy(game) if name == "random" else shipped_bot(game, any_options=any_options)
 
 
+def _search(settings: SearchSettings, game: Game, any_options: bool) -> Agent:
+    from hiddenroles.agents.search.player import Search  # it plays games, and so needs this module
+
+    return Search(settings, Loaded(_by_name(settings.policy, game, any_options), settings.policy), game)
+
+
 def _by_name(name: str, game: Game, any_options: bool) -> Agent:
+    if search := search_in(name):
+        return _search(search, game, any_options)
     if is_built_in(name):
         return _built_in(name.lower(), game, any_options)
     if names_a_model(name):

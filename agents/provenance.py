@@ -6,10 +6,20 @@ import os
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from hiddenroles.agents.llm.settings import names_a_model
-from hiddenroles.agents.lookup import AgentSpec, Loaded, find, is_built_in, is_built_in_name, name_of, split_extractor
+from hiddenroles.agents.lookup import (
+    AgentSpec,
+    Loaded,
+    find,
+    is_built_in,
+    is_built_in_name,
+    name_of,
+    policy_behind,
+    search_in,
+    split_extractor,
+)
 from hiddenroles.agents.mixture import Mixture
 from hiddenroles.agents.policies.network import NeuralPolicy
 from hiddenroles.agents.policies.tabular import TabularPolicy
@@ -19,6 +29,9 @@ from hiddenroles.common.files.json_text import parse_json
 from hiddenroles.common.notices import notify
 from hiddenroles.envs.core.agent import Agent
 from hiddenroles.envs.core.game import Game
+
+if TYPE_CHECKING:
+    from hiddenroles.agents.search.player import Search
 
 RUN, CHECKPOINT = "run.json", "checkpoint.safetensors"  # in a run folder
 ASIDE = "unfinished"  # the subfolder for a run that is to replace it
@@ -47,6 +60,7 @@ def examine(given: AgentSpec) -> list[str]:
     """Keep the job's outputs off the files of an agent that has just been loaded, and return any notices about it."""
     if isinstance(given, Loaded):
         return list(given.notices)
+    given = policy_behind(given)
     what = f"the agent {name_of(given)}"
     if not (weights := _weights_file(given)):
         if isinstance(given, str) and not _is_named(given) and (source := _source_file(given.partition(":")[0])):
@@ -80,6 +94,8 @@ def run_record(given: AgentSpec) -> dict[str, Any]:
 def examine_loaded(given: AgentSpec, agent: Agent) -> list[str]:
     """As `examine`, for an agent that may have been loaded under other options than its own."""
     notices = examine(given)
+    if search_in(given):
+        agent = cast("Search", agent).policy.agent
     if isinstance(agent, NeuralPolicy) and agent.other_options and not isinstance(given, Loaded):
         notices.append(notify(f"the agent {name_of(given)} was trained with other options: {agent.other_options}"))
     return notices
@@ -95,6 +111,9 @@ def under_any_options(given: AgentSpec, game: Game) -> Loaded:
 
 
 def _content(given: AgentSpec, agent: Agent) -> bytes | None:
+    if search := search_in(given):
+        policy = _content(search.policy, cast("Search", agent).policy.agent)
+        return policy and search.name.encode() + policy
     if isinstance(agent, NeuralPolicy):
         return b"".join(array.tobytes() for layer in agent.layers for array in layer)
     if isinstance(agent, TabularPolicy):

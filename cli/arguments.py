@@ -78,14 +78,15 @@ ray_option = click.option(
 
 
 def _agents_in(text: str) -> list[str]:
-    """A comma parts two agents, unless it is within a path that exists or comes before a model's setting."""
+    """A comma parts two agents, unless it is within a path that exists or comes before an agent's setting."""
     from hiddenroles.agents.llm.settings import names_a_model
+    from hiddenroles.agents.search_name import names_a_search
 
     agents, parts = [], [part.strip() for part in text.split(",")]
     while parts:
         paths = (count for count in range(len(parts), 1, -1) if os.path.exists(",".join(parts[:count])))  # noqa: PTH110
-        taken = next(paths, 1)
-        while names_a_model(parts[0]) and taken < len(parts) and re.match(r"\w+\s*=", parts[taken]):
+        taken, has_settings = next(paths, 1), names_a_model(parts[0]) or names_a_search(parts[0])
+        while has_settings and taken < len(parts) and re.match(r"\w+\s*=", parts[taken]):
             taken += 1
         agents.append(",".join(parts[:taken]))
         del parts[:taken]

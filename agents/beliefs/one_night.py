@@ -59,7 +59,7 @@ class NightWorlds:
 
     def draw(self, view: CheckedView, count: int, generator: np.random.Generator) -> Tables:
         observed = Observed(view)
-        dealt, paths, weights = self._nights(observed, generator)
+        dealt, paths, weights = self.nights(observed, generator)
         for _ in range(_ATTEMPTS):
             if weights is None:  # a sample, in which each night should be used once before any is used again
                 drawn = generator.permutation(max(count, len(dealt)))[:count] % len(dealt)
@@ -70,7 +70,8 @@ class NightWorlds:
                 return copy_rows(tables, np.resize(fitting, count))
         raise InputError(NOT_WHOLE)
 
-    def _nights(self, observed: Observed, generator: np.random.Generator) -> tuple[Array, Array, Array | None]:
+    def nights(self, observed: Observed, generator: np.random.Generator) -> tuple[Array, Array, Array | None]:
+        """The deals and the unforced night moves that fit, and their chances, or None if they are a sample."""
         if count_nights(observed.game) <= self._limit:
             nights, (among, _, _, weights) = nights_of(observed.game), _weigh(observed, self._model)
             return nights.dealt[among], nights.paths[among], weights

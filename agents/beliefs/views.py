@@ -8,8 +8,9 @@ from hiddenroles.agents.beliefs.evidence import DEFAULT_NOISE, NoisyModel
 from hiddenroles.agents.beliefs.observed import Observed
 from hiddenroles.agents.beliefs.one_night import marginals
 from hiddenroles.agents.beliefs.reading import CheckedView
-from hiddenroles.agents.beliefs.worlds import MAX_WORLDS, world_source
+from hiddenroles.agents.beliefs.worlds import world_source
 from hiddenroles.agents.lookup import AgentSpec
+from hiddenroles.agents.search_name import MAX_WORLDS
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.checks import check_whole
 from hiddenroles.common.errors import InputError

@@ -13,8 +13,6 @@ from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.envs.mastermind.game import Mastermind
 from hiddenroles.envs.one_night.game import OneNight
 
-MAX_WORLDS = 10_000
-
 
 def check_has_worlds(game: Game) -> None:
     if not isinstance(game, OneNight | Mastermind):

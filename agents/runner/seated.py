@@ -1,12 +1,13 @@
 """An agent in a seat: asking it for moves, and checking its answers."""
 
+import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
-from hiddenroles.agents.factories import is_player, makes_players
+from hiddenroles.agents.factories import SeededFactory, is_player, makes_players
 from hiddenroles.agents.llm.player import ModelPlayer
 from hiddenroles.agents.llm.usage import ModelError, NoLegalAnswerError
 from hiddenroles.agents.lookup import AgentSpec, load, name_of
@@ -30,6 +31,11 @@ from hiddenroles.envs.engine.tables import Tables
 
 if TYPE_CHECKING:
     from hiddenroles.agents.llm.client import ModelClient
+
+
+def _own_seed(key: int, seat: int) -> int:
+    """The game's key gives away the deal, so a seat gets only a one-way hash of it."""
+    return int.from_bytes(hashlib.blake2b(f"{key} {seat}".encode(), digest_size=7).digest(), "little")
 
 
 class Seated:
@@ -154,8 +160,10 @@ class Seated:
     ) -> None:
         """Where a trainer records a policy's decisions."""
 
-    def _new_player(self) -> Player:
+    def _new_player(self, key: int, seat: int) -> Player:
         with self._blamed():
+            if isinstance(self.agent, SeededFactory):
+                return self.agent(_own_seed(key, seat))
             player = cast(Callable[[], Player], self.agent)()
         if not is_player(player):
             raise AgentError(f"the agent {self.name} made {quote(player)}, not a player with choose(view, moves)")
@@ -168,11 +176,11 @@ class Seated:
         """For a player class: a call that asks the seat to move. It touches no table, so any thread may make it."""
         seat, moves = int(tables.seats[row]), list(tables.legal_moves(row))
         view = tables.view(row, tables.game.agents[seat])
-        players = self._players.setdefault(row, {})
+        players, key = self._players.setdefault(row, {}), int(tables.games["key"][row])
 
         def ask() -> object:
             if seat not in players:
-                players[seat] = self._new_player()
+                players[seat] = self._new_player(key, seat)
             with self._blamed():
                 try:
                     return players[seat].choose(view, moves)

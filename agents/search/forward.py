@@ -7,10 +7,11 @@ import numpy as np
 
 from hiddenroles.agents.beliefs.evidence import DEFAULT_NOISE, NoisyModel
 from hiddenroles.agents.beliefs.reading import CheckedView
-from hiddenroles.agents.beliefs.worlds import MAX_WORLDS, any_world, world_source
+from hiddenroles.agents.beliefs.worlds import any_world, world_source
 from hiddenroles.agents.lookup import AgentSpec
 from hiddenroles.agents.runner.loop import Runner
 from hiddenroles.agents.runner.seated import Seated
+from hiddenroles.agents.search_name import MAX_WORLDS
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.checks import check_whole
 from hiddenroles.common.errors import InputError, quote

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from hiddenroles.agents.crowd import CROWD
-from hiddenroles.agents.lookup import AgentSpec, is_built_in
+from hiddenroles.agents.lookup import AgentSpec, is_built_in, policy_behind
 from hiddenroles.agents.provenance import run_record
 from hiddenroles.agents.scripted.styles import HELD_OUT, STYLES, WARY
 from hiddenroles.agents.strangers import held_out
@@ -53,4 +53,5 @@ def _shipped(name: str) -> Training:
 
 
 def training_of(agent: AgentSpec) -> Training:
-    return _shipped(str(agent)) if is_built_in(agent) else _training_in(run_record(agent))
+    policy = policy_behind(agent)
+    return _shipped(str(policy)) if is_built_in(policy) else _training_in(run_record(policy))

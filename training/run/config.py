@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from hiddenroles.agents.llm.settings import names_a_model
-from hiddenroles.agents.lookup import IMPORT_NAME, split_extractor
+from hiddenroles.agents.lookup import IMPORT_NAME, policy_behind, split_extractor
 from hiddenroles.agents.opponents import with_share
 from hiddenroles.common.checks import check_choice
 from hiddenroles.common.errors import InputError, quote
@@ -18,7 +18,7 @@ def _refuse_code(value: Any, shares: bool) -> None:
         for part in [*value, *value.values()] if isinstance(value, Mapping) else value:
             _refuse_code(part, shares and isinstance(value, list))
     elif isinstance(value, str):
-        name = str(with_share(value)[0]) if shares else value
+        name = policy_behind(str(with_share(value)[0]) if shares else value)
         if IMPORT_NAME.fullmatch(name) or names_a_model(name) or split_extractor(name)[1]:
             raise InputError(f"a config cannot name code or a language model; give {quote(name)} as a flag")
 

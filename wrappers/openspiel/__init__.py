@@ -3,6 +3,7 @@
 import functools
 import json
 import urllib.parse
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.tables import ALL_SEEING
 from hiddenroles.envs.one_night.game import OneNight
 from hiddenroles.wrappers.openspiel.positions import position_after
+from hiddenroles.wrappers.openspiel.resampling import resampled
 
 require_openspiel()
 
@@ -130,6 +132,14 @@ class _State(pyspiel.State):  # type: ignore[misc]
 
     def returns(self) -> list[float]:
         return self.position.rewards
+
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "_State":
+        """A state that `player` cannot tell from this one, as likely as it would be if all seats moved at random."""
+        player = check_whole("player", player, 0, self.position.game.players - 1)
+        state = _State(self.get_game())
+        for action in resampled(self.position, player, np.random.default_rng(int(sampler() * 2**53))).history:
+            state.apply_action(action)
+        return state
 
     def __str__(self) -> str:
         return self.position.story(ALL_SEEING)
