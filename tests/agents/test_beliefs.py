@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from hiddenroles.agents import load
-from hiddenroles.agents.beliefs import views
 from hiddenroles.agents.beliefs.nights import Nights
 from hiddenroles.envs import mastermind_v0, one_night_v0
 from hiddenroles.envs.catalog import make_game
@@ -119,14 +118,6 @@ def test_noise_absorbs_a_move_that_the_model_never_makes():
         posterior(env.view("public"), model=silent, noise=0)
 
 
-def test_a_sample_of_nights_is_within_its_stated_error(monkeypatch):
-    view = played(one_night_v0.env(players=4, talk_rounds=1), "scripted", 2).view("public")
-    exact = posterior(view)
-    monkeypatch.setattr(views, "nights_of", lambda game: Nights(game, limit=0))
-    sampled = posterior(view)
-    assert 0 < np.abs(sampled.cards[-1] - exact.cards[-1]).max() < 3 * sampled.error < 0.1
-
-
 @pytest.mark.parametrize("viewer", ["public", "player_0", "player_2"])
 def test_worlds_give_the_same_view_at_every_point_and_can_be_played_on(viewer):
     deck = ["hunter", "hunter", "zombie", "werewolf", "seer"]
@@ -153,7 +144,7 @@ def test_worlds_follow_ultimates_hunter_whose_shot_is_no_move(viewer):
 
 
 def test_a_seat_may_know_more_things_than_16_bits_can_number():
-    nights = Nights(make_game("one-night", {"players": 3}), limit=10**6)
+    nights = Nights(make_game("one-night", {"players": 3}))
     dawns = nights.replay(np.arange(5))[0]
     nights._infosets = [dict.fromkeys(range(2**15), 0) for _ in range(3)]
     assert nights._learn_infosets(dawns).min() == 2**15

@@ -4,7 +4,7 @@ import pickle
 import numpy as np
 import pyspiel
 import pytest
-from open_spiel.python.algorithms import cfr
+from open_spiel.python.algorithms import cfr, ismcts, mcts
 from open_spiel.python.algorithms.exploitability import nash_conv
 
 from hiddenroles.envs import IllegalMoveError, one_night_v0
@@ -112,3 +112,46 @@ def test_a_copied_game_state_or_policy_plays_on(clone):
         assert str(copied.child(copied.legal_actions()[0])) == str(state.child(state.legal_actions()[0]))
     policy = clone(to_policy("random", game))
     assert nash_conv(policy.game, policy) == pytest.approx(1 / 2)
+
+
+@pytest.mark.parametrize("name", SMALL_GAMES)
+def test_a_resampled_state_looks_the_same_to_its_seat(name):
+    state, generator = load_game(**SMALL_GAMES[name]).new_initial_state(), np.random.default_rng(0)
+    while True:
+        for seat in range(3):
+            other = state.resample_from_infostate(seat, generator.random)
+            assert other.information_state_string(seat) == state.information_state_string(seat)
+            assert (other.current_player(), len(other.history())) == (state.current_player(), len(state.history()))
+        if state.is_terminal():
+            break
+        state.apply_action(generator.choice(state.legal_actions()))
+
+
+def test_resampling_keeps_no_secret_of_the_true_state():
+    game, drawn = load_game(**SMALL_GAMES["silent"]), []
+    for others, ballot in (
+        (["werewolf", "werewolf", "seer", "thief"], 0),
+        (["seer", "thief", "werewolf", "werewolf"], 1),
+    ):
+        state, generator = game.new_initial_state(), np.random.default_rng(0)
+        for role in ("villager", *others):
+            state.apply_action(game.rules.roles.index(role))
+        while not state.action_to_string(state.legal_actions()[-1]).startswith("vote") or state.current_player() != 2:
+            state.apply_action(state.legal_actions()[-ballot if state.current_player() else 0])
+        drawn.append([tuple(state.resample_from_infostate(0, generator.random).history()) for _ in range(40)])
+    assert drawn[0] == drawn[1]
+    assert len(set(drawn[0])) > 20
+
+
+def test_ismcts_finds_the_wolf_that_it_saw():
+    game, generator = load_game(**SMALL_GAMES["silent"]), np.random.RandomState(0)
+    state = game.new_initial_state()
+    for role in ("seer", "villager", "werewolf", "werewolf", "thief"):
+        state.apply_action(game.rules.roles.index(role))
+    state.apply_action(state.string_to_action("look player_2"))
+    while len(state.legal_actions()) == 1:
+        state.apply_action(state.legal_actions()[0])
+    bot = ismcts.ISMCTSBot(game, mcts.RandomRolloutEvaluator(1, generator), 1.4, 200, random_state=generator)
+    assert bot.step(state) in state.legal_actions()
+    bot.set_resampler(lambda state, seat: state.resample_from_infostate(seat, generator.random))
+    assert state.action_to_string(bot.step(state)) == "vote player_2"
