@@ -42,7 +42,7 @@ def name_at(worlds: int | None) -> str:
 
 
 def gain_at(true: Tables, shift: np.ndarray, agents: list[Seated], generator: np.random.Generator) -> float:
-    """What moving the probabilities by `shift` adds to the mover's chance to win. `agents` are its policy and the rest."""
+    """What moving the probabilities by `shift` adds to the mover's chance to win. `agents[0]` is its policy."""
     moved, seat, pairs = np.abs(shift).sum() / 2, true.seats[0], PAIRS[true.game.name]
     if moved < 1e-9:
         return 0.0

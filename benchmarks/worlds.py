@@ -63,7 +63,7 @@ def variety(name: str, games: int) -> None:
         ("first", "middle", "last"), np.reshape(found, (-1, 3, 2)).transpose(1, 2, 0), strict=True
     ):
         print(
-            f"{name}, {moment} decision: median {np.median(distinct):.0f} distinct of 100, fewest {distinct.min():.0f};",
+            f"{name}, {moment} decision: median {np.median(distinct):.0f} of 100, fewest {distinct.min():.0f};",
             end=" ",
         )
         print(f"median {np.median(seconds):.2f} s, longest {seconds.max():.2f} s", flush=True)

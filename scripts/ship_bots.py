@@ -8,6 +8,7 @@ An interrupted run is resumed.
 import shutil
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -61,7 +62,27 @@ def steadier(strangers: float = 0.45, confession_fine: float | None = None) -> R
     return recipe
 
 
+class Partnered(NamedTuple):
+    """`steadier`, with a `share` of the games among copies of a network that `league` trained apart."""
+
+    share: float
+    strangers: float
+    confession_fine: float | None = None
+
+    def recipe(self, partner: Path) -> Recipe:
+        def partnered(iteration: Iteration) -> UpdateConfig:
+            config = steadier(self.strangers / (1 - self.share), self.confession_fine)(iteration)
+            seats = np.where(iteration.some_seats(0.15), LEARNER, 1 + len(config.others))
+            with_partner = iteration.generator.random((iteration.tables, 1)) < self.share
+            return config._replace(
+                others=(*config.others, str(partner)), seats=np.where(with_partner, seats, config.seats)
+            )
+
+        return partnered
+
+
 SHORT, STEADIER = [(robust, 3_000_000)], [(steadier(), 3_000_000)]
+PARTNERED = [(Partnered(0.25, 0.4), 3_000_000)]
 JIN_ET_AL = ["werewolf", "werewolf", "villager", "villager", "seer", "robber", "troublemaker", "insomniac"]
 # By file name: the game, its options, and the stages. Each is a recipe and its steps, and starts from the one before.
 SHIPPED = {
@@ -71,12 +92,16 @@ SHIPPED = {
         [(robust, 20_000_000), (among_strangers, 7_000_000), (among_strangers, 12_000_000)],
     ),
     "mastermind-5": ("mastermind", {}, [(robust, 15_000_000), (stricter, 2_500_000)]),
-    "one-night-classic-3": ("one-night", {"players": 3}, [*SHORT, (steadier(confession_fine=0.05), 2_000_000)]),
+    "one-night-classic-3": (
+        "one-night",
+        {"players": 3},
+        [*SHORT, (steadier(confession_fine=0.05), 2_000_000), (Partnered(0.3, 0.35, 0.05), 2_000_000)],
+    ),
     **{f"one-night-classic-{players}": ("one-night", {"players": players}, SHORT) for players in (4, 6, 7)},
     "one-night-halloween-5": ("one-night", {"edition": "halloween"}, SHORT + STEADIER),
     "one-night-yokai-5": ("one-night", {"edition": "yokai"}, [*SHORT, (steadier(0.55), 3_000_000)]),
-    "one-night-superhuman-5": ("one-night", {"edition": "superhuman"}, SHORT * 2 + STEADIER),
-    "one-night-monster-5": ("one-night", {"edition": "monster"}, SHORT * 2 + STEADIER),
+    "one-night-superhuman-5": ("one-night", {"edition": "superhuman"}, SHORT * 2 + STEADIER + PARTNERED),
+    "one-night-monster-5": ("one-night", {"edition": "monster"}, SHORT * 2 + STEADIER + PARTNERED),
     "one-night-ultimate-5": ("one-night", {"edition": "ultimate"}, SHORT + STEADIER),
     "one-night-ultimate-5-jin": (
         "one-night",
@@ -96,13 +121,21 @@ def blend(first: NeuralPolicy, last: NeuralPolicy, share: float) -> NeuralPolicy
     return NeuralPolicy(first.game, first.inputs, layers, first.activation)
 
 
+def partner_for(name: str) -> Path:
+    (game, options, _), run = SHIPPED[name], Path("runs", "bots", name, "partner")
+    if not (run / "assessment.json").exists():
+        train(game, out=run, recipe="league", steps=2_000_000, seed=11, games=100, resume=run.exists(), **options)
+    return run
+
+
 def ship(name: str) -> None:
     game, options, stages = SHIPPED[name]
     runs = [Path("runs", "bots", name, str(stage)) for stage in range(len(stages))]
     last = None
     for stage, (run, (recipe, steps)) in enumerate(zip(runs, stages, strict=True)):
         if not (run / "assessment.json").exists():
-            settings = {"recipe": recipe, "steps": steps, "seed": stage, "start_from": last}
+            played = recipe.recipe(partner_for(name)) if isinstance(recipe, Partnered) else recipe
+            settings = {"recipe": played, "steps": steps, "seed": stage, "start_from": last}
             settings |= {"batch_size": 1024} if stage else {}  # which only `robust` itself has by default
             train(game, out=run, games=100, resume=run.exists(), **settings, **options)
         last = run

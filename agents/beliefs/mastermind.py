@@ -58,14 +58,16 @@ class HistoryWorlds:
         self._last = finder.best.guess
         return self._add_sealed(view, story, worlds, generator)
 
+    def fit(self) -> SideFit:
+        game, games = self._game, self._fit_games
+        return self._model.derived((game, games), lambda: SideFit(game, self._model, games, 0))
+
     def _chances(self, view: CheckedView, world: Tables) -> Array:
         """[mastermind, convert] unscaled, where the last convert is nobody."""
         players, seat = self._game.players, max(view.seat, 0)
         if not self._fit_games:
             return np.zeros((players, players + 1))
-        fit = self._model.derived(
-            (self._game, self._fit_games), lambda: SideFit(self._game, self._model, self._fit_games, 0)
-        )
+        fit = self.fit()
         observation = world.features(world.rows, np.array([seat]), OBSERVATION)
         mastermind, convert = (fit.holders(observation, role, view.seat == NONE)[0, 0] for role in GUILTY_ROLES)
         both = np.outer(np.roll(mastermind[:-1], seat), [*np.roll(convert[:-1], seat), convert[-1]])

@@ -1,5 +1,7 @@
 """Beliefs and worlds from a One Night view: exact where the nights can be listed, and sampled beyond that."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from hiddenroles.agents.beliefs.chains.sampler import FOR_POSTERIOR, FOR_WORLDS, Sampler
@@ -51,15 +53,29 @@ def marginals(observed: Observed, model: NoisyModel, limit: int = MAX_NIGHTS) ->
     return np.array([*steps, last]), error
 
 
+class Fitting(NamedTuple):
+    """The nights that fit a view."""
+
+    dealt: Array  # [night, place]
+    paths: Array  # [night, move] the moves that were not forced
+    weights: Array | None  # [night] chances, or None if the nights are a sample
+    log_evidence: float
+
+
 class NightWorlds:
     """Draws games that give a One Night view. Up to `limit` nights are listed."""
 
     def __init__(self, model: NoisyModel, limit: int = QUICK_NIGHTS) -> None:
         self._model, self._limit = model, limit
+        self._last: tuple[CheckedView, Fitting] | None = None  # a search asks about one view several times
+
+    def log_evidence(self, view: CheckedView, generator: np.random.Generator) -> float:
+        """How likely the other seats were to make their moves of the day. It is 0 where the nights are sampled."""
+        return self.nights(Observed(view), generator).log_evidence
 
     def draw(self, view: CheckedView, count: int, generator: np.random.Generator) -> Tables:
         observed = Observed(view)
-        dealt, paths, weights = self.nights(observed, generator)
+        dealt, paths, weights, _ = self.nights(observed, generator)
         for _ in range(_ATTEMPTS):
             if weights is None:  # a sample, in which each night should be used once before any is used again
                 drawn = generator.permutation(max(count, len(dealt)))[:count] % len(dealt)
@@ -70,16 +86,22 @@ class NightWorlds:
                 return copy_rows(tables, np.resize(fitting, count))
         raise InputError(NOT_WHOLE)
 
-    def nights(self, observed: Observed, generator: np.random.Generator) -> tuple[Array, Array, Array | None]:
-        """The deals and the unforced night moves that fit, and their chances, or None if they are a sample."""
+    def nights(self, observed: Observed, generator: np.random.Generator) -> Fitting:
+        if not self._last or self._last[0] is not observed.view:
+            self._last = observed.view, self._find(observed, generator)
+        return self._last[1]
+
+    def _find(self, observed: Observed, generator: np.random.Generator) -> Fitting:
         if count_nights(observed.game) <= self._limit:
-            nights, (among, _, _, weights) = nights_of(observed.game), _weigh(observed, self._model)
-            return nights.dealt[among], nights.paths[among], weights
+            nights, (among, evidence, likelihoods, weights) = nights_of(observed.game), _weigh(observed, self._model)
+            others = observed.movers != observed.seat
+            chance = evidence.weights(observed.movers[others], likelihoods[others]).sum() / evidence.prior.sum()
+            return Fitting(nights.dealt[among], nights.paths[among], weights, float(np.log(chance)))
         sampler = Sampler(observed, self._model, FOR_WORLDS, generator)
         for _ in range(sampler.moves):
             sampler.hear()
         sampler.settle()
-        return sampler.nights["dealt"], sampler.nights["path"], None
+        return Fitting(sampler.nights["dealt"], sampler.nights["path"], None, 0.0)
 
     def _play(self, observed: Observed, dealt: Array, paths: Array, generator: np.random.Generator) -> Tables:
         """A game stops at a move that it does not allow."""

@@ -124,3 +124,20 @@ class SideFit:
             rows = observers == observer
             found[:, rows] = self.logit(observer, role).predict(*self._question(observations[rows], role))
         return found
+
+
+class ModelTest:
+    """Tells the games of one fit's model from those of another's, by what an observer has seen the other seats do."""
+
+    def __init__(self, first: SideFit, second: SideFit) -> None:
+        self._traits, fits = first._traits, (first, second)
+        seen, games = np.concatenate([fit._seen for fit in fits]), np.concatenate([fit._numbers for fit in fits])
+        self._logit = Logit(*self._question(seen), np.repeat([0, 1], [len(fit._seen) for fit in fits]), games)
+
+    def _question(self, observations: Array) -> tuple[Array, Array]:
+        others = np.pad(self._traits(observations)[:, 1:].mean(axis=1), ((0, 0), (0, 1)), constant_values=1)
+        return np.stack([others, np.zeros_like(others)], axis=1), np.ones((len(others), 2), bool)
+
+    def first_chance(self, observation: Array) -> float:
+        """That the first model plays the other seats. `observation` has one row."""
+        return float(self._logit.predict(*self._question(observation))[0][0, 0])

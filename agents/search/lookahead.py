@@ -22,7 +22,6 @@ class Tuning(NamedTuple):
     least_prior: float  # a move that the policy makes less often than this is not tried
     temperature: float  # in reward: an advantage of this much makes a move e times as likely
     spread: float  # of true advantages, in reward. A measured one counts for less the further its error exceeds this
-    noise: float  # of the model
 
 
 def candidates_of(prior: Array, tuning: Tuning) -> Array:
@@ -36,10 +35,12 @@ def _is_sincere(tables: Tables, seat: int) -> bool:
     return sides[game.believed_roles(tables.games[:1])[0, seat]] == sides[0]
 
 
-def values_of(worlds: Tables, actions: Array, policy: Seated) -> Array:
-    """[action, world] the mover's reward if `policy` plays on in every seat, less a sincere mover's fines for lies."""
+def values_of(worlds: Tables, actions: Array, policy: Seated, others: Seated) -> Array:
+    """[action, world] the mover's reward if `policy` plays on for it, less a sincere mover's fines for lies."""
     seat, played = int(worlds.seats[0]), after_each(without_log(worlds), actions)
-    Runner(played, [policy]).play(np.flatnonzero(played.seats != NONE))
+    seating = np.tile(np.arange(played.game.players) != seat, (len(played.rows), 1)).astype(int)
+    agents = [policy] if others.agent is policy.agent else [policy, others]  # one is asked half as often as two
+    Runner(played, agents, seating % len(agents)).play(np.flatnonzero(played.seats != NONE))
     values = played.games["reward"][:, seat].astype(float)
     if _is_sincere(worlds, seat):
         said = np.arange(played.statements.shape[1]) < played.games["statements"][:, None]

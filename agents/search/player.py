@@ -4,13 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from hiddenroles.agents.beliefs.evidence import NoisyModel
-from hiddenroles.agents.beliefs.mastermind import HistoryWorlds
 from hiddenroles.agents.beliefs.reading import CheckedView
-from hiddenroles.agents.beliefs.worlds import check_has_worlds, world_source
+from hiddenroles.agents.beliefs.worlds import check_has_worlds
 from hiddenroles.agents.factories import SeededFactory
 from hiddenroles.agents.lookup import Loaded
 from hiddenroles.agents.runner.probing import Probe
+from hiddenroles.agents.search.company import Companies
 from hiddenroles.agents.search.lookahead import Tuning, candidates_of, improved, values_of
 from hiddenroles.agents.search_name import SearchSettings
 from hiddenroles.common.arrays import Array
@@ -22,10 +21,9 @@ from hiddenroles.envs.core.random_streams import check_seed
 from hiddenroles.envs.core.structs import NONE
 
 TUNINGS = {
-    "one-night": Tuning(worlds=96, moves=8, least_prior=0.003, temperature=0.04, spread=0.1, noise=0.1),
-    "mastermind": Tuning(worlds=48, moves=6, least_prior=0.01, temperature=0.04, spread=0.1, noise=0.1),
+    "one-night": Tuning(worlds=128, moves=7, least_prior=0.002, temperature=0.03, spread=0.1),
+    "mastermind": Tuning(worlds=64, moves=4, least_prior=0.01, temperature=0.03, spread=0.1),
 }
-_FIT_GAMES = 2000
 
 
 class Search(SeededFactory):
@@ -36,7 +34,7 @@ class Search(SeededFactory):
         Probe(policy, game)  # refuses what is not a policy
         self.__name__, self.policy, self.game = settings.name, policy, game
         self.tuning = TUNINGS[game.name]._replace(worlds=settings.worlds or TUNINGS[game.name].worlds)
-        self.kept: dict[object, Any] = {}  # what all its players have worked out about the policy
+        self.kept: list[dict[object, Any]] = [{}, {}]
 
     def __call__(self, seed: int | None = None) -> "SearchPlayer":
         """A player for one seat of one game. With no `seed`, its draws cannot be repeated."""
@@ -49,9 +47,7 @@ class SearchPlayer:
     def __init__(self, search: Search, seed: Any) -> None:
         self._game, self._tuning, self._seed = search.game, search.tuning, seed
         self._policy = Probe(search.policy, search.game)
-        model = NoisyModel(search.policy, search.game, search.tuning.noise)
-        model.kept = search.kept
-        self._source = world_source(search.game, model, _FIT_GAMES)
+        self._companies = Companies(search.policy, search.game, search.kept)
 
     def choose(self, view: list[Event], moves: list[str]) -> str:
         if len(moves) == 1:
@@ -66,13 +62,15 @@ class SearchPlayer:
         if view.game.options != self._game.options:
             raise InputError("this search was loaded for another game, or with other options")
         generator = np.random.default_rng([self._seed, len(view.events), 0])
-        one_by_one = isinstance(self._source, HistoryWorlds)  # then the rest can wait until they are known to be needed
         with watching(Watch()):  # a decision is too small a part of any job to show its progress
-            worlds = self._source.draw(view, 1 if one_by_one else self._tuning.worlds, generator)
-            if view.seat == NONE or worlds.seats[0] != view.seat:
+            world = self._companies.own.source.draw(view, 1, generator)
+            if view.seat == NONE or world.seats[0] != view.seat:
                 raise InputError(f"it is not the turn of {view.viewer} at the end of this view")
-            prior = self._policy.probabilities(worlds, worlds.rows[:1])[0]
+            prior = self._policy.probabilities(world, world.rows)[0]
             if len(actions := candidates_of(prior, self._tuning)) < 2:
                 return prior, prior
-            worlds = self._source.draw(view, self._tuning.worlds, generator) if one_by_one else worlds
-            return prior, improved(prior, actions, values_of(worlds, actions, self._policy), self._tuning)
+            values = [
+                values_of(company.source.draw(view, count, generator), actions, self._policy, company.players)
+                for company, count in self._companies.shares(view, world, self._tuning.worlds, generator)
+            ]
+        return prior, improved(prior, actions, np.concatenate(values, axis=1), self._tuning)
