@@ -90,6 +90,7 @@ def test_one_night_says_what_a_swapped_card_does_keeps_own_words_and_explains_th
 def test_mastermind_names_a_gift_and_lets_the_dead_follow_round_by_round(page):
     with serving(app_for("mastermind", ["random"], seed=34, max_rounds=3)) as address:
         deal(page, address)
+        expect(page.locator(".hand .role .card")).to_be_in_viewport(ratio=0.9)
         page.click(".choice:has([data-card=rope])")
         page.click("[data-move='show rope']")
         settle(page)

@@ -217,7 +217,9 @@ class Match {
   whispers() {
     const { lines, pieces } = this;
     const since = this.guide.rounds ? Math.min(this.decided, lines.findLastIndex((line) => line.kind === "round")) : 0;
-    const known = lines.slice(Math.max(0, since)).filter((line) => line.own || (line.style === "secret" && !["dealt", "role", "secret_move"].includes(line.kind)));
+    const opening = lines.slice(0, Math.max(0, lines.findIndex((line) => line.kind === "round")));
+    const isOnShow = (line) => ["dealt", "role", "secret_move"].includes(line.kind) || (line.kind === "gain" && opening.includes(line));
+    const known = lines.slice(Math.max(0, since)).filter((line) => line.own || (line.style === "secret" && !isOnShow(line)));
     return el(".whispers", known.map((line) => el("span", art("eye"), el("span", pieces.sentence(line.text)))));
   }
 

@@ -9,15 +9,16 @@ function told(pieces, line) {
   );
 }
 
+const FATEFUL = ["role", "bound", "strike", "rescue", "locked", "died", "left_behind", "exposed", "showdown"];
 const isFalse = (line) => line.label === "lie" || line.label === "mistake";
 const isDeed = (line) => line.style === "secret" && !["gain", "role"].includes(line.kind);
 
-/** Under each round's heading: what was done unseen, who changed sides or died, and what was falsely said. */
+/** Under each round's heading: what was done unseen, who changed sides, who died and how, and what was falsely said. */
 function byRound(pieces, lines) {
   const rounds = [];
   for (const line of lines) {
     if (line.kind === "round") rounds.push({ heading: line.text, lines: [] });
-    else if (isDeed(line) || isFalse(line) || ["role", "died", "left_behind", "exposed", "showdown"].includes(line.kind)) {
+    else if (isDeed(line) || isFalse(line) || FATEFUL.includes(line.kind)) {
       rounds.at(-1)?.lines.push(line.style === "heading" ? { ...line, style: "drama" } : line);
     }
   }
