@@ -26,6 +26,7 @@ class PromptGuide(NamedTuple):
     rules: Sequence[Phrase] = ()
     moves: Mapping[str, Phrase] = {}  # what each kind of move does, by its first words
     situation: Callable[[Any, list[Event], str], list[str]] = lambda game, view, language: []
+    more_rules: Callable[[Any, str], list[str]] = lambda game, language: []  # those that prompt v0 leaves out
 
 
 class Schedule(NamedTuple):

@@ -38,6 +38,28 @@ _RULES: tuple[Phrase, ...] = (
     ),
 )
 
+_MORE_RULES: tuple[Phrase, ...] = (
+    (
+        "Whoever else comes to hold True Mastermind is the convert. It and the mastermind are not told of each other, "
+        "and Suspect finds both guilty. The explorers win at once if the mastermind is killed by a strike.",
+        "黒幕以外で「真の黒幕は僕だ」を手にした者は真の黒幕になる。黒幕と真の黒幕は互いを知らされず、調べるとどちらも黒と出る。"
+        "確殺で黒幕を殺せば、その場で探索者の勝ち。",
+    ),
+    (
+        "A searcher draws 1 card, or 2 if anyone barricades. Barricaders draw 1 each if there are several. Only a "
+        "party of 3 or more can propose an execution. Hands and face-down cards are secret; actions and ballots are "
+        "shown once all are in.",
+        "探索すると1枚、バリケードがあれば2枚引く。バリケードが2人以上なら、その席も1枚ずつ引く。処刑を提案できるのは一行が3人以上のとき。"
+        "手札と伏せ札は非公開で、行動と投票は出そろってから公開される。",
+    ),
+    (
+        "A living victim may secretly use a card that frees, and then returns to the party; the mastermind may play "
+        "dead instead. In each round of a chase, the mastermind draws two of its own cards and may play two.",
+        "生きている処刑対象は、縄抜けのカードを密かに使えば一行に戻る。黒幕は戻らずに死んだフリをしてもよい。"
+        "追跡中、黒幕は毎ラウンド黒幕カードを2枚引き、2枚まで使える。",
+    ),
+)
+
 _MOVES: dict[str, Phrase] = {  # by their first words
     "pass": ("Do or say nothing", "何もしない"),
     "show": ("Show a weapon, then go on with your turn", "武器を見せる（手番は続く）"),
@@ -118,4 +140,8 @@ def _situation(game: Game, view: list[Event], language: str) -> list[str]:
     return lines
 
 
-PROMPT_GUIDE = PromptGuide(_RULES, _MOVES, _situation)
+def _more_rules(game: Game, language: str) -> list[str]:
+    return [pick(phrase, language) for phrase in _MORE_RULES]
+
+
+PROMPT_GUIDE = PromptGuide(_RULES, _MOVES, _situation, _more_rules)

@@ -1,8 +1,10 @@
 """What a prompt adds to One Night's summary and narration."""
 
+from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.parts import PromptGuide
-from hiddenroles.envs.core.phrases import Phrase
+from hiddenroles.envs.core.phrases import Phrase, listing, pick
 from hiddenroles.envs.one_night.cast import Cast
+from hiddenroles.envs.one_night.words.wording import Wording
 
 _RULES: tuple[Phrase, ...] = (
     (
@@ -53,11 +55,54 @@ _UNSEEN_SWAP: Phrase = (
 )
 _WATCHED: Phrase = ("Say that you saw a seat awake with the wolves", "狼と起きていた席を見たと報告する")
 
-PROMPT_GUIDE = PromptGuide(_RULES, _MOVES)
+_MORE: dict[str, Phrase] = {
+    "order": (
+        "A look or a swap finds the cards as earlier turns have left them, so what a seat saw may be out of date by "
+        "morning. An hour is held even if its role lies among the spares.",
+        "見るカードも交換するカードも、それまでの手番を経た後のもの。夜に見た内容が朝には変わっていることもある。"
+        "余り札になった役職の時間も省略されない。",
+    ),
+    "new card": (
+        "After a swap, these see the card that they got, and are on its side from then on: {}.",
+        "次の役職は、交換で受け取ったカードを見て、以後そのカードの陣営になる：{}。",
+    ),
+    "hidden": (
+        "Nobody can see or take a spare once it is hidden.",
+        "隠された余り札は、誰も見ることも取ることもできない。",
+    ),
+    "zombie": (
+        "{} draws after the wolves have woken, so drawing a wolf shows it no allies.",
+        "{}が引くのは狼が起きた後なので、狼を引いても仲間はわからない。",
+    ),
+    "shot": ("A seat that a hunter takes with it counts as executed.", "狩人の道連れになった席は処刑扱いになる。"),
+    "day": (
+        "There are {} spare card(s). In each lap of talk, every seat in turn from player_0 makes one statement or "
+        "passes. Everyone must then vote for another seat. A win is worth +1 and a loss -1.",
+        "余り札は{}枚。議論の各周では、player_0から順に1回ずつ発言かパスをする。"
+        "その後、全員が自分以外の1人に投票する。勝てば+1点、負ければ-1点。",
+    ),
+}
+
+
+def _more_rules(game: Game, language: str) -> list[str]:
+    words = Wording(game.options, language)
+    cast, more = words.cast, {name: pick(phrase, language) for name, phrase in _MORE.items()}
+    deck = {cast.keys[number]: cast.roles[cast.keys[number]] for number in cast.deck}
+    lines = [words.night_order()] if cast.night and words.night_order() not in words.summary() else []
+    lines += [more["order"]] * bool(cast.night)
+    if seeing := [words.role(key) for key, role in deck.items() if role.swaps_with and role.sees_new_card]:
+        lines.append(more["new card"].format(listing(seeing, language)))
+    lines += [more["hidden"]] * cast.holds(cast.groups.hides_spare)
+    lines += [more["zombie"].format(words.role("zombie"))] if "zombie" in deck else []
+    lines += [more["shot"]] * ("hunter" in deck)
+    return [*lines, more["day"].format(cast.spares)]
+
+
+PROMPT_GUIDE = PromptGuide(_RULES, _MOVES, more_rules=_more_rules)
 
 
 def prompt_guide(cast: Cast) -> PromptGuide:
     """Without what the game's own roles and endings would make untrue."""
     moves = _MOVES | ({"swap": _UNSEEN_SWAP} if cast.holds(cast.groups.swaps_unseen) else {})
     moves |= {"say awake": _WATCHED} if cast.holds(cast.groups.sees_wolves) else {}
-    return PromptGuide((_RULES[0], _ULTIMATE_RULE) if cast.ultimate else _RULES, moves)
+    return PROMPT_GUIDE._replace(rules=(_RULES[0], _ULTIMATE_RULE) if cast.ultimate else _RULES, moves=moves)

@@ -177,6 +177,9 @@ class Wording:
         rules += [] if options["fixed_deal"] is None else [("Everyone knows the deal.", "配役は全員に公開される。")]
         lines += [pick(phrase, self.language).format(**options) for phrase in rules]
         if self.cast.night and (self.cast.ultimate or self._deck.keys() - JAPANESE_ROLES):
-            hours = (self.hour(self.cast.phases[hour]) for hour in self.cast.night)
-            lines.append(pick(_NIGHT_ORDER, self.language).format(listing(hours, self.language)))
+            lines.append(self.night_order())
         return lines
+
+    def night_order(self) -> str:
+        hours = (self.hour(self.cast.phases[hour]) for hour in self.cast.night)
+        return pick(_NIGHT_ORDER, self.language).format(listing(hours, self.language))
