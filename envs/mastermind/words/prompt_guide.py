@@ -54,7 +54,7 @@ _MORE_RULES: tuple[Phrase, ...] = (
     ),
     (
         "A living victim may secretly use a card that frees, and then returns to the party; the mastermind may play "
-        "dead instead. In each round of a chase, the mastermind draws two of its own cards and may play two.",
+        "dead instead. In each round of a chase, the mastermind draws two of its own cards and plays up to two.",
         "生きている処刑対象は、縄抜けのカードを密かに使えば一行に戻る。黒幕は戻らずに死んだフリをしてもよい。"
         "追跡中、黒幕は毎ラウンド黒幕カードを2枚引き、2枚まで使える。",
     ),

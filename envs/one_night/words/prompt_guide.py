@@ -63,8 +63,8 @@ _MORE: dict[str, Phrase] = {
         "余り札になった役職の時間も省略されない。",
     ),
     "new card": (
-        "After a swap, these see the card that they got, and are on its side from then on: {}.",
-        "次の役職は、交換で受け取ったカードを見て、以後そのカードの陣営になる：{}。",
+        "These roles see the card that a swap brings them: {}.",
+        "次の役職は、交換で受け取ったカードを見る：{}。",
     ),
     "hidden": (
         "Nobody can see or take a spare once it is hidden.",
