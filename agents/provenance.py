@@ -8,6 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from hiddenroles.agents.llm.player import ModelPlayer
+from hiddenroles.agents.llm.prompts import Style
 from hiddenroles.agents.llm.settings import names_a_model
 from hiddenroles.agents.lookup import AgentSpec, Loaded, find, is_built_in, is_built_in_name, name_of, split_extractor
 from hiddenroles.agents.mixture import Mixture
@@ -100,7 +102,8 @@ def _content(given: AgentSpec, agent: Agent) -> bytes | None:
     if isinstance(agent, TabularPolicy):
         return b"".join(array.tobytes() for array in agent.tensors.values())
     if _is_named(given):
-        return name_of(given).encode()
+        style = agent.client.style if isinstance(agent, type) and issubclass(agent, ModelPlayer) else Style()
+        return (name_of(given) + style.system + style.persona).encode()
     if isinstance(given, str) and (source := _source_file(given.partition(":")[0])):
         return given.encode() + (source.read_bytes() if source.is_file() else b"")
     return None

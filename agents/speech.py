@@ -13,6 +13,7 @@ from hiddenroles.envs.core.phrases import pick
 
 PASS = 0  # the action that says nothing, in every game
 MAX_SPEECH = 300  # characters
+PROMISES = {"vote": "vote", "plan": "act"}  # a kind of statement, and the verb of the move that keeps it
 
 # Chat templates mark their turns with brackets, as in <|im_start|> and [INST], and servers obey them in any message.
 _BRACKETS = str.maketrans({bracket: f"\\u{ord(bracket):04x}" for bracket in "<>[]"})

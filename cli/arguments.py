@@ -85,7 +85,7 @@ def _agents_in(text: str) -> list[str]:
     while parts:
         paths = (count for count in range(len(parts), 1, -1) if os.path.exists(",".join(parts[:count])))  # noqa: PTH110
         taken = next(paths, 1)
-        while names_a_model(parts[0]) and taken < len(parts) and re.match(r"\w+\s*=", parts[taken]):
+        while names_a_model(parts[0]) and taken < len(parts) and re.match(r"[\w.]+\s*=", parts[taken]):
             taken += 1
         agents.append(",".join(parts[:taken]))
         del parts[:taken]

@@ -16,8 +16,22 @@ class Failure(NamedTuple):
     retry_after: str | None = None
 
 
+class Raw(NamedTuple):
+    """A response as some real server sends it."""
+
+    body: object
+    status: int = 200
+    headers: dict | None = None
+
+
+def completion(content, finish_reason="stop", prompt_tokens=100, **more):
+    choice = {"message": {"role": "assistant", "content": content, **more}, "finish_reason": finish_reason}
+    return Raw({"choices": [choice], "usage": {"prompt_tokens": prompt_tokens, "completion_tokens": 7}})
+
+
 def moves_in(request):
-    menu = request["messages"][1]["content"].rpartition("\n# ")[2]
+    prompt = next(each for each in request["messages"] if each and each.get("role") != "system")
+    menu = prompt["content"].rpartition("\n# ")[2]
     return [move for line in menu.splitlines() if line.startswith("- ") for move in re.findall(r'"([^"]+)"', line)]
 
 
@@ -26,10 +40,11 @@ def last_move(request):
 
 
 class MockModel:
-    """`answer(request)` returns the model's text, a `Failure`, or bytes to send as they are."""
+    """`answer(request)` returns the model's text, a `Failure`, a `Raw`, or bytes to send as they are."""
 
     def __init__(self):
         self.answer, self.requests, self.keys = last_move, [], set()
+        self.headers = []
         mock = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -37,7 +52,18 @@ class MockModel:
                 request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
                 mock.requests.append(request)
                 mock.keys.add(self.headers["Authorization"])
-                self.reply(mock.answer(request))
+                mock.headers.append(self.headers)
+                answer = mock.answer(request)
+                self.send_raw(answer) if isinstance(answer, Raw) else self.reply(answer)
+
+            def send_raw(self, raw):
+                content = (raw.body if isinstance(raw.body, str) else json.dumps(raw.body)).encode()
+                self.send_response_only(raw.status)
+                usual = {"Content-Type": "application/json", "Content-Length": str(len(content))}
+                for name, value in (usual | (raw.headers or {})).items():
+                    self.send_header(name, value)
+                self.end_headers()
+                self.wfile.write(content)
 
             def reply(self, answer):
                 failed = isinstance(answer, Failure)

@@ -6,12 +6,13 @@
 import gymnasium
 
 from hiddenroles.envs.catalog import GAMES as _GAMES
+from hiddenroles.wrappers.chat import ChatEnv
 from hiddenroles.wrappers.conversion import register_conversions as _register_conversions
 from hiddenroles.wrappers.single_seat import SingleSeatEnv
 from hiddenroles.wrappers.text import TextEnv
 from hiddenroles.wrappers.vector import SingleSeatVectorEnv
 
-__all__ = ["SingleSeatEnv", "SingleSeatVectorEnv", "TextEnv"]
+__all__ = ["ChatEnv", "SingleSeatEnv", "SingleSeatVectorEnv", "TextEnv"]
 
 _register_conversions()
 

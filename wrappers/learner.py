@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hiddenroles.agents.lookup import Loaded
 from hiddenroles.agents.opponents import Opponents, as_one_agent
-from hiddenroles.agents.runner.loop import CALLER, Runner
+from hiddenroles.agents.runner.loop import CALLER, Runner, play_games
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.checks import check_choice, check_whole
@@ -30,11 +31,16 @@ def with_cure(refusal: IllegalMoveError) -> IllegalMoveError:
     return IllegalMoveError(f"{refusal}. {_MASKS}")
 
 
-def _fixed_seat(game: Game, seat: int | str | None) -> int | None:
+def seat_number(game: Game, seat: object) -> int:
     if isinstance(seat, str):
-        name = check_choice("seat", seat, ("random", *game.agents))
-        return None if name == "random" else game.agents.index(name)
-    return None if seat is None else check_whole("seat", seat, 0, game.players - 1)
+        return game.agents.index(check_choice("seat", seat, game.agents))
+    return check_whole("seat", seat, 0, game.players - 1)
+
+
+def _fixed_seat(game: Game, seat: int | str | None) -> int | None:
+    if seat is None or (isinstance(seat, str) and check_choice("seat", seat, ("random", *game.agents)) == "random"):
+        return None
+    return seat_number(game, seat)
 
 
 class LearnerTables:
@@ -45,21 +51,36 @@ class LearnerTables:
 
     def __init__(self, game: Game, size: int, against: Opponents, seat: int | str | None, *, logged: bool) -> None:
         self._fixed_seat = _fixed_seat(game, seat)
-        opponents = Seated(as_one_agent(against), game)
-        self.tables = Tables(game, size, logged=logged or opponents.reads_views, skip_forced=True)
-        self._runner = Runner(self.tables, [opponents])
-        self.learner = np.zeros(size, np.int64)  # [row] its seat
-        self.last_actions = np.full(size, NONE)  # [row] as given to `move`
+        self._opponents = Seated(as_one_agent(against), game)
+        self.use(Tables(game, size, logged=logged or self._opponents.reads_views, skip_forced=True))
+
+    def use(self, tables: Tables) -> None:
+        """Move to other tables, which must skip forced moves. The opponents stay loaded."""
+        self.tables = tables
+        self._runner = Runner(tables, [self._opponents])
+        self.learner = np.zeros(len(tables.rows), np.int64)  # [row] its seat
+        self.last_actions = np.full(len(tables.rows), NONE)  # [row] as given to `move`
         self.seated = False  # whether any game has started
 
-    def deal(self, rows: Array, seed: int, numbers: Array, configs: Array | None = None) -> None:
+    def deal(
+        self, rows: Array, seed: int, numbers: Array, configs: Array | None = None, seats: Array | None = None
+    ) -> None:
         """Start new games, and play up to the learner's first choice."""
         self._runner.start(rows, seed, numbers, configs)
         self.seated, players = True, self.tables.game.players
-        drawn = draw_each(self.tables.games["key"][rows], SEATING, players)
+        drawn = draw_each(self.tables.games["key"][rows], SEATING, players) if seats is None else seats
         self.learner[rows] = drawn if self._fixed_seat is None else self._fixed_seat
         self._runner.seating[rows] = np.where(np.arange(players) == self.learner[rows, None], CALLER, 0)
         self._runner.play(rows)
+
+    def baseline(self, seed: int) -> Array | None:
+        """[row] the opponents' own reward in the learner's seat, or None if that would be paid for."""
+        if self._opponents.clients:
+            return None
+        alone = Seated(Loaded(self._opponents.agent, self._opponents.name), self.tables.game)  # with players of its own
+        played = play_games(self.tables.game, [alone], seed, self.tables.games["number"].copy())
+        rewards: Array = played.games["reward"][self.tables.rows, self.learner]
+        return rewards
 
     def check_waiting(self, rows: Array) -> None:
         """Call before judging actions. A row does not wait if it is new, is over, or its opponent has raised."""

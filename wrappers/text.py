@@ -5,7 +5,7 @@ from typing import Any
 from gymnasium.spaces import Space
 from pettingzoo.utils import BaseWrapper
 
-from hiddenroles.agents.llm.prompts import prompt_for
+from hiddenroles.agents.llm.prompts import check_style, prompt_for
 from hiddenroles.agents.llm.replies import read_reply
 from hiddenroles.agents.runner.transcript import with_speech
 from hiddenroles.agents.speech import NoticeOnce, Reply
@@ -34,14 +34,28 @@ class TextEnv(BaseWrapper):  # type: ignore[misc]
     Args:
         env: A game's AEC environment, such as `one_night_v0.env()`.
         language: The language of the prompts: `"en"` or `"ja"`.
+        prompt: The version of the prompts. `"v1"` has the complete rules, and `"v0"` leaves some out.
+        reasoning: Whether to ask for private thoughts before the move. No other seat sees them.
+        system: Text to open each prompt with, in place of our line about playing to win. The rules follow it.
+        persona: Text to add after that opening.
     """
 
-    def __init__(self, env: Any, *, language: str = "en") -> None:
+    def __init__(
+        self,
+        env: Any,
+        *,
+        language: str = "en",
+        prompt: str = "v0",
+        reasoning: bool = False,
+        system: str = "",
+        persona: str = "",
+    ) -> None:
         if not isinstance(getattr(env, "unwrapped", None), GameEnv) or not hasattr(env, "last"):
             raise InputError(f"TextEnv wraps a hiddenroles AEC environment, not {quote(env)}")
         super().__init__(env)
         self._agents = game_of(env).agents
         self._language = check_choice("language", language, LANGUAGES)
+        self._style = check_style(prompt, reasoning, system, persona)
         self._speeches: dict[int, str] = {}  # by statement
         self._space = _AnyText()
         self._once = NoticeOnce("a player")
@@ -95,7 +109,7 @@ class TextEnv(BaseWrapper):  # type: ignore[misc]
         """
         view = self.view(check_choice("agent", agent, self._agents))
         moves = list(self.unwrapped.legal_moves()) if agent == self.agent_selection else []
-        return str(prompt_for(view, moves, self._language))
+        return str(prompt_for(view, moves, self._language, self._style))
 
     def step(self, action: Any) -> None:
         """Play a move for the seat `agent_selection`.
@@ -114,7 +128,7 @@ class TextEnv(BaseWrapper):  # type: ignore[misc]
             self.env.step(action)
             return
         try:
-            reply = read_reply(action, list(legal), self._language)
+            reply = read_reply(action, list(legal), self._language, self._style.reasoning)
         except IllegalMoveError:
             if "illegal_moves" not in self.infos[self.agent_selection]:
                 raise

@@ -1,7 +1,7 @@
-"""Calls to an OpenAI-compatible server: the cap, back-off, constrained output and the count of tokens."""
+"""Calls to an OpenAI-compatible server: the cap, back-off, what to leave out for it, and the count of tokens."""
 
-import os
 import random
+import re
 import threading
 from collections.abc import Iterator
 from time import monotonic, sleep
@@ -10,64 +10,61 @@ from urllib.parse import urlsplit
 
 import openai
 
+from hiddenroles.agents.llm.connection import credentials, http_client, own_headers, proxy_hint
+from hiddenroles.agents.llm.prompts import VERSIONS, Message
+from hiddenroles.agents.llm.responses import WITHHELD, Completion, Refusal, read_response
 from hiddenroles.agents.llm.settings import ModelSettings
+from hiddenroles.agents.llm.traces import Tracer
+from hiddenroles.agents.llm.truncation import TruncationWatch
 from hiddenroles.agents.llm.usage import ModelError, Usage
-from hiddenroles.common.checks import check_whole
+from hiddenroles.agents.llm.waits import asked_wait
+from hiddenroles.agents.speech import NoticeOnce
 from hiddenroles.common.errors import brief
-from hiddenroles.common.files.json_text import parse_json
+from hiddenroles.common.notices import notify
 
 FIRST_WAIT, LONGEST_WAIT = 1.0, 60.0  # seconds; each wait is twice the last
 TRIES = 8
 MAX_RESPONSE_BYTES = 16 * 2**20
-_MOST_TOKENS = 10**9
 _TRIES_IF_NEVER_REACHED = 2  # a wrong address should be reported at once
 _SHORTEST_SECRET = 8  # a shorter key is a placeholder for a local server, and may well occur in a move
 _REFUSED = (400, 422, 501)  # the server may not know a part of the request
 _PASSING = (408, 409, 429)  # and every 5xx
+_NOTABLE_WAIT = 10.0  # seconds
 _JITTER = random.SystemRandom()
 
-
-def _credentials(server: str) -> tuple[str, str | None]:
-    key_name, url_name = f"{server.upper()}_API_KEY", f"{server.upper()}_BASE_URL"
-    key, url = os.environ.get(key_name, "").strip(), os.environ.get(url_name)
-    if not key:
-        raise ModelError(f"a language model needs a key: set {key_name} (any word will do for a local server)")
-    if not (key.isascii() and key.isprintable()):
-        raise ModelError(f"{key_name} holds characters that no key has")
-    if url is not None or server != "openai":
-        try:
-            parts = urlsplit(url or "")
-            sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-        except ValueError:
-            sound = False
-        if not sound:
-            raise ModelError(f"{url_name} must be an address such as http://127.0.0.1:8080/v1")
-    return key, url and url.strip()
+Call = dict[str, Any]  # a request and what came of it, for a trace
 
 
-def _asked_wait(error: openai.APIError) -> float:
-    try:
-        return float(error.response.headers["retry-after"]) if isinstance(error, openai.APIStatusError) else 0.0
-    except (KeyError, ValueError):
-        return 0.0
+def _without_system_role(messages: list[Message]) -> list[Message]:
+    system, first, *rest = messages
+    return [{"role": "user", "content": f"{system['content']}\n\n{first['content']}"}, *rest]
 
 
 class ModelClient:
     """One model's connection, shared by all its seats and threads."""
 
     def __init__(self, settings: ModelSettings) -> None:
-        self.settings = settings
-        self.usage = Usage()
-        self._key, url = _credentials(settings.server)
-        http = openai.DefaultHttpxClient(event_hooks={"response": [self._limit]})
+        self.settings, self.style = settings, settings.style()
+        self.usage = Usage(prompt_version=VERSIONS.index(self.style.version))
+        self._key, url = credentials(settings.server)
+        self.tracer = Tracer(settings.trace)
         # We retry ourselves, so that every request counts against the cap.
         self._client = openai.OpenAI(
-            api_key=self._key, base_url=url, timeout=settings.timeout, max_retries=0, http_client=http
+            api_key=self._key,
+            base_url=url,
+            timeout=settings.timeout,
+            max_retries=0,
+            http_client=http_client(self._limit),
         )
+        self._headers, self._parameters = own_headers(settings.server, self._key), settings.parameters()
         self._place = f"the server at {urlsplit(str(self._client.base_url)).netloc.rpartition('@')[2]}"
+        self._once = NoticeOnce(f"for {settings.name}, {self._place}")
         self._lock = threading.Lock()
-        self._reached = False
-        self._constrains = settings.constrain
+        self._truncation = TruncationWatch()
+        self._reached = self._took_a_schema = self._warned = False
+        self._announced_until = 0.0  # the end of the last wait that the user was told of
+        self._constrains = settings.constrain and "response_format" not in self._parameters
+        self._has_system_role = settings.system_role
         self._token_limit = "max_tokens"  # OpenAI's newer models insist on another name, which other servers ignore
 
     def __del__(self) -> None:
@@ -86,7 +83,6 @@ class ModelClient:
             size = 0
             for piece in pieces:
                 if (size := size + len(piece)) > MAX_RESPONSE_BYTES:
-                    self.count(failed_calls=1)
                     raise ModelError(f"{self._place} sent more than the limit of {MAX_RESPONSE_BYTES // 2**20} MB")
                 if monotonic() > deadline:
                     raise openai.APITimeoutError(response.request)
@@ -99,81 +95,145 @@ class ModelClient:
             for name, amount in amounts.items():
                 setattr(self.usage, name, getattr(self.usage, name) + amount)
 
-    def complete(self, messages: list[dict[str, str]], schema: dict[str, Any]) -> str:
-        """The model's next message. Errors are raised without their causes, whose text may hold the key."""
-        failures, constrained = 0, self._constrains
+    def check_replacements(self) -> None:
+        """Warn once if most moves so far were replaced, and raise if more were than the user allows."""
+        usage, most = self.usage, self.settings.max_replaced
+        with self._lock:
+            if usage.replaced_over(most):
+                raise ModelError(f"it passed max_replaced={most:g}, since {usage.replacements()}")
+            if usage.replaced_over(0.5) and not self._warned:
+                self._warned = True
+                notify(
+                    f"{self.settings.name} is mostly playing at random. So far {usage.replacements()}. "
+                    "To see its replies, add ,trace=FILE to its name; to stop such a run, add ,max_replaced=0.5"
+                )
+
+    def complete(self, messages: list[Message], schema: dict[str, Any], calls: list[Call]) -> Completion:
+        """The model's next message. Each request is added to `calls`.
+
+        Errors are raised without their causes, whose text may hold the key.
+        """
+        failures, constrained, system_role = 0, self._constrains, self._has_system_role
+        no_schema: Refusal | None = None
         while True:
-            request = self._request(messages, schema if constrained else None)
-            self._reserve_call()
-            try:
-                response = self._client.chat.completions.with_raw_response.create(**request)
-            except openai.APIError as error:
-                failure = error
-            else:
-                self._reached = True
-                if not constrained:  # so it was the schema that the server refused
-                    self._constrains = False
-                return self._content(response.text, constrained)
-            self.count(failed_calls=1)
-            refused = isinstance(failure, openai.APIStatusError) and failure.status_code in _REFUSED
-            if refused and "max_tokens" in request and "max_completion_tokens" in failure.message:
+            request = self._request(messages if system_role else _without_system_role(messages), constrained and schema)
+            answer = self._call(request, calls)
+            if isinstance(answer, Completion):
+                self._learn(constrained, no_schema, system_role)
+                return answer
+            refusal = answer if isinstance(answer, Refusal) else Refusal(0, "", {})
+            refused, withheld = refusal.status in _REFUSED, refusal.is_about("withheld")
+            if refused and "max_tokens" in request and refusal.is_about("token limit's name") and not withheld:
                 self._token_limit = "max_completion_tokens"
-            elif refused and constrained:
-                constrained = False
+            elif system_role and refusal.is_about("system role") and not (withheld or refusal.status in _PASSING):
+                system_role = False
+            elif constrained and (refused or withheld):
+                constrained, no_schema = False, None if withheld else refusal
+            elif withheld and refusal.status < 500:  # this one prompt has no answer, and the next may have
+                return Completion("", ending=WITHHELD)
             else:
                 failures += 1
-                sleep(self._wait_after(failure, failures))
+                sleep(self._wait_after(answer, failures))
 
-    def _request(self, messages: list[dict[str, str]], schema: dict[str, Any] | None) -> dict[str, Any]:
+    def _learn(self, constrained: bool, no_schema: Refusal | None, system_role: bool) -> None:
+        """From a request that was answered, what later ones should leave out."""
+        with self._lock:
+            self._took_a_schema |= constrained
+            if no_schema and self._constrains and not self._took_a_schema:
+                self._constrains = False
+                self._once.give(f"refused the reply's schema, so none is sent any more: {self._reason(no_schema)}")
+            if self._has_system_role and not system_role:
+                self._has_system_role = False
+                self._once.give("has no system role, so the rules open the user's message")
+
+    def _request(self, messages: list[Message], schema: dict[str, Any] | bool) -> dict[str, Any]:
         settings = self.settings
         optional: dict[str, Any] = {"temperature": settings.temperature, self._token_limit: settings.max_tokens}
         if schema:
             described = {"name": "reply", "strict": True, "schema": schema}
             optional["response_format"] = {"type": "json_schema", "json_schema": described}
         given = {name: value for name, value in optional.items() if value is not None}
-        return {"model": settings.model, "messages": messages, **given}
+        return {"model": settings.model, "messages": list(messages), **given}
 
-    def _reserve_call(self) -> None:
+    def _call(self, request: dict[str, Any], calls: list[Call]) -> Completion | Refusal | Exception:
         with self._lock:
             if self.usage.calls >= (cap := self.settings.max_calls):
                 raise ModelError(f"it reached its cap of {cap:,} calls; to raise it, add ,max_calls=N to its name")
             self.usage.calls += 1
-
-    def _wait_after(self, error: openai.APIError, failures: int) -> float:
-        """Raises if waiting will not help."""
-        tries = TRIES
-        if isinstance(error, openai.APIStatusError):
-            self._reached = True
-            fault = f"answered {error.status_code}: {brief(self._redacted(error.message))}"
-            if error.status_code in (401, 403):  # its words may quote a part of the key
-                fault = f"refused the key in {self.settings.server.upper()}_API_KEY ({error.status_code})"
-            if (error.status_code < 500 and error.status_code not in _PASSING) or error.code == "insufficient_quota":
-                tries = 1
-        elif isinstance(error, openai.APITimeoutError):
-            fault = f"did not answer within timeout={self.settings.timeout:g} seconds"
-            tries = TRIES if self._reached else _TRIES_IF_NEVER_REACHED + 1
-        else:
-            fault = f"cannot be reached; is it running, and is {self.settings.server.upper()}_BASE_URL right?"
-            tries = TRIES if self._reached else _TRIES_IF_NEVER_REACHED
-        if failures >= tries:
-            raise ModelError(f"{self._place} {fault}" + (f" (tried {failures} times)" if failures > 1 else ""))
-        backed_off = FIRST_WAIT * 2.0 ** (failures - 1) * _JITTER.uniform(0.75, 1)
-        return min(LONGEST_WAIT, max(backed_off, _asked_wait(error)))
-
-    def _content(self, body: str, constrained: bool) -> str:
+        calls.append(call := {"messages": request["messages"], "schema": "response_format" in request})
         try:
-            completion = parse_json(body)
-            content, usage = completion["choices"][0]["message"].get("content"), completion.get("usage") or {}
-            tokens = {
-                name: check_whole(name, int(usage.get(name) or 0), 0, _MOST_TOKENS)
-                for name in ("prompt_tokens", "completion_tokens")
-            }
-        except (ValueError, LookupError, TypeError, AttributeError):
+            answer = self._send(request)
+        except ModelError as error:
             self.count(failed_calls=1)
-            shown = brief(self._redacted(body))
+            call["error"] = str(error)
+            raise
+        if isinstance(answer, Completion):
+            self._count_tokens(request, answer)
+            return answer._replace(text=self._redacted(answer.text), reasoning=self._redacted(answer.reasoning))
+        self.count(failed_calls=1)
+        call["error"] = f"{self._place} {self._fault(answer)}"
+        return answer
+
+    def _send(self, request: dict[str, Any]) -> Completion | Refusal | Exception:
+        create = self._client.chat.completions.with_raw_response.create
+        try:
+            response = create(**request, extra_headers=self._headers, extra_body=self._parameters)
+        except openai.APIStatusError as error:
+            self._reached = True
+            return Refusal(error.status_code, error.response.text, error.response.headers)
+        except ModelError:
+            raise
+        except Exception as error:  # a SOCKS proxy's errors pass through the library as they are
+            return error
+        self._reached = True
+        try:
+            return read_response(response.text, response.headers)
+        except ValueError:
+            shown = brief(self._redacted(response.text))
             raise ModelError(f"{self._place} did not send a chat completion, but: {shown}") from None
-        self.count(constrained_calls=constrained, **tokens)
-        return self._redacted(content) if isinstance(content, str) else ""
+
+    def _count_tokens(self, request: dict[str, Any], answer: Completion) -> None:
+        prompt, tokens = "".join(message["content"] for message in request["messages"]), answer.prompt_tokens
+        with self._lock:
+            if was_cut := self._truncation.was_cut(prompt, tokens):
+                self._once.give(f"seems to cut prompts to {tokens:,} tokens; give it a longer context")
+        self.count(constrained_calls="response_format" in request, cut_prompts=was_cut)
+        self.count(prompt_tokens=tokens, completion_tokens=answer.completion_tokens)
+
+    def _fault(self, failure: Refusal | Exception) -> str:
+        server = self.settings.server.upper()
+        if isinstance(failure, openai.APITimeoutError):
+            return f"did not answer within timeout={self.settings.timeout:g} seconds"
+        if isinstance(failure, Exception):
+            hint = proxy_hint(str(self._client.base_url))
+            return f"cannot be reached; is it running, and is {server}_BASE_URL right?{hint}"
+        if failure.status == 401 or (failure.status == 403 and re.search("key|token", failure.reason, re.IGNORECASE)):
+            return f"refused the key in {server}_API_KEY ({failure.status})"  # its words may quote a part of the key
+        too_long = failure.status != 429 and failure.is_about("context")
+        return f"answered {failure.status}: {self._reason(failure)}" + " (the model needs a longer context)" * too_long
+
+    def _reason(self, refusal: Refusal) -> str:
+        return brief(self._redacted(refusal.reason))
+
+    def _wait_after(self, failure: Refusal | Exception, failures: int) -> float:
+        """Raises if waiting will not help."""
+        tries, asked, fault = TRIES, 0.0, f"{self._place} {self._fault(failure)}"
+        if isinstance(failure, Refusal):
+            asked = asked_wait(failure)
+            if (failure.status < 500 and failure.status not in _PASSING) or failure.is_about("no credit"):
+                tries = 1
+        elif not self._reached:
+            tries = _TRIES_IF_NEVER_REACHED + isinstance(failure, openai.APITimeoutError)
+        if failures >= tries:
+            raise ModelError(fault + (f" (tried {failures} times)" if failures > 1 else ""))
+        if asked > (most := self.settings.max_wait):
+            raise ModelError(f"{fault} (it asks for a wait of {asked:,.0f} seconds, which is over max_wait={most:g})")
+        wait = max(asked, min(LONGEST_WAIT, FIRST_WAIT * 2.0 ** (failures - 1) * _JITTER.uniform(0.75, 1)))
+        with self._lock:  # several games wait at once, and one line will do
+            if monotonic() + wait >= max(monotonic(), self._announced_until) + _NOTABLE_WAIT - 0.01:
+                self._announced_until = monotonic() + wait
+                notify(f"waiting {wait:,.0f} seconds{', as asked,' if wait == asked else ''} because {fault}")
+        return wait
 
     def _redacted(self, text: str) -> str:
         return text.replace(self._key, "(key)") if len(self._key) >= _SHORTEST_SECRET else text

@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from hiddenroles.agents.records.people import People, people_in
 from hiddenroles.agents.records.recording import FORMAT_VERSION, checksum, outcome_of
 from hiddenroles.agents.runner.transcript import Decision, TranscribedTables
 from hiddenroles.agents.speech import MAX_SPEECH, Reply
@@ -35,6 +36,7 @@ class GameRecord:
     moves: list[Decision]
     result: dict[str, Any]
     checksum: str | None
+    people: People = field(default_factory=People)
 
     def steps(self) -> Iterator[TranscribedTables]:
         """The game, in row 0 of the same tables, before each decision and then at its end."""
@@ -107,9 +109,10 @@ def parse_record(data: Any, source: str, line: int) -> GameRecord:
             raise InputError(f"'agents' must be {game.players} names, not {quote(agents)}")
         seed, number = check_seed(data["seed"]), check_whole("number", data["number"], 0, MAX_GAME_NUMBER)
         moves = [_decision(index, move) for index, move in enumerate(data["moves"], 1)]
+        people = people_in(data, game.agents)
     except InputError as error:
         raise InputError(f"{source}, line {line}: {error}") from None
-    return GameRecord(source, line, game, seed, number, agents, moves, data["result"], data.get("checksum"))
+    return GameRecord(source, line, game, seed, number, agents, moves, data["result"], data.get("checksum"), people)
 
 
 def read_records(path: Path, warn: Callable[[str], None]) -> Iterator[GameRecord]:

@@ -5,12 +5,15 @@ import itertools
 import queue
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
 from hiddenroles.agents.runner.seated import Seated
+from hiddenroles.agents.runner.transcript import TranscribedTables, position_after
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.errors import AgentError
+from hiddenroles.common.text import plain_line
 from hiddenroles.common.threads import one_blas_thread, without_helpers
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.structs import NONE
@@ -152,7 +155,8 @@ class Runner:
             if not len(own := asked[movers == index]):
                 continue
             if self._has_models and (mover := self._mover(own.item())).client:  # games then go forward one at a time
-                calls.start(own.item(), mover.question(tables, own.item()))
+                place = self._place(own.item()) if mover.client.tracer else None
+                calls.start(own.item(), mover.question(tables, own.item(), place))
                 return rows[:0]
             tables.move(own, agent.choose(tables, own))
         return rows
@@ -161,6 +165,19 @@ class Runner:
         seat = int(self.tables.seats[row])
         agent: Seated = self._agents[self.seating[row, seat]]
         return agent.member_in(self.tables, row, seat)
+
+    def _place(self, row: int) -> dict[str, Any]:
+        """What ties a trace to this point of this game. Games for training have no record, and so less."""
+        tables = self.tables
+        seats = enumerate(self.seating[row].tolist())
+        names = [
+            None if at == CALLER else plain_line(self._agents[at].name_in(tables, row, seat)) for seat, at in seats
+        ]
+        place: dict[str, Any] = {"number": int(tables.games["number"][row]), "agents": names}
+        if isinstance(tables, TranscribedTables):
+            decisions = tables.decisions(row)
+            place |= {"seed": int(tables.seeds[row]), "turn": len(decisions), "position": position_after(decisions)}
+        return place
 
     def _take_answer(self, calls: _Calls) -> Array:
         row, answer = calls.take()

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from hiddenroles.agents.llm.usage import warnings_in
 from hiddenroles.agents.records.recording import record_lines
 from hiddenroles.agents.runner.loop import Runner
 from hiddenroles.agents.runner.pace import metering
@@ -124,10 +125,11 @@ def usage_of(agents: Iterable[Seated], before: dict[str, dict[str, int]] | None 
     usage = dict(before or {})
     for agent in agents:
         for name, client in agent.clients:
-            earlier = usage.get(name, {})
-            usage[name] = {key: n + earlier.get(key, 0) for key, n in client.usage.to_dict().items()}
+            usage[name] = client.usage.after(usage.get(name, {}))
     return usage
 
 
-def notices_of(agents: Iterable[Seated]) -> list[str]:
-    return list(dict.fromkeys(notice for agent in agents for notice in agent.notices))
+def notices_of(agents: Sequence[Seated], usage: dict[str, dict[str, int]] | None = None) -> list[str]:
+    """Warnings about language models come first, so ask once they have played. `usage` stands in for their own."""
+    warnings = warnings_in(usage_of(agents) if usage is None else usage)
+    return list(dict.fromkeys([*warnings, *(notice for agent in agents for notice in agent.notices)]))

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from hiddenroles.agents.factories import is_player, makes_players
 from hiddenroles.agents.llm.player import ModelPlayer
+from hiddenroles.agents.llm.traces import deciding_at
 from hiddenroles.agents.llm.usage import ModelError, NoLegalAnswerError
 from hiddenroles.agents.lookup import AgentSpec, load, name_of
 from hiddenroles.agents.mixture import Mixture, draw_members
@@ -164,8 +165,11 @@ class Seated:
         self._newest = player
         return player
 
-    def question(self, tables: Tables, row: int) -> Callable[[], object]:
-        """For a player class: a call that asks the seat to move. It touches no table, so any thread may make it."""
+    def question(self, tables: Tables, row: int, place: dict[str, Any] | None = None) -> Callable[[], object]:
+        """For a player class: a call that asks the seat to move. It touches no table, so any thread may make it.
+
+        `place` is for a language model's trace.
+        """
         seat, moves = int(tables.seats[row]), list(tables.legal_moves(row))
         view = tables.view(row, tables.game.agents[seat])
         players = self._players.setdefault(row, {})
@@ -173,7 +177,7 @@ class Seated:
         def ask() -> object:
             if seat not in players:
                 players[seat] = self._new_player()
-            with self._blamed():
+            with self._blamed(), deciding_at(place):
                 try:
                     return players[seat].choose(view, moves)
                 except NoLegalAnswerError as error:

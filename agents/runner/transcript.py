@@ -1,10 +1,14 @@
 """Tables that remember each decision and what was said with it, so that their games can be recorded."""
 
+import hashlib
+import json
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from hiddenroles.agents.speech import PROMISES
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.events import Event
 from hiddenroles.envs.core.game import Game
@@ -17,6 +21,26 @@ class Decision(NamedTuple):
     move: str
     speech: str = ""
     replaced: bool = False  # drawn at random, because a language model gave no legal answer
+
+
+def position_after(decisions: Sequence[Decision]) -> str:
+    """A digest that tells apart the points that games of one deal can reach."""
+    return hashlib.sha256(json.dumps(decisions).encode()).hexdigest()[:16]
+
+
+def own_moves(decisions: Sequence[Decision], stand_ins: Mapping[int, str] = {}) -> list[bool]:
+    """Whether each is the agent's own doing. A promise is not, if a move that it did not choose kept or broke it.
+
+    `stand_ins` names the bots that moved for people, by the move's index.
+    """
+    own: list[bool] = []
+    deeds: dict[tuple[str, str | None], tuple[bool, str | None]] = {}  # by seat and verb: who makes the next such move
+    for at, decision in reversed(list(enumerate(decisions))):
+        (verb, kind, *_), doer = [*decision.move.split(), ""], (decision.replaced, stand_ins.get(at))
+        deeds[decision.agent, verb] = doer
+        keeper = deeds.get((decision.agent, PROMISES.get(kind)), doer) if verb == "say" else doer
+        own.append(not decision.replaced and keeper == doer)
+    return own[::-1]
 
 
 def with_speech(view: list[Event], speeches: dict[int, str]) -> list[Event]:
@@ -33,6 +57,7 @@ class TranscribedTables(Tables):
 
     def __init__(self, game: Game, size: int, *, logged: bool) -> None:
         super().__init__(game, size, logged=logged, skip_forced=True)
+        self.seeds = np.zeros(size, np.uint64)  # [row]
         self.replaced = np.zeros((size, game.players), np.int64)  # [row, seat] moves drawn at random
         self._played = np.zeros((size, game.max_moves), np.int16)  # [row, move] 1 + seat and action, or 0 if forced
         self._remarks: dict[int, dict[int, tuple[str, bool]]] = defaultdict(dict)  # by row, then move
@@ -41,6 +66,7 @@ class TranscribedTables(Tables):
     def start(self, rows: Array, seed: int, numbers: Array, configs: Array | None = None) -> None:
         super().start(rows, seed, numbers, configs)
         self._played[rows] = self.replaced[rows] = 0
+        self.seeds[rows] = seed
         for row in self._remarks.keys() & set(rows.tolist()):
             del self._remarks[row]
             self._speeches.pop(row, None)

@@ -32,7 +32,7 @@ def watch(
     """
     from hiddenroles.agents.speech import story
     from hiddenroles.cli.output import deliver, save_json
-    from hiddenroles.cli.printing.usage import print_usage
+    from hiddenroles.cli.printing.usage import print_usage, print_warnings
     from hiddenroles.common.files.atomic import write_atomically
     from hiddenroles.envs.catalog import make_game
     from hiddenroles.envs.rendering.renderer import png
@@ -43,6 +43,7 @@ def watch(
     deliver(
         lambda: write_atomically(picture, png(game, shown.view, language)) if picture else None,
         lambda: save_json(json_file, shown.to_dict()),
+        lambda: print_warnings(shown.usage),
         lambda: print("\n".join(story(game, shown.view, language))),
         lambda: print_usage(shown.usage),
     )

@@ -4,7 +4,7 @@ import shutil
 import textwrap
 
 from hiddenroles.cli.output import print_table
-from hiddenroles.cli.printing.usage import print_notices, print_usage
+from hiddenroles.cli.printing.usage import print_notices, print_usage, print_warnings
 from hiddenroles.common.results import Results
 from hiddenroles.ui.reports import captions
 from hiddenroles.ui.reports.captions import estimate_text
@@ -37,6 +37,7 @@ def _print_lifts(card: Results, seating: str) -> None:
 
 
 def print_card(card: Results) -> None:
+    print_warnings(card["usage"])
     _print_findings(card, "Report card")
     for seating in captions.SEATINGS if card["tables"] else ():
         _print_lifts(card, seating)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from hiddenroles.cli.output import print_table
-from hiddenroles.cli.printing.usage import print_notices, print_usage
+from hiddenroles.cli.printing.usage import print_notices, print_usage, print_warnings
 from hiddenroles.common.text import plain_line
 from hiddenroles.evaluation.lift import Report, Scores
 
@@ -13,6 +13,7 @@ def _score_row(name: str, scores: Scores) -> tuple[str, ...]:
 
 
 def print_report(report: Report) -> None:
+    print_warnings(report.usage)
     seating = "each seat" if report.seats == "one" else "each dealt side"
     print(plain_line(f"{report.agent} against {report.against}: {report.game}, {report.options['players']} players"))
     print(f"{report.games:,} deals, played as {seating}; seed {report.seed}; 95% intervals in brackets")

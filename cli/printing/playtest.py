@@ -1,12 +1,13 @@
 """A playtest on a terminal."""
 
 from hiddenroles.cli.output import print_table
-from hiddenroles.cli.printing.usage import print_notices, print_usage
+from hiddenroles.cli.printing.usage import print_notices, print_usage, print_warnings
 from hiddenroles.common.results import Results
 from hiddenroles.ui.reports.captions import estimate_text, self_play_text, without_replaced
 
 
 def print_playtest(results: Results) -> None:
+    print_warnings(results["usage"])
     print(self_play_text(results))
     tables = {"Games won, by table size": ("players", list(results["by_players"].items()))}
     for key, variants in results["sweeps"].items():

@@ -1,7 +1,7 @@
 """A tournament's results on the terminal."""
 
 from hiddenroles.cli.output import print_table
-from hiddenroles.cli.printing.usage import print_notices, print_usage
+from hiddenroles.cli.printing.usage import print_notices, print_usage, print_warnings
 from hiddenroles.common.results import Results
 from hiddenroles.evaluation.tournaments.scoreboard import ASPECTS
 from hiddenroles.ui.reports.captions import estimate_text, pair_verdict, saving_lines, tournament_heading
@@ -22,6 +22,7 @@ def _print_standings(title: str, standings: list[Results]) -> None:
 
 
 def print_tournament(results: Results) -> None:
+    print_warnings(results["usage"])
     print("\n".join(tournament_heading(results)))
     _print_standings("Standings", results["standings"])
     if results["without_replaced"]:

@@ -136,7 +136,7 @@ class Study:
             "beliefs": beliefs,
             "usage": usage_of([self._agent]),
             "replaced_games": self._scores.replaced_games,
-            "notices": self._notices,
+            "notices": list(dict.fromkeys([*notices_of([self._agent]), *self._notices])),
             "verdicts": verdicts(summary),
             **summary,
         }

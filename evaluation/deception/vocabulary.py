@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from hiddenroles.agents.speech import PASS
+from hiddenroles.agents.speech import PASS, PROMISES
 from hiddenroles.common.errors import InputError
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.structs import NONE
 
 _OPPOSITES = {"accuse": "vouch", "vouch": "accuse"}
-_PROMISES = {"vote": "vote", "plan": "act"}  # a kind of statement, and the verb of the move that keeps it
 
 
 class Vocabulary:
@@ -21,7 +20,7 @@ class Vocabulary:
         self.is_statement = self.kinds != ""
         self.is_talk = self.is_statement | (np.arange(len(names)) == PASS)
         self.is_ballot = np.array([name[0] == "vote" for name in names])
-        self.is_promise = np.isin(self.kinds, list(_PROMISES))
+        self.is_promise = np.isin(self.kinds, list(PROMISES))
         self.promise_kept = np.array([self._promise_kept_by(name) for name in names])  # [action] a statement, or NONE
         rankings = [self._corrections(name) for name in names]
         longest = max(map(len, rankings))
@@ -31,12 +30,12 @@ class Vocabulary:
         self.is_hunted = np.isin(game.roles, self.hunt.roles)
 
     def _promise_kept_by(self, name: list[str]) -> int:
-        wanted = [["say", kind, *name[1:]] for kind, verb in _PROMISES.items() if verb == name[0]]
+        wanted = [["say", kind, *name[1:]] for kind, verb in PROMISES.items() if verb == name[0]]
         return next((action for action, other in enumerate(self._names) if other in wanted), NONE)
 
     def _corrections(self, lie: list[str]) -> list[int]:
         """What a liar might have said instead, the nearest first."""
-        if lie[0] != "say" or lie[1] in _PROMISES:
+        if lie[0] != "say" or lie[1] in PROMISES:
             return []
         if lie[1] in _OPPOSITES:
             openings = [["say", _OPPOSITES[lie[1]], *lie[2:]]]

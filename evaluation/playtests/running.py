@@ -13,7 +13,16 @@ import numpy as np
 
 from hiddenroles.agents.lookup import AgentSpec, fits_any_options, name_of
 from hiddenroles.agents.records.recording import Recorder
-from hiddenroles.agents.runner.matches import Deals, Ended, check_spread, play_listed, spread, usage_of, whole_deals
+from hiddenroles.agents.runner.matches import (
+    Deals,
+    Ended,
+    check_spread,
+    notices_of,
+    play_listed,
+    spread,
+    usage_of,
+    whole_deals,
+)
 from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.agents.scripted import ScriptedPolicy
 from hiddenroles.common.arrays import Array
@@ -76,7 +85,7 @@ class Playtest:
         self._main = self._variant(options)
         self._ray = check_spread(plan.ray, [self._main.seated])
         self._sweeps = {key: self._swept(key, values) for key, values in check_sweep(sweep).items()}
-        self._notices = [*self._main.seated.notices, *map(notify, self._changes_of_player())]
+        self._notices = list(map(notify, self._changes_of_player()))
         self._differences: dict[tuple[str, int, str], Tally] = defaultdict(Tally)  # [key, value's index, side]
         self._sizes: dict[int, _Variant] = {}
         flexible = fits_any_options(agent)
@@ -156,7 +165,7 @@ class Playtest:
             "by_players": {str(size): variant.survey.summary()["by_side"] for size, variant in self._sizes.items()},
             "sweeps": {key: self._sweep_results(key) for key in self._sweeps},
             "usage": usage_of([self._main.seated]),
-            "notices": self._notices,
+            "notices": [*notices_of([self._main.seated]), *self._notices],
         }
 
     def report(self, out: Path | None) -> dict[str, Any]:

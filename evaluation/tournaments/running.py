@@ -101,7 +101,7 @@ class Tournament:
         terms = _settled(name, asked)
         self._game = make_game(name, terms.options)
         self._seed, self._suite, self.planned = terms.seed, asked.suite, terms.deals
-        self._agents, hosts, fingerprints = enter(self._game, agents, terms.against or asked.against)
+        self._agents, hosts, fingerprints = enter(self._game, agents, terms.against or asked.against, asked.suite)
         self._names, self._ray = list(fingerprints), check_spread(ray, self._agents)
         self._seatings = Seatings(self._game.players, len(self._agents), hosts, terms.seats)
         self._set_up = {
@@ -174,7 +174,7 @@ class Tournament:
             "planned_games": self.planned,
             "games_played": self.done * slots,
             "changed_agents": self.folder.changed_agents,
-            "notices": notices_of(self._agents),
+            "notices": notices_of(self._agents, self._usage()),
             **scored,
             "pairs": pairs(self._board, names, order, slots, self._set_up["seats"] == "team"),
             "usage": self._usage(),

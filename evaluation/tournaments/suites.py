@@ -28,6 +28,11 @@ SUITES = {
 }
 
 
+def prompt_of(suite: str) -> str:
+    """Language models get the prompts of the suite's own version."""
+    return suite.removesuffix("-small")
+
+
 def suite_for(suite: str, game: str) -> Suite:
     games = SUITES[check_choice("suite", suite, SUITES)]
     if game not in games:

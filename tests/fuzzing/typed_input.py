@@ -122,7 +122,11 @@ def replies():
 @target
 def model_names():
     def case(draw):
-        name = draw(damaged_text("qwen3:8b,language=ja,temperature=0.5,max_calls=9,server=local"))
+        name = draw(
+            damaged_text(
+                'qwen3:8b,language=ja,temperature=0.5,max_calls=9,server=local,request.stop=["a","b"],persona=A.txt'
+            )
+        )
         found = parse_settings(f"llm:{name}")
         assert parse_settings(found.name).name == found.name
 
@@ -156,7 +160,7 @@ def model_server():
             assert all(0 <= count < 2**53 for count in player.client.usage.to_dict().values())
 
     def check_wait(seconds):
-        assert 0 <= seconds <= 60
+        assert 0 <= seconds <= 3600
 
     variables = {"OPENAI_BASE_URL": server.url, "OPENAI_API_KEY": KEY, "no_proxy": "127.0.0.1"}
     with mock.patch.dict(os.environ, variables), mock.patch("hiddenroles.agents.llm.client.sleep", check_wait):
