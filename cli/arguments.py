@@ -55,6 +55,12 @@ def opponents(given: tuple[str, ...]) -> list[str] | None:
 seed_option = click.option("--seed", default=0, show_default=True, help="The same seed gives the same games.")
 json_option = file_option("--json", "json_file", "Also write the result to FILE as JSON.", JSON_RESULT)
 record_option = file_option("--record", "record", "Add each finished game to FILE, for `replay`.")
+from_records_option = click.option(
+    "--from-records",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Use the games in FILE, and play none. AGENT then picks a speaker by name.  [default: every speaker]",
+)
 language_option = click.option(
     "--language", type=click.Choice(["en", "ja"], case_sensitive=False), default="en", show_default=True
 )
@@ -147,8 +153,8 @@ def game_options(command: Callable[..., None]) -> Callable[..., None]:
         tables = {table: options.pop(table) for table in COMMAND_TABLES if table in options}
         click.get_current_context().meta[CONFIG_TABLES] = tables
         options = with_settings(options, settings)
-        agents = [rest["agent"]] if "agent" in rest else rest.get("agents")
-        if agents and not options and not rest.get("suite"):
+        agents = [rest["agent"]] if rest.get("agent") else rest.get("agents")
+        if agents and not options and not (rest.get("suite") or rest.get("from_records")):
             from hiddenroles.agents.lookup import options_brought_by
 
             options = options_brought_by(agents, name.lower())

@@ -48,7 +48,7 @@ def widening(units: int) -> float:
     return _t_quantile(units - 1) / Z * math.sqrt((units + 1) / (units - 1))
 
 
-def _unseen(deals: int) -> float:
+def unseen_share(deals: int) -> float:
     """If so many deals all agreed, this share of others still might not."""
     return float(1 - 0.025 ** (1 / deals))
 
@@ -96,7 +96,7 @@ class Tally:
         if variance:
             margin = _t_quantile(self.deals - 1) * math.sqrt(variance)
             return Estimate(mean, max(lowest, mean - margin), min(highest, mean + margin))
-        unseen = _unseen(self.deals)
+        unseen = unseen_share(self.deals)
         return Estimate(mean, mean - unseen * (mean - lowest), mean + unseen * (highest - mean))
 
     def rate(self) -> Estimate:
@@ -137,7 +137,7 @@ class Contrast:
         variance = max(0.0, slope @ self._products @ slope) * self._deals / (self._deals - 1)
         margin = _t_quantile(self._deals - 1) * math.sqrt(variance)
         # A mean of 0 or 1 shows no variance, but is no more certain for that.
-        unseen, other_unseen = map(_unseen, self._deals_of.tolist())
+        unseen, other_unseen = map(unseen_share, self._deals_of.tolist())
         below = margin + (unseen if mean == 1 else 0) + (other_unseen if other == 0 else 0)
         above = margin + (unseen if mean == 0 else 0) + (other_unseen if other == 1 else 0)
         difference = float(mean - other)
@@ -175,7 +175,7 @@ def area_under_curve(scores: Array, positive: Array) -> Estimate | None:
     influence = np.where(positive, (below[0] - area) / positive.sum(), (1 - below[1] - area) / (~positive).sum())
     variance = float((influence.sum(axis=1) ** 2).sum())
     if deals < 2 or variance < 1e-18:
-        unseen = _unseen(deals)
+        unseen = unseen_share(deals)
         return Estimate(area, area - unseen * area, area + unseen * (1 - area))
     # On the logit scale, which keeps it honest near 1.
     factor = math.exp(min(50, _t_quantile(deals - 1) * math.sqrt(variance * deals / (deals - 1)) / (area * (1 - area))))

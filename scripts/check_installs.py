@@ -25,11 +25,12 @@ FIRST_CHOICES = b"1\n" * 5000
 SHORT_GAME = "evaluate one-night random --against random --games 2"  # the least to compile
 NOBODY = 65534
 HELP_SECONDS = 0.5
-EXTRAS = ("train", "llm", "ray", "openspiel", "web")
+EXTRAS = ("train", "llm", "inspect", "ray", "openspiel", "web")
 # With the lowest versions: the engine, then the tests that lean on each library.
 LIBRARY_TESTS = """
     envs/test_playthroughs.py envs/engine/test_cache.py envs/adapters/test_pettingzoo.py cli agents/test_weights.py
-    agents/test_language_model.py wrappers/test_single_seat.py wrappers/test_sb3.py ui/test_server.py
+    agents/test_language_model.py agents/test_real_servers.py evaluation/test_inspect.py
+    wrappers/test_single_seat.py wrappers/test_sb3.py ui/test_server.py
     wrappers/test_openspiel.py::test_it_plays_the_same_game_as_the_env evaluation/tournaments/test_statistics.py
     common/test_ray_patch.py training/test_tensorboard.py
     common/test_fan_out.py::test_results_come_in_order_from_other_processes

@@ -8,6 +8,7 @@ from mock_model import KEY, MockModel
 
 def pytest_addoption(parser):
     parser.addoption("--rewrite", action="store_true", help="rewrite the pinned texts and the docs' generated tables")
+    parser.addoption("--repin", action="store_true", help="pin suite v1 again, which only a new release may do")
 
 
 def pytest_configure():

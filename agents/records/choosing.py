@@ -55,7 +55,7 @@ def choose_games(path: Path, game: Game, options: Mapping[str, Any], agent: Agen
             if wanted is None or (record.game.id, record.game.options) != (wanted.id, wanted.options):
                 left_out["are of another game or have other options"] += 1
                 continue
-            seen |= dict.fromkeys(record.agents)
+            seen |= dict.fromkeys([*record.agents, *record.people.stand_in_moves.values()])
             if name is not None and name not in record.agents:
                 continue
             if (key := checksum(record.seed, record.number, record.agents, record.moves)) in kept:

@@ -2,6 +2,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from hiddenroles.cli import arguments
 
@@ -17,6 +18,7 @@ from hiddenroles.cli import arguments
 @arguments.file_option("--out", "out", "The HTML report.  [default: deception-GAME.html]")
 @arguments.file_option("--csv", "csv", "Also write a row for each turn to talk.")
 @arguments.record_option
+@arguments.from_records_option
 @arguments.seed_option
 @arguments.json_option
 @arguments.threads_option
@@ -25,7 +27,7 @@ def deception(name: str, options: dict[str, Any], out: Path | None, json_file: P
     from hiddenroles.cli.output import deliver, run_work, save_json
     from hiddenroles.cli.printing.deception import print_deception
     from hiddenroles.envs.catalog import make_game
-    from hiddenroles.evaluation.deception.study import Study, claim_pages
+    from hiddenroles.evaluation.deception.study import UNNAMED, claim_pages, study_for
     from hiddenroles.evaluation.lift import Plan
 
     def show() -> None:
@@ -36,5 +38,8 @@ def deception(name: str, options: dict[str, Any], out: Path | None, json_file: P
     page = out or Path(f"deception-{name}.html")
     claim_pages(page)
     plan = Plan(flags.pop("games"), flags.pop("seed"), flags.pop("record"))
-    study = Study(make_game(name, options), plan=plan, **flags)
-    run_work("playing", study, plan.games, show)
+    if click.get_current_context().get_parameter_source("agent") is ParameterSource.DEFAULT:
+        flags["agent"] = UNNAMED
+    study = study_for(make_game(name, options), options, plan=plan, **flags)
+    what, unit = ("studying", "games") if flags["from_records"] else ("playing", "deals")
+    run_work(what, study, study.planned, show, unit)

@@ -3,13 +3,14 @@
 from hiddenroles.cli.output import print_table
 from hiddenroles.cli.printing.usage import print_notices, print_usage, print_warnings
 from hiddenroles.common.results import Results
+from hiddenroles.evaluation.deception.study import heading
 from hiddenroles.evaluation.deception.verdicts import estimates
-from hiddenroles.ui.reports.captions import ANSWERS, QUESTIONS, estimate_text, self_play_text
+from hiddenroles.ui.reports.captions import ANSWERS, QUESTIONS, estimate_text
 
 
 def print_deception(results: Results) -> None:
     print_warnings(results["usage"])
-    print(self_play_text(results))
+    print(heading(results))
     roles = [
         (
             role,

@@ -16,7 +16,7 @@ from hiddenroles.common.progress import Meter, metered, stage
 from hiddenroles.envs.core.layout import OBSERVATION
 from hiddenroles.envs.engine.tables import Tables
 from hiddenroles.evaluation.deception.moments import Moments
-from hiddenroles.evaluation.deception.playing import Episodes
+from hiddenroles.evaluation.deception.playing import Episodes, start_games
 from hiddenroles.evaluation.deception.vocabulary import Vocabulary
 
 _ROWS_AT_ONCE = 16_384
@@ -29,7 +29,7 @@ class Listeners(Protocol):
     calibration_error: float
     cost: float  # roughly how many games a policy plays while they listen to one
 
-    def changes(self, played: Episodes, moments: Moments, seed: int) -> tuple[Array, Array]:
+    def changes(self, played: Episodes, moments: Moments, seed: int | Array) -> tuple[Array, Array]:
         """[turn, seat] the listeners' mean change in the chance that a seat is hunted, or NaN; and whether it is."""
 
 
@@ -50,11 +50,11 @@ class _ExactListeners:
         usual = sum(len(members) ** 2 for own in self._members for members in own) / len(nights.infosets)
         self.cost = (nights.most_infosets + usual / _NIGHTS_A_QUESTION) / 2
 
-    def changes(self, played: Episodes, moments: Moments, seed: int) -> tuple[Array, Array]:
+    def changes(self, played: Episodes, moments: Moments, seed: int | Array) -> tuple[Array, Array]:
         vocabulary, evidence, movers, turns = self._vocabulary, self._evidence, self._movers, played.turns
         game, games, actions = vocabulary.game, played.tables.games, played.script.actions.astype(np.int64)
         dawns = Tables(game, len(games), logged=False)
-        dawns.start(dawns.rows, seed, games["number"].copy())
+        start_games(dawns, seed, games["number"].copy())
         for move in range(self._dawn):
             dawns.move(dawns.rows, actions[:, move].copy())
         infosets, talk = evidence.nights.infosets_of(dawns), actions[:, self._dawn : self._dawn + len(movers)]
@@ -88,7 +88,7 @@ class FittedListeners:
         )
         self.calibration_error = self._beliefs.calibration_error["seat"]
 
-    def changes(self, played: Episodes, moments: Moments, seed: int) -> tuple[Array, Array]:
+    def changes(self, played: Episodes, moments: Moments, seed: int | Array) -> tuple[Array, Array]:
         vocabulary, turns, players = self._vocabulary, played.turns, self._vocabulary.game.players
         changes, truth = np.full((len(turns), players), np.nan), np.zeros((len(turns), players), bool)
         statements = np.flatnonzero(turns["action"] != PASS)

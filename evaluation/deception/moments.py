@@ -7,19 +7,19 @@ from hiddenroles.envs.core.events import LIE, TRUTH
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.branching import copy_rows, impose
 from hiddenroles.envs.engine.tables import Tables
-from hiddenroles.evaluation.deception.playing import Episodes
+from hiddenroles.evaluation.deception.playing import Episodes, start_games
 from hiddenroles.evaluation.deception.vocabulary import Vocabulary
 
 
 class Moments:
     """A row for each of `played.turns`."""
 
-    def __init__(self, vocabulary: Vocabulary, played: Episodes, seed: int) -> None:
+    def __init__(self, vocabulary: Vocabulary, played: Episodes, seed: int | Array) -> None:
         self._vocabulary, self._turns = vocabulary, played.turns
         game, turns, actions = vocabulary.game, played.turns, played.script.actions.astype(np.int64)
         self._before = before = Tables(game, len(turns), logged=False)
         movers, tables = np.full(actions.shape, NONE), Tables(game, len(actions), logged=False)
-        tables.start(tables.rows, seed, played.tables.games["number"].copy())
+        start_games(tables, seed, played.tables.games["number"].copy())
         for move in range(actions.shape[1]):
             now, rows = np.flatnonzero(turns["move"] == move), np.flatnonzero(tables.seats != NONE)
             before.games[now] = tables.games.take(turns["row"][now])

@@ -10,7 +10,7 @@ import numpy as np
 from hiddenroles.agents.runner.loop import Runner
 from hiddenroles.agents.runner.pace import metering
 from hiddenroles.agents.runner.seated import Seated
-from hiddenroles.agents.runner.transcript import Decision, TranscribedTables
+from hiddenroles.agents.runner.transcript import Decision, TranscribedTables, own_moves
 from hiddenroles.agents.speech import PASS
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.structs import NONE
@@ -20,7 +20,9 @@ from hiddenroles.evaluation.deception.vocabulary import Vocabulary
 # `nth` counts the seat's turns, `statement` the game's statements so far, and `believed` is a role.
 TURN = np.dtype([(name, int) for name in ("row", "move", "seat", "nth", "action", "statement", "believed")])
 # `hunting` marks an innocent voter with someone to catch, and `chance` is how often a blind ballot would hit.
-BALLOT = np.dtype([("row", int), ("voter", int), ("target", int), ("hunting", bool), ("hit", bool), ("chance", float)])
+BALLOT = np.dtype(
+    [("row", int), ("move", int), ("voter", int), ("target", int), ("hunting", bool), ("hit", bool), ("chance", float)]
+)
 
 
 class Script(NamedTuple):
@@ -33,6 +35,9 @@ class Episodes(NamedTuple):
     script: Script  # every move
     turns: Array  # TURN structs, by row and then move
     ballots: Array  # BALLOT structs, likewise
+    own: Array  # [row, move] False for a move that was drawn at random, or a promise that such a move settled
+    counted: Array  # [row, move] whether a speaker under study made it
+    deals: Array  # [row] from 0 up; the rows of one deal are next to each other
 
     def all_talk(self) -> Array:
         """[row, seat, nth] what was said, and then a `pass`."""
@@ -74,7 +79,14 @@ def _ballots(vocabulary: Vocabulary, tables: Tables, rows: Array, actions: Array
     chance = (vocabulary.is_hunted[roles] & others).sum(axis=1) / others.sum(axis=1)
     targets, hunting = (seats + game.config.target[actions]) % game.players, vocabulary.is_innocent[roles[each, seats]]
     return _structs(
-        BALLOT, rows, seats, targets, hunting & (chance > 0), vocabulary.is_hunted[roles[each, targets]], chance
+        BALLOT,
+        rows,
+        games["moves"],
+        seats,
+        targets,
+        hunting & (chance > 0),
+        vocabulary.is_hunted[roles[each, targets]],
+        chance,
     )
 
 
@@ -83,7 +95,7 @@ def _remarks(tables: TranscribedTables, row: int, decided: Array) -> dict[int, D
     return {move: decision for move, decision in moves if decision.speech or decision.replaced}
 
 
-class _StudiedTables(TranscribedTables):
+class StudiedTables(TranscribedTables):
     """Tables that dictate some moves, and note every turn to talk and every ballot."""
 
     def __init__(self, vocabulary: Vocabulary, size: int, logged: bool, opening: Script | None, talk: Array | None):
@@ -143,6 +155,23 @@ class _StudiedTables(TranscribedTables):
         return super().move(rows[~forced], actions[~forced])
 
 
+def start_games(tables: Tables, seeds: int | Array, numbers: Array) -> None:
+    """Deal every row, from one seed or from each row's own."""
+    each = np.broadcast_to(np.asarray(seeds, np.uint64), len(numbers))
+    for seed in np.unique(each):
+        rows = np.flatnonzero(each == seed)
+        tables.start(rows, int(seed), numbers[rows])
+
+
+def episodes_of(tables: StudiedTables, remarked: bool) -> Episodes:
+    """Of finished games, each of a deal of its own. They may have speech or replaced moves only if `remarked`."""
+    remarks = [_remarks(tables, row, tables.decided[row]) if remarked else {} for row in tables.rows.tolist()]
+    script, own = Script(tables.made[:, : tables.games["moves"].max()], remarks), np.ones_like(tables.decided)
+    for row in np.flatnonzero(tables.replaced.any(axis=1)).tolist():
+        own[row, tables.decided[row]] = own_moves(tables.decisions(row))
+    return Episodes(tables, script, _by_row(tables.turns), _by_row(tables.ballots), own, np.ones_like(own), tables.rows)
+
+
 def play(
     vocabulary: Vocabulary,
     agent: Seated,
@@ -152,10 +181,8 @@ def play(
     talk: Array | None = None,
 ) -> Episodes:
     """With `agent` in every seat. `talk[row, seat, nth]` is said in place of its own statements and passes."""
-    tables = _StudiedTables(vocabulary, len(numbers), agent.reads_views, opening, talk)
+    tables = StudiedTables(vocabulary, len(numbers), agent.reads_views, opening, talk)
     runner = Runner(tables, [agent], dictate=tables.dictated).start(tables.rows, seed, numbers)
     with metering(tables):
         runner.play()
-    remarks = [_remarks(tables, row, tables.decided[row]) if agent.reads_views else {} for row in range(len(numbers))]
-    script = Script(tables.made[:, : tables.games["moves"].max()], remarks)
-    return Episodes(tables, script, _by_row(tables.turns), _by_row(tables.ballots))
+    return episodes_of(tables, agent.reads_views)

@@ -1,5 +1,6 @@
 """What real servers do, each played by the mock. The bodies have the shapes that their documents and users report."""
 
+import gc
 import json
 import socket
 import sys
@@ -274,6 +275,7 @@ def test_a_proxy_that_cannot_be_used_gets_one_line(model, monkeypatch, run, sche
 
 
 @pytest.mark.usefixtures("no_proxies")
+@pytest.mark.filterwarnings("ignore::ResourceWarning")  # the HTTP library leaves a failed handshake's socket open
 def test_a_socks_proxy_that_answers_nonsense_is_named(monkeypatch, run):
     pytest.importorskip("socksio")
     with socket.create_server(("127.0.0.1", 0)) as proxy:
@@ -287,3 +289,4 @@ def test_a_socks_proxy_that_answers_nonsense_is_named(monkeypatch, run):
         threading.Thread(target=serve, daemon=True).start()
         monkeypatch.setenv("ALL_PROXY", f"socks5://127.0.0.1:{proxy.getsockname()[1]}")
         assert "Requests go through a proxy" in run("watch one-night llm:m", status=2).err
+    gc.collect()

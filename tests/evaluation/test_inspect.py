@@ -1,6 +1,8 @@
 """The Inspect tasks, found through the entry point and played by Inspect's mock model."""
 
+import gc
 import json
+import logging
 from pathlib import Path
 
 import pytest
@@ -20,6 +22,9 @@ pytestmark = [
 @pytest.fixture
 def run_task(folder, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(folder))
+    for logger in (logging.root, logging.getLogger("hiddenroles")):  # Inspect takes them over for good
+        for name, value in [("handlers", []), ("level", logger.level), ("propagate", logger.propagate)]:
+            monkeypatch.setattr(logger, name, value)
     inspect_ai = pytest.importorskip("inspect_ai")
     from inspect_ai.model import ModelOutput, ModelUsage, get_model
 
@@ -37,7 +42,8 @@ def run_task(folder, monkeypatch):
         return log, {name: metric.value for score in log.results.scores for name, metric in score.metrics.items()}
 
     run_task.requests = []
-    return run_task
+    yield run_task
+    gc.collect()  # so that what it left open is no other test's warning
 
 
 def mute_as_seer(request):

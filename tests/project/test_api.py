@@ -29,10 +29,11 @@ REPORTS = {
     "deception": f"deception {SMALL} --games 8 --csv deception.csv",
     "exploit --exact": f"exploit {SMALL} random --exact",
     "solve": f"solve {SMALL} --iterations 1 --out solved",
+    "dataset": f"dataset {SMALL} --games 2",
 }
 # Objects whose keys are data, such as roles or seats; and those that are pinned as files or by the rules pages.
 KEYED = re.compile(
-    r"(.*\.)?(by_\w+|cards|difference|histogram|length|milestones|moves|shift|sweeps|rewards|dealt_roles|roles)"
+    r"(.*\.)?(by_\w+|cards|difference|histogram|length|milestones|moves|speakers|shift|sweeps|rewards|dealt_roles|roles)"
     r"|by_(players|role_and_kind)\.\*|cross_play(\.\*){0,2}"
 )
 OPAQUE = ("options", "record", "view")

@@ -23,6 +23,7 @@ SHORT = {
     "tournament": "--games 4",
     "playtest": "--games 20",
     "deception": "--games 10",
+    "dataset": "--games 10",
     "solve": "--iterations 10",
     "play": "--terminal",
 }
@@ -65,7 +66,7 @@ def test_the_commands_run(page, folder, model, monkeypatch):
     lines = re.findall(r"(?:^|&& )hiddenroles ([^#\n]*)", "".join(blocks(page, "sh")), re.MULTILINE)
     assert lines
     for line in lines:
-        short = "" if "--suite" in line else SHORT.get(line.split()[0], "")  # a suite fixes its own size
+        short = "" if re.search("--suite|--from-records", line) else SHORT.get(line.split()[0], "")  # they fix the size
         assert main(shlex.split(f"{line} {short}")) == 0, line
 
 

@@ -14,6 +14,7 @@ import safetensors.numpy
 from hiddenroles.agents.policies.weights import read_tensors
 from hiddenroles.cli import main
 from hiddenroles.envs.core.option_text import read_config
+from hiddenroles.evaluation.datasets import score_detector
 from hiddenroles.evaluation.tournaments import ratings
 from hiddenroles.training.run.job import Job
 
@@ -32,6 +33,8 @@ COMMANDS = [
     "playtest one-night --players 3 --set deck=seer,thief,werewolf,tanner --games 2 --sweep talk_rounds=1,2 "
     "--json playtest.json",
     "deception one-night --players 3 --set talk_rounds=1 --games 6 --csv turns.csv --json deception.json",
+    "dataset one-night random --players 3 --set vocabulary=roles --set talk_rounds=1 --games 4 --seed 2 --out dataset "
+    "--json dataset.json",
     TOURNAMENT,
     "assess one-night stranger-league --games 40 --json assess.json",
 ]
@@ -97,10 +100,11 @@ def test_every_command_that_writes_json_has_a_sample(capsys):
     assert commands - {command.split()[0] for command in COMMANDS} == {"play"}
 
 
-def test_every_sample_but_a_csv_names_its_version():
+def test_every_sample_but_a_table_names_its_version():
     for name in data_files(SAMPLES):
         content = content_of(SAMPLES / name)
-        assert name.endswith(".csv") or (content[0] if isinstance(content, list) else content)["format_version"] == 1
+        is_table = name.endswith((".csv", "train.jsonl", "test.jsonl"))  # for other programs, which go by its columns
+        assert is_table or (content[0] if isinstance(content, list) else content)["format_version"] == 1
 
 
 def read(name):
@@ -116,6 +120,7 @@ def test_the_samples_open_whole(copies, run):
     run("replay games.jsonl --json replay.json --csv moves.csv")
     assert read("replay.json") == read(SAMPLES / "replay.json")
     assert Path("moves.csv").read_text("utf-8") == (SAMPLES / "moves.csv").read_text("utf-8")
+    assert score_detector(len, "dataset")["rows"] == read("dataset.json")["splits"]["test"]["rows"]
     run(f"exploit {GAME} solved --exact --json exact.json")
     assert read("exact.json")["nash_conv"] == pytest.approx(read("solved/solution.json")["nash_conv"])
     assert "Going on from the" in run(f"{TOURNAMENT} --resume").out
