@@ -24,7 +24,7 @@ from inspect_ai.model import (
 )
 from inspect_ai.scorer import SampleScore, Score, metric, scorer
 from inspect_ai.solver import TaskState, solver
-from inspect_ai.util import span
+from inspect_ai.util import registry_info, span
 
 from hiddenroles.agents.llm.prompts import check_style
 from hiddenroles.agents.llm.question import Question
@@ -175,9 +175,8 @@ def by_the_rules() -> Any:
         return Score(
             value=outcome["counts"],
             answer=f"{'won' if outcome['counts']['won'] else 'lost'} as the {outcome['role']}",
-            explanation=textwrap.indent(
-                outcome["story"], "    "
-            ),  # the viewer reads Markdown, and speech must stay text
+            # The viewer reads Markdown, and speech must stay text.
+            explanation=textwrap.indent(outcome["story"], "    "),
             metadata={"dealt_role": outcome["role"], "record": outcome["record"]},
         )
 
@@ -233,7 +232,9 @@ def _register(name: str) -> None:
             metadata={"suite": suite, "prompt": prompt},
         )
 
-    task(name=GAMES[name])(suite_task)
+    # Inspect adds the package's name, except in the folder of an editable install, where it sees no package.
+    if registry_info(task(name=GAMES[name])(suite_task)).name == GAMES[name]:
+        task(name=f"hiddenroles/{GAMES[name]}")(suite_task)
 
 
 for _name in SUITES["v1"]:

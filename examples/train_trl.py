@@ -3,7 +3,7 @@
     pip install . -r examples/requirements-trl.txt
     python examples/train_trl.py
 
-The defaults fit in about 20 minutes of one core. That is enough to show each step, and too little to make a good player.
+The defaults take about a quarter of an hour on one core: enough to show each step, and too little for a good player.
 """
 
 import argparse
@@ -30,8 +30,9 @@ GAME, OPTIONS = "one-night", {"players": 3, "talk_rounds": 1, "vocabulary": "rol
 TEST_SEED, BOT_SEED, GRPO_SEED = 0, 1, 2  # so that the three share no deal's number
 REPLY_TOKENS = 16
 GROUP = 4  # games of one deal and seat, whose rewards GRPO compares
+TESTS_AT_ONCE = 18  # games, each with a cache of its own
 BAD_REPLY_FINE = 0.5
-ON_A_CPU = {"use_cpu": True, "bf16": False, "gradient_checkpointing": False}
+ON_A_CPU = {"use_cpu": True, "bf16": False, "activation_checkpointing": False}
 QUIET = {"report_to": "none", "save_strategy": "no", "disable_tqdm": True}
 
 
@@ -55,7 +56,7 @@ class Episode:
     def reply(self, model, chat):
         self.read(chat)
         given, sampling = torch.tensor([self.ids]), {"do_sample": True, "top_k": 0, "max_new_tokens": REPLY_TOKENS}
-        out = model.generate(given, attention_mask=torch.ones_like(given), past_key_values=self.cache, **sampling)
+        out = model.generate(given, attention_mask=torch.ones_like(given), cache=self.cache, **sampling)
         self.add(new := out[0, len(self.ids) :].tolist(), own=True)
         reply = self.tokenizer.decode(new, skip_special_tokens=True)
         self.text += reply + self.tokenizer.eos_token * (new[-1] == self.tokenizer.eos_token_id)
@@ -68,7 +69,7 @@ def play(model, tokenizer, seed, numbers, seats):
     env = ChatEnv(GAME, against="scripted", **OPTIONS)
     chats, infos = env.reset(numbers, seed=seed, seats=seats)
     rules = tokenizer.encode(tokenizer.apply_chat_template(chats[0][:1], tokenize=False), add_special_tokens=False)
-    cache = model(torch.tensor([rules]), use_cache=True, logits_to_keep=1).past_key_values
+    cache = model(torch.tensor([rules]), use_cache=True, logits_to_keep=1).cache
     episodes, done = [Episode(tokenizer, copy.deepcopy(cache)) for _ in chats], np.zeros(len(chats), bool)
     while not done.all():
         replies = [
@@ -90,15 +91,12 @@ def estimate(by_deal, lowest):
 def report(when, model, tokenizer, deals):
     """The model takes every seat of every test deal."""
     set_seed(0)
-    seats, legal, lift = range(OPTIONS["players"]), [], []
-    for deal in range(deals):
-        _, infos = play(model.eval(), tokenizer, TEST_SEED, [deal] * len(seats), seats)
-        legal.append(1 - sum(info["bad_replies"] for info in infos) / sum(info["replies"] for info in infos))
-        lift.append(np.mean([(info["reward"] > 0) - (info["baseline_reward"] > 0) for info in infos]))
-    print(
-        f"{when}: legal replies {estimate(np.array(legal), 0):.0%}, lift {estimate(np.array(lift), -1):+.2f}",
-        flush=True,
-    )
+    games, infos = [(deal, seat) for deal in range(deals) for seat in range(OPTIONS["players"])], []
+    for first in range(0, len(games), TESTS_AT_ONCE):
+        infos += play(model.eval(), tokenizer, TEST_SEED, *zip(*games[first : first + TESTS_AT_ONCE], strict=True))[1]
+    counts = [(i["bad_replies"], i["replies"], (i["reward"] > 0) - (i["baseline_reward"] > 0)) for i in infos]
+    bad, replies, gain = np.reshape(counts, (deals, -1, 3)).mean(axis=1).T
+    print(f"{when}: legal replies {estimate(1 - bad / replies, 0):.0%}, lift {estimate(gain, -1):+.2f}", flush=True)
 
 
 def learn_from_bot(model, tokenizer, chats, folder):
@@ -143,9 +141,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
     parser.add_argument("--layers", type=int, default=6, help="how many of the last layers are trained")
-    parser.add_argument("--chats", type=int, default=48, help="games of the bot to learn from")
-    parser.add_argument("--steps", type=int, default=5, help=f"updates of GRPO, each from {2 * GROUP} games")
-    parser.add_argument("--deals", type=int, default=20, help="deals in each test")
+    parser.add_argument("--chats", type=int, default=32, help="games of the bot to learn from")
+    parser.add_argument("--steps", type=int, default=4, help=f"updates of GRPO, each from {2 * GROUP} games")
+    parser.add_argument("--deals", type=int, default=12, help="deals in each test")
     parser.add_argument("--out", help="a folder to save the model to")
     given = parser.parse_args()
 

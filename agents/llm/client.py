@@ -28,7 +28,8 @@ MAX_RESPONSE_BYTES = 16 * 2**20
 _TRIES_IF_NEVER_REACHED = 2  # a wrong address should be reported at once
 _SHORTEST_SECRET = 8  # a shorter key is a placeholder for a local server, and may well occur in a move
 _REFUSED = (400, 422, 501)  # the server may not know a part of the request
-_PASSING = (408, 409, 429)  # and every 5xx
+_PASSING = (408, 409, 425, 429, 498)  # and every 5xx
+_SCHEMA_PAUSE = 50  # calls, at least, before a server that has never taken a schema is offered one again
 _NOTABLE_WAIT = 10.0  # seconds
 _JITTER = random.SystemRandom()
 
@@ -64,6 +65,7 @@ class ModelClient:
         self._reached = self._took_a_schema = self._warned = False
         self._announced_until = 0.0  # the end of the last wait that the user was told of
         self._constrains = settings.constrain and "response_format" not in self._parameters
+        self._schema_paused_until = 0  # calls
         self._has_system_role = settings.system_role
         self._token_limit = "max_tokens"  # OpenAI's newer models insist on another name, which other servers ignore
 
@@ -113,7 +115,8 @@ class ModelClient:
 
         Errors are raised without their causes, whose text may hold the key.
         """
-        failures, constrained, system_role = 0, self._constrains, self._has_system_role
+        failures, system_role = 0, self._has_system_role
+        constrained = self._constrains and self.usage.calls >= self._schema_paused_until
         no_schema: Refusal | None = None
         while True:
             request = self._request(messages if system_role else _without_system_role(messages), constrained and schema)
@@ -122,14 +125,15 @@ class ModelClient:
                 self._learn(constrained, no_schema, system_role)
                 return answer
             refusal = answer if isinstance(answer, Refusal) else Refusal(0, "", {})
-            refused, withheld = refusal.status in _REFUSED, refusal.is_about("withheld")
+            refused, garbled = refusal.status in _REFUSED, refusal.is_about("garbled output")
+            withheld = garbled or refusal.is_about("withheld")
             if refused and "max_tokens" in request and refusal.is_about("token limit's name") and not withheld:
                 self._token_limit = "max_completion_tokens"
             elif system_role and refusal.is_about("system role") and not (withheld or refusal.status in _PASSING):
                 system_role = False
             elif constrained and (refused or withheld):
                 constrained, no_schema = False, None if withheld else refusal
-            elif withheld and refusal.status < 500:  # this one prompt has no answer, and the next may have
+            elif garbled or (withheld and refusal.status < 500):  # this one prompt has no answer; the next may have
                 return Completion("", ending=WITHHELD)
             else:
                 failures += 1
@@ -139,9 +143,10 @@ class ModelClient:
         """From a request that was answered, what later ones should leave out."""
         with self._lock:
             self._took_a_schema |= constrained
-            if no_schema and self._constrains and not self._took_a_schema:
-                self._constrains = False
-                self._once.give(f"refused the reply's schema, so none is sent any more: {self._reason(no_schema)}")
+            if no_schema and not self._took_a_schema:  # it may have failed for another reason, so this is not for good
+                if not self._schema_paused_until:
+                    self._once.give(f"refused the reply's schema, so it is left out for now: {self._reason(no_schema)}")
+                self._schema_paused_until = 2 * self.usage.calls + _SCHEMA_PAUSE
             if self._has_system_role and not system_role:
                 self._has_system_role = False
                 self._once.give("has no system role, so the rules open the user's message")
@@ -220,7 +225,8 @@ class ModelClient:
         tries, asked, fault = TRIES, 0.0, f"{self._place} {self._fault(failure)}"
         if isinstance(failure, Refusal):
             asked = asked_wait(failure)
-            if (failure.status < 500 and failure.status not in _PASSING) or failure.is_about("no credit"):
+            passes = failure.status >= 500 or failure.status in _PASSING or "retry-after" in failure.headers
+            if not passes or failure.is_about("no credit"):
                 tries = 1
         elif not self._reached:
             tries = _TRIES_IF_NEVER_REACHED + isinstance(failure, openai.APITimeoutError)

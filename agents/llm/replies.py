@@ -36,9 +36,8 @@ _FAULTS: dict[str, Phrase] = {
 
 def reply_schema(moves: Sequence[str], reasoning: bool = False) -> dict[str, Any]:
     """A JSON Schema that only legal replies fit."""
-    fields: dict[str, Any] = (
-        {"reasoning": {"type": "string"}} if reasoning else {}
-    )  # first, so that it leads to the move
+    # The reasoning comes first, so that it leads to the move.
+    fields: dict[str, Any] = {"reasoning": {"type": "string"}} if reasoning else {}
     fields["move"] = {"type": "string", "enum": list(moves)}
     if any(map(is_statement, moves)):
         fields["speech"] = {"type": "string", "maxLength": MAX_SPEECH}

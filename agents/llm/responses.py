@@ -21,7 +21,9 @@ _STATUS_WORDS = {  # for an error that comes with status 200 and no number of it
 _ECHOED_ROLE = re.compile(r"""role\\?['"]: ?\\?['"]system""")  # an error may quote our whole request
 _SIGNS = {  # in an error's body
     "withheld": r"failed_generation|json_validate_failed|tool_use_failed|output_parse_failed|generation (has )?failed"
-    r"|failed to (generate|validate json)|generated invalid|content.filter|content.policy|invalid_prompt|was flagged",
+    r"|failed to (generate|validate json)|generated (invalid|json)|content.filter|content.policy|invalid_prompt"
+    r"|was flagged",
+    "garbled output": r"failed to parse input at pos|model produced output that|error parsing tool call",  # with a 500
     "system role": r"\bsystem[ _']{1,2}(role|message|prompt|instruction)|developer instruction|roles must alternate"
     r"|roles?\b.{0,60}\bsystem\b",
     "context": r"context.(length|size|window)|too long|too large|too many tokens",

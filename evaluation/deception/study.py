@@ -35,7 +35,7 @@ from hiddenroles.envs.core.random_streams import check_seed
 from hiddenroles.envs.engine.tables import ALL_SEEING
 from hiddenroles.evaluation.deception.listeners import Listeners, listeners_for
 from hiddenroles.evaluation.deception.playing import play
-from hiddenroles.evaluation.deception.recorded import blocks, by_deal, recorded_episodes
+from hiddenroles.evaluation.deception.reenacting import blocks, by_deal, recorded_episodes
 from hiddenroles.evaluation.deception.scores import StudyTally
 from hiddenroles.evaluation.deception.trial import COLUMNS, Hearing, Trial, trial_cost
 from hiddenroles.evaluation.deception.verdicts import estimates, verdicts

@@ -117,9 +117,11 @@ def test_a_setting_stops_a_run_of_replaced_moves(model, most, calls):
         Raw({"choices": [{"message": {"content": "pass"}, "finish_reason": "error", "error": {"code": 502}}]}),
         completion("pass", "insufficient_system_resource"),
         Raw("\n\n  \n"),
+        error("capacity_exceeded", 498),
+        Raw({"error": {"message": "too much is in flight"}}, 402, {"Retry-After": "1"}),
     ],
 )
-def test_a_passing_error_under_status_200_is_retried(model, answer):
+def test_a_passing_error_is_retried_under_any_status(model, answer):
     decide = player_for(model, answer)
     assert (decide(), decide.usage.failed_calls, decide.usage.asked_again, len(model.waits)) == ("say peace", 1, 0, 1)
     assert "response_format" in model.requests[1]
@@ -130,6 +132,7 @@ def test_a_passing_error_under_status_200_is_retried(model, answer):
     [
         [error("Failed to generate JSON.", code="json_validate_failed", failed_generation="my role is system")],
         [error("The generation failed")],
+        [error("The model produced output that does not match the expected peg-native format", 500)],
         [MOVE, error("Something went wrong")],
     ],
 )
@@ -140,8 +143,23 @@ def test_one_failed_generation_costs_one_request_its_schema(model, answers):
     assert "response_format" in model.requests[-1]
 
 
-def test_a_filtered_prompt_is_a_bad_answer_and_not_the_end_of_the_run(model):
-    decide = player_for(model, error("filtered", code="content_filter"), agent="llm:m,constrain=false")
+def test_a_first_refusal_that_gives_no_cause_does_not_cost_the_whole_run_its_schema(model, monkeypatch):
+    monkeypatch.setattr("hiddenroles.agents.llm.client._SCHEMA_PAUSE", 0)
+    decide = player_for(model, error("Something went wrong"))
+    assert [decide() for _ in range(5)] == ["say peace"] * 5
+    assert ["response_format" in request for request in model.requests] == [True, False, False, False, True, True]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        error("filtered", code="content_filter"),
+        error("Your input was flagged", 403),
+        error("Failed to parse input at pos 0: <|channel|>", 500),
+    ],
+)
+def test_a_filtered_or_garbled_reply_is_a_bad_answer_and_not_the_end_of_the_run(model, answer):
+    decide = player_for(model, answer, agent="llm:m,constrain=false")
     assert (decide(), decide.usage.withheld_replies, decide.usage.asked_again) == ("say peace", 1, 1)
 
 
@@ -241,7 +259,8 @@ def test_prompts_that_are_cut_silently_are_noticed(model, caplog, context, warne
 
 
 def test_one_count_shows_a_cut_only_if_it_is_a_contexts_size_and_too_low():
-    assert [TruncationWatch().was_cut("word " * 6000, tokens) for tokens in (4096, 4500, 8192)] == [True, False, False]
+    counts = {2050: True, 4096: True, 4500: False, 8192: False}  # a server may keep only half of its context
+    assert {tokens: TruncationWatch().was_cut("word " * 6000, tokens) for tokens in counts} == counts
 
 
 @pytest.mark.parametrize("spelling", ["Authorization", "authorization"])
