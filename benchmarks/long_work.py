@@ -49,6 +49,7 @@ CASES = {
     "deception-large": f"deception {BIG_NIGHT} --csv turns.csv",
     "deception-mastermind": f"deception {BIG_MIND}",
     "deception-player": "deception one-night bots:Slow",
+    "dataset": "dataset one-night --games 200000",
     "solve": "solve one-night --players 3 --set talk_rounds=1",
     "solve-silent": "solve one-night --players 5 --set talk_rounds=0",
     "exploit-exact": "exploit one-night scripted --exact --players 3 --set talk_rounds=1",

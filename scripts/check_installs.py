@@ -221,6 +221,7 @@ class Checks:
             "tournament one-night 狼.bot random --games 9 --out 大会",
             "playtest one-night 狼.bot --games 9 --out 試遊.html",
             "deception one-night 狼.bot --games 9 --out 嘘.html --csv 嘘.csv",
+            "dataset one-night 狼.bot --games 9 --language ja --out 資料",
             "solve one-night --iterations 2 --out 解",
         ):
             warned = install.run("hiddenroles", *line.split(), env=env, cwd=folder).stderr

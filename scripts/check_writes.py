@@ -26,6 +26,7 @@ from hiddenroles.common.files.json_lines import read_lines
 from hiddenroles.evaluation.tournaments import ratings
 
 SMALL = "one-night --players 3 --set talk_rounds=0"
+TALKING = "one-night --players 3 --set talk_rounds=1 --set vocabulary=roles"
 _CHANGES = ("os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.truncate")
 _PAGE = 4096
 _STALL_SECONDS = 300
@@ -55,6 +56,7 @@ SCENARIOS = {
     "assess": _again(f"assess {SMALL} random --games 2 --html card.html", "card.html"),
     "playtest": _again("playtest one-night random --set fixed_deal=seer,thief,werewolf,tanner --players 3 --games 4"),
     "deception": _again("deception one-night --players 3 --games 3 --csv turns.csv", "turns.csv"),
+    "dataset": _again(f"dataset {TALKING} random --games 3 --out d --overwrite", "d/train.jsonl", "d/README.md"),
     "replay": Scenario(
         "replay games.jsonl --csv moves.csv --html game.html --json out.json",
         f"watch {SMALL} --record games.jsonl --json out.json",

@@ -13,8 +13,10 @@ from fuzzing.damage import choice, damaged_bytes, damaged_json, damaged_lines, o
 from fuzzing.harness import command, target
 from hiddenroles.agents import load
 from hiddenroles.agents.policies.weights import checksum, read_tensors
+from hiddenroles.agents.records import read_games
 from hiddenroles.envs import one_night_v0
 from hiddenroles.evaluation import evaluate, tournament
+from hiddenroles.evaluation.datasets import score_detector
 from hiddenroles.evaluation.tournaments import ratings, running
 
 DATA = Path(__file__).parent.parent / "data"
@@ -109,6 +111,30 @@ def records():
             command("replay", str(path), *flags, *["--html", "game.html"] * draw(one_in(20)))
             if content.count(b'"checksum":"') == 2:
                 assert {row.partition(b",")[2] for row in Path("moves.csv").read_bytes().splitlines()} <= rows
+
+    yield case
+
+
+@target
+def traces():
+    games, path = DATA / "traces-v1" / "games.jsonl", Path("traces.jsonl")
+    sample = (games.parent / path).read_bytes()
+
+    def case(draw):
+        path.write_bytes(draw(damaged_lines(sample)))
+        (game,) = read_games(games, traces=path)
+        assert all(turn.trace["move"] == turn.move for turn in game.turns if turn.trace)
+
+    yield case
+
+
+@target
+def data_sets():
+    def case(draw):
+        folder = shutil.copytree(DATA / "formats" / "dataset", Path("data"), dirs_exist_ok=True)
+        path = folder / draw(choice("train.jsonl", "test.jsonl"))
+        path.write_bytes(draw(damaged_lines(path.read_bytes())))
+        json.dumps(score_detector(len, folder, side=draw(choice("speaker", "listener"))), allow_nan=False)
 
     yield case
 

@@ -12,6 +12,8 @@ CASES = {
     "tournament_folders": 8,
     "run_folders": 4,
     "model_server": 15,
+    "traces": 10,
+    "data_sets": 10,
 }
 
 
