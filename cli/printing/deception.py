@@ -1,16 +1,18 @@
 """A study of deception on a terminal."""
 
 from hiddenroles.cli.output import print_table
-from hiddenroles.cli.printing.usage import print_notices, print_usage
+from hiddenroles.cli.printing.usage import print_notices, print_usage, print_warnings
 from hiddenroles.common.results import Results
 from hiddenroles.common.text import plain_line
+from hiddenroles.evaluation.deception.study import heading
 from hiddenroles.evaluation.deception.verdicts import estimates
 from hiddenroles.ui.reports import findings
-from hiddenroles.ui.reports.captions import ANSWERS, QUESTIONS, estimate_text, recorded_text, self_play_text
+from hiddenroles.ui.reports.captions import ANSWERS, QUESTIONS, estimate_text, recorded_text
 
 
 def print_deception(results: Results) -> None:
-    print(self_play_text(results))
+    print_warnings(results["usage"])
+    print(heading(results))
     roles = [
         (
             role,

@@ -21,7 +21,7 @@ from hiddenroles.envs.catalog import make_game
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.engine.jit.compiled import short_job
 from hiddenroles.evaluation.deception.listeners import Listeners, listeners_for
-from hiddenroles.evaluation.deception.recorded_game import COLUMNS, RecordedGame
+from hiddenroles.evaluation.deception.recorded_game import COLUMNS, MeasuredGame
 from hiddenroles.evaluation.deception.recorded_scores import RecordedTally
 from hiddenroles.evaluation.deception.study import DEFAULT_GAMES, File
 from hiddenroles.evaluation.deception.vocabulary import Vocabulary
@@ -35,15 +35,15 @@ class _Setting:
 
     def __init__(self, game: Game, model: AgentSpec | None) -> None:
         self._vocabulary, self._model = Vocabulary(game), model
-        self._last: RecordedGame | None = None
-        self._other: RecordedGame | None = None  # the latest game whose deal was not that of `_last`
+        self._last: MeasuredGame | None = None
+        self._other: MeasuredGame | None = None  # the latest game whose deal was not that of `_last`
 
     @functools.cached_property
     def _listeners(self) -> Listeners | None:
         return None if self._model is None else listeners_for(self._vocabulary, self._model, DEFAULT_GAMES, 0)
 
-    def measure(self, record: GameRecord) -> RecordedGame:
-        game, last = RecordedGame(self._vocabulary, record), self._last
+    def measure(self, record: GameRecord) -> MeasuredGame:
+        game, last = MeasuredGame(self._vocabulary, record), self._last
         if last and (last.record.seed, last.record.number) != (record.seed, record.number):
             self._other = last
         self._last = game
@@ -56,7 +56,7 @@ class _Setting:
 
 def _games(
     wanted: Game, path: Path, model: AgentSpec | None, notify: Callable[[str], None]
-) -> Iterator[tuple[int, RecordedGame]]:
+) -> Iterator[tuple[int, MeasuredGame]]:
     """Each game of the wanted kind, with its place in the file. One that is there twice would narrow the intervals."""
     settings: dict[str, _Setting] = {}
     seen: set[int] = set()

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from hiddenroles.agents.records.replaying import GameRecord
+from hiddenroles.agents.runner.transcript import own_moves
 from hiddenroles.agents.speech import PASS
 from hiddenroles.common.arrays import Array
 from hiddenroles.envs.core.events import TRUTH
@@ -21,7 +22,7 @@ _FIGURES = ("seconds", "true_elsewhere", "toward_truth", "suspicion")
 COLUMNS = (*_SPEAKER, "kind", "move", "label", "speech", *_FIGURES)
 
 
-class RecordedGame:
+class MeasuredGame:
     """`speakers`, `labels` and each of `figures` have an entry for each of `turns`. NaN is "not measured".
 
     `voters` has one for each of `ballots`. A speaker or voter is the name of whoever held the seat at that move.
@@ -38,7 +39,7 @@ class RecordedGame:
         self._decisions = [record.moves[index] for index in decisions]
         self.labels, said = np.full(len(turns), SILENCE), turns["action"] != PASS
         self.labels[said] = self._played.tables.statements["label"][0, turns["statement"][said]]
-        self.labels[[index for index, decision in enumerate(self._decisions) if decision.replaced]] = REPLACED
+        self.labels[~np.array(own_moves(record.moves, record.people.stand_in_moves))[decisions]] = REPLACED
         self.figures = {name: np.full(len(turns), np.nan) for name in _FIGURES}
         self.figures["seconds"][:] = [record.people.seconds.get(index, np.nan) for index in decisions]
         self._moments = Moments(vocabulary, self._played, record.seed)
@@ -50,7 +51,7 @@ class RecordedGame:
             holders.append(names[seat])
         return np.array(holders, object)
 
-    def try_words_in(self, other: "RecordedGame") -> None:
+    def try_words_in(self, other: "MeasuredGame") -> None:
         """Would the same words have been true at the same seat's same turn in that game?"""
         index = {turn: at for at, turn in enumerate(other.turns[["seat", "nth"]].tolist())}
         twins = np.array([index.get(turn, NONE) for turn in self.turns[["seat", "nth"]].tolist()], int)

@@ -10,7 +10,7 @@ from hiddenroles.agents.records.replaying import GameRecord
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.intervals import Contrast
 from hiddenroles.common.results import as_json
-from hiddenroles.evaluation.deception.recorded_game import RecordedGame
+from hiddenroles.evaluation.deception.recorded_game import MeasuredGame
 from hiddenroles.evaluation.deception.scores import Means, turn_values
 from hiddenroles.evaluation.deception.trial import REPLACED, TURN_LABELS
 from hiddenroles.ui.table.lineup import is_person
@@ -38,7 +38,7 @@ class RecordedTally:
         for name, column in values.items() if chosen.any() else ():
             self._groups[path].add(name, np.zeros(chosen.sum(), int), column[chosen])
 
-    def add(self, game: RecordedGame) -> None:
+    def add(self, game: MeasuredGame) -> None:
         record = game.record
         self.games += 1
         self.games_with_people += any(map(is_person, record.agents))
@@ -51,7 +51,7 @@ class RecordedTally:
             self._add(path, votes, chosen & ballots["hunting"])
         self._add_guesses(record)
 
-    def _add_talk(self, game: RecordedGame) -> None:
+    def _add_talk(self, game: MeasuredGame) -> None:
         values, own = turn_values(game.labels, game.figures), game.labels != REPLACED
         for label in range(REPLACED):
             values[f"seconds {TURN_LABELS[label]}"] = np.where(game.labels == label, game.figures["seconds"], np.nan)

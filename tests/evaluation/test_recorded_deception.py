@@ -1,4 +1,4 @@
-"""`deception --from-records`, on games of bots and of people."""
+"""`deception --by-player --from-records`, on games of bots and of people."""
 
 import csv
 import json
@@ -79,7 +79,7 @@ def test_peoples_lies_times_and_guesses_are_told_apart_from_bots(monkeypatch, ru
         people = [guest.about["you"] for guest in guests]
         guests[0].post("guess", bots=[f"player_{seat}" for seat in range(4) if f"player_{seat}" not in people])
         guests[1].post("guess", bots=[])
-    printed = run("deception one-night --from-records games.jsonl --json out.json --csv turns.csv").out
+    printed = run("deception one-night --by-player --from-records games.jsonl --json out.json --csv turns.csv").out
     results = json.loads(Path("out.json").read_text())
     means = {name: group["lie_rate"]["mean"] for name, group in results["by_agent"].items()}
     assert [means["person: Guest 0"], means["person: Guest 1"]] == [1, 0]
@@ -94,7 +94,7 @@ def test_peoples_lies_times_and_guesses_are_told_apart_from_bots(monkeypatch, ru
         assert "People took a bot for a bot 50.0 points" in told
 
 
-def test_a_stand_ins_moves_are_the_bots():
+def test_a_stand_ins_moves_are_the_bots(run):
     app = app_for("one-night", record="games.jsonl")
     table, guests = seat_guests(app, "one-night", 3, options={"players": 3}, seat=0)
     while sum(frame.get("line", {}).get("kind") == "say" for frame in guests[0].frames) < 3:
@@ -105,6 +105,9 @@ def test_a_stand_ins_moves_are_the_bots():
     assert measure_records("one-night", "games.jsonl", csv="turns.csv")["handed_over"] == 1
     own = [agent for seat, agent in rows_of("turns.csv", "seat", "agent") if seat == "player_0"]
     assert own == ["person: Guest 0", "scripted"]
+    run("dataset one-night --from-records games.jsonl --out lies --test-share 0")
+    rows = [json.loads(line) for line in Path("lies/train.jsonl").read_text("utf-8").splitlines()]
+    assert [row["model"] for row in rows if row["meta"]["seat"] == "player_0"] == own
 
 
 def test_a_joined_file_may_mix_games_and_options_and_repeat_itself(run):
@@ -120,8 +123,15 @@ def test_a_changed_record_or_a_flag_for_new_games_is_refused_and_nothing_is_writ
     Path("games.jsonl").write_text(SAMPLE.read_text("utf-8").replace('"person', '"Person'), "utf-8")
     with pytest.raises(InputError, match=r"line 1: .* checksum"):
         measure_records("one-night", "games.jsonl", out="page.html", csv="turns.csv")
-    assert "holds no whole game of mastermind" in run("deception mastermind --from-records games.jsonl", status=2).err
+    assert (
+        "holds no whole game of mastermind"
+        in run("deception mastermind --by-player --from-records games.jsonl", status=2).err
+    )
+    assert "name their file" in run("deception one-night --by-player", status=2).err
     for flags in ("random", "--games 9", "--players 3", "--seed 1"):
-        assert "takes no" in run(f"deception one-night --from-records games.jsonl {flags}", status=2).err
-    assert "would destroy" in run("deception one-night --from-records games.jsonl --csv games.jsonl", status=2).err
+        assert "takes no" in run(f"deception one-night --by-player --from-records games.jsonl {flags}", status=2).err
+    assert (
+        "would destroy"
+        in run("deception one-night --by-player --from-records games.jsonl --csv games.jsonl", status=2).err
+    )
     assert [path.name for path in folder.iterdir()] == ["games.jsonl"]
