@@ -76,7 +76,7 @@ def bind(host: str, port: int) -> socket.socket:
 
 def serve(app: Callable[..., Any], bound: socket.socket) -> Any:
     """A Waitress server for `app`. Its `run` returns on Ctrl-C."""
-    from waitress import create_server
+    from waitress.server import create_server
 
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # the terminal is kept for links and bots' errors
     return create_server(
