@@ -19,7 +19,7 @@ from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.layout import OBSERVATION
 from hiddenroles.envs.engine.tables import Tables
 
-_SIMPLE_PLAYERS = 6
+_SIMPLE_PLAYERS = range(8, 16)  # by number. They are not those of `crowd`, so that it stays a fair test
 _OWN_NOISE, _SIMPLE_NOISE = 0.05, 0.1
 _FIT_GAMES = 1500  # for each model, in Mastermind
 
@@ -28,7 +28,7 @@ class SimpleAverage:
     """The mean of several simple players' probabilities. It is surprised by little that a rule-based player says."""
 
     def __init__(self, game: Game) -> None:
-        self.members = tuple(simple_policy(game, number) for number in range(_SIMPLE_PLAYERS))
+        self.members = tuple(simple_policy(game, number) for number in _SIMPLE_PLAYERS)
 
     def __call__(self, observation: Array, action_mask: Array) -> Array:
         return np.asarray(np.mean([member(observation, action_mask) for member in self.members], axis=0))
@@ -50,7 +50,7 @@ class Companies:
 
     def __init__(self, policy: Loaded, game: Game, kept: list[dict[object, Any]]) -> None:
         average = SimpleAverage(game)
-        simple = Mixture(average.members, (1 / _SIMPLE_PLAYERS,) * _SIMPLE_PLAYERS)
+        simple = Mixture(average.members, (1 / len(_SIMPLE_PLAYERS),) * len(_SIMPLE_PLAYERS))
         self.own = Company(NoisyModel(policy, game, _OWN_NOISE), policy, game, kept[0])
         self.simple = Company(NoisyModel(average, game, _SIMPLE_NOISE), simple, game, kept[1])
 

@@ -21,7 +21,7 @@ from hiddenroles.envs.core.random_streams import check_seed
 from hiddenroles.envs.core.structs import NONE
 
 TUNINGS = {
-    "one-night": Tuning(worlds=128, moves=7, least_prior=0.002, temperature=0.03, spread=0.1),
+    "one-night": Tuning(worlds=160, moves=7, least_prior=0.002, temperature=0.03, spread=0.15),
     "mastermind": Tuning(worlds=64, moves=4, least_prior=0.01, temperature=0.03, spread=0.1),
 }
 

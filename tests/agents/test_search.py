@@ -15,6 +15,7 @@ from hiddenroles.agents.runner.seated import Seated
 from hiddenroles.agents.search import Worlds, observation_of
 from hiddenroles.agents.search.lookahead import Tuning, improved, values_of
 from hiddenroles.agents.search.player import Search
+from hiddenroles.agents.simple import simple_policy
 from hiddenroles.envs import IllegalMoveError, mastermind_v0, one_night_v0
 from hiddenroles.envs.catalog import make_game
 from hiddenroles.envs.engine.tables import Tables
@@ -95,10 +96,13 @@ def test_search_leans_to_the_better_move_and_still_draws():
     assert ((chances > 0) == (prior > 0)).all()
 
 
-@pytest.mark.parametrize(("table", "own"), [("trained", True), ("scripted", False)])
-def test_it_works_out_from_the_talk_whether_it_sits_with_its_own_kind(table, own):
+@pytest.mark.parametrize("own", [True, False])
+def test_it_works_out_from_the_talk_whether_it_sits_with_its_own_kind(own):
     game, generator, due = make_game("one-night", {}), np.random.default_rng(0), []
-    companies, players = load("search", game)(0)._companies, Seated(table, game)
+    companies, players = (
+        load("search", game)(0)._companies,
+        Seated("trained" if own else simple_policy(game, 100), game),
+    )
     for number in range(10):
         tables = Tables(game, 1, logged=True)
         tables.start(tables.rows, 0, np.array([number]))
@@ -200,12 +204,10 @@ def test_it_refuses_a_view_of_other_options_or_of_anothers_turn():
 
 
 def test_its_policy_brings_its_options_and_its_fingerprint(run, folder):
-    agent, prints = "search,policy=bot.safetensors,worlds=2", []
+    agent, other, prints = "search,policy=bot.safetensors,worlds=2", "search,policy=random,worlds=2", []
     for source in (BOTS / "one-night-classic-3.safetensors", BOTS / "one-night-classic-4.safetensors"):
         shutil.copy(source, "bot.safetensors")
-        run(
-            f"evaluate one-night {agent} --against scripted --against search,policy=random,worlds=2 --games 1 --json r.json"
-        )
+        run(f"evaluate one-night {agent} --against 1:scripted --against 1:{other} --games 1 --json r.json")
         report = json.loads((folder / "r.json").read_text("utf-8"))
         prints.append(fingerprint(agent, load(agent, one_night_v0.env(**report["options"]))))
     assert report["options"]["players"] == 4
