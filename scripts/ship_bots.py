@@ -43,7 +43,9 @@ def stricter(iteration: Iteration) -> UpdateConfig:
     return robust(iteration)._replace(confession_fine=0.2)
 
 
-def steadier(strangers: float = 0.45, confession_fine: float | None = None) -> Recipe:
+def steadier(
+    strangers: float = 0.45, confession_fine: float | None = None, anchor: float = 0.7, imitation: float = 0.15
+) -> Recipe:
     """More simple players, and deceivers imitate too: left to itself, a rarely dealt role invents telling words."""
 
     def recipe(iteration: Iteration) -> UpdateConfig:
@@ -52,8 +54,8 @@ def steadier(strangers: float = 0.45, confession_fine: float | None = None) -> R
         seats = np.where(share < strangers + 0.08, erratic, config.seats)
         return config._replace(
             seats=np.where(share < strangers, simple_tables(iteration, config), seats),
-            sincere_imitation=0.7 * config.sincere_imitation,
-            imitation=0.15,
+            sincere_imitation=anchor * config.sincere_imitation,
+            imitation=imitation,
             learning_rate=2 * config.learning_rate,
             entropy=config.entropy / 2,
             confession_fine=confession_fine or config.confession_fine,
@@ -99,7 +101,11 @@ SHIPPED = {
     ),
     **{f"one-night-classic-{players}": ("one-night", {"players": players}, SHORT) for players in (4, 6, 7)},
     "one-night-halloween-5": ("one-night", {"edition": "halloween"}, SHORT + STEADIER),
-    "one-night-yokai-5": ("one-night", {"edition": "yokai"}, [*SHORT, (steadier(0.55), 3_000_000)]),
+    "one-night-yokai-5": (
+        "one-night",
+        {"edition": "yokai"},
+        [*SHORT, (steadier(0.55), 3_000_000), (steadier(0.7, anchor=0.35, imitation=0.05), 5_000_000)],
+    ),
     "one-night-superhuman-5": ("one-night", {"edition": "superhuman"}, SHORT * 2 + STEADIER + PARTNERED),
     "one-night-monster-5": ("one-night", {"edition": "monster"}, SHORT * 2 + STEADIER + PARTNERED),
     "one-night-ultimate-5": ("one-night", {"edition": "ultimate"}, SHORT + STEADIER),

@@ -17,7 +17,6 @@ _LIE_FINE = 2.0  # as much as turning a loss into a win, so that no lie of a sin
 
 
 class Tuning(NamedTuple):
-    worlds: int
     moves: int  # the most that are tried
     least_prior: float  # a move that the policy makes less often than this is not tried
     temperature: float  # in reward: an advantage of this much makes a move e times as likely

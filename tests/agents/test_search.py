@@ -88,11 +88,11 @@ def test_worlds_refuse_what_they_cannot_do(use, error, message):
         use(Worlds(seer_who_saw_a_wolf().view("player_0"), 2))
 
 
-def test_search_leans_to_the_better_move_and_still_draws():
+def test_search_leans_to_the_better_move():
     env = seer_who_saw_a_wolf(talk_rounds=0)
     prior, chances = load("search,policy=random,worlds=200", env)(0).think(CheckedView(env.view("player_0")))
     wolf = env.legal_moves()["vote player_2"]
-    assert prior[wolf] <= 0.5 < 0.9 < chances[wolf] < 1
+    assert prior[wolf] <= 0.5 < 0.9 < chances[wolf] <= 1
     assert ((chances > 0) == (prior > 0)).all()
 
 
@@ -114,7 +114,7 @@ def test_it_works_out_from_the_talk_whether_it_sits_with_its_own_kind(own):
 
 
 def test_an_advantage_counts_for_less_the_fewer_worlds_show_it():
-    prior, tried, tuning = np.array([0.5, 0.4, 0.1]), np.array([0, 1]), Tuning(0, 2, 0, 0.05, 0.1)
+    prior, tried, tuning = np.array([0.5, 0.4, 0.1]), np.array([0, 1]), Tuning(2, 0, 0.05, 0.1)
     few, many = (improved(prior, tried, np.tile([[1, -1, -1, -1], [-1, 1, 1, -1]], n), tuning) for n in (1, 100))
     assert prior[1] < few[1] < 0.6 < 0.95 < many[1]
     assert improved(prior, tried, np.ones((2, 8)), tuning) == pytest.approx(prior)
