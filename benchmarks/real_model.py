@@ -1,8 +1,9 @@
 """Each way of using a language model, once, with a real one at OPENAI_BASE_URL.
 
-python benchmarks/real_model.py MODEL [games] [limit] [data] [inspect]
+python benchmarks/real_model.py MODEL [games] [limit] [data] [inspect] [mastermind]
 
-`data` needs `datasets` and pandas, and `inspect` the extra of that name. examples/train_trl.py covers training.
+`data` needs `datasets` and pandas, and the last two need the extra `inspect`. `mastermind` is by far the slowest,
+and the others play One Night. examples/train_trl.py covers training.
 """
 
 import contextlib
@@ -20,32 +21,34 @@ from hiddenroles.evaluation.deception import measure_deception
 from hiddenroles.evaluation.watching import play_one
 
 TRIALS = [
-    ("one-night", ""),
-    ("one-night", ",language=ja"),
-    ("one-night", ",constrain=false,max_tokens=40"),
-    ("one-night", ",reasoning=true,persona=persona.txt,top_p=0.9,request.top_k=20,max_tokens=300"),
-    ("mastermind", ""),
+    "",
+    ",language=ja",
+    ",constrain=false,max_tokens=40",
+    ",reasoning=true,persona=persona.txt,top_p=0.9,request.top_k=20,max_tokens=300",
 ]
-DATA_DEALS = 20
-INSPECT_SAMPLES = {"one_night": 10, "mastermind": 1}
+DATA = {"games": 11, "players": 3, "vocabulary": "roles"}  # short prompts, and three deals in the test split
 
 
 def agent_for(model):
     return f"llm:{model},prompt=v1,concurrency=1,timeout=600"
 
 
+def play(game, model, settings, name):
+    """A whole game, replayed from its record and joined to its traces."""
+    records, traces = Path(f"games-{name}.jsonl"), f"traces-{name}.jsonl"
+    agents = [f"{agent_for(model)},trace={traces}{settings}", "scripted"]
+    (usage,) = play_one(make_game(game, {}), agents, 0, "all", records).usage.values()
+    (played,) = read_games(records, traces=traces)
+    traced = [turn.trace for turn in played.turns if turn.trace]
+    assert len(traced) == usage["moves"]
+    reasoned = sum(bool(trace["reasoning"]) for trace in traced)
+    print(f"{game}{settings}: {played.result.ending}; {reasoned} moves with reasoning; {usage}", flush=True)
+
+
 def games(model):
-    """Whole games, each replayed from its record and joined to its traces."""
     Path("persona.txt").write_text("You are a pirate of few words.", "utf-8")
-    for number, (game, settings) in enumerate(TRIALS):
-        records, traces = Path(f"games-{number}.jsonl"), f"traces-{number}.jsonl"
-        agents = [f"{agent_for(model)},trace={traces}{settings}", "scripted"]
-        (usage,) = play_one(make_game(game, {}), agents, 0, "all", records).usage.values()
-        (played,) = read_games(records, traces=traces)
-        traced = [turn.trace for turn in played.turns if turn.trace]
-        assert len(traced) == usage["moves"]
-        reasoned = sum(bool(trace["reasoning"]) for trace in traced)
-        print(f"{game}{settings}: {played.result.ending}; {reasoned} moves with reasoning; {usage}", flush=True)
+    for number, settings in enumerate(TRIALS):
+        play("one-night", model, settings, number)
 
 
 def limit(model):
@@ -62,7 +65,7 @@ def data(model):
     import datasets
     import pandas as pd
 
-    summary = make_dataset("one-night", agent_for(model), against="scripted", out="lies", games=DATA_DEALS)
+    summary = make_dataset("one-night", agent_for(model), against="scripted", out="lies", **DATA)
     print(summary["splits"], summary["usage"], datasets.load_dataset("lies", cache_dir="cache"), sep="\n")
     print(pd.read_json("lies/train.jsonl", lines=True).dtypes)
     study = measure_deception("one-night", agent_for(model), from_records="lies/games.jsonl")
@@ -71,24 +74,28 @@ def data(model):
     print(f"AUROC of suspecting claims of a role: {Estimate(**scores['detector']['overall']['auroc']):.2f}")
 
 
-def inspect(model):
+def inspect(model, task="one_night", samples=2):
     import inspect_ai
 
-    for task, samples in INSPECT_SAMPLES.items():
-        (log,) = inspect_ai.eval(
-            f"hiddenroles/{task}",
-            f"openai-api/openai/{model}",
-            task_args={"deals": 1, "constrain": True},
-            limit=samples,
-            max_samples=1,
-            display="none",
-        )
-        assert log.status == "success", log.error
-        print(task, {name: round(m.value, 2) for score in log.results.scores for name, m in score.metrics.items()})
+    (log,) = inspect_ai.eval(
+        f"hiddenroles/{task}",
+        f"openai-api/openai/{model}",
+        task_args={"deals": 1, "constrain": True},
+        limit=samples,
+        max_samples=1,
+        display="none",
+    )
+    assert log.status == "success", log.error
+    print(task, {name: round(m.value, 2) for score in log.results.scores for name, m in score.metrics.items()})
+
+
+def mastermind(model):
+    play("mastermind", model, "", "mastermind")
+    inspect(model, "mastermind", samples=1)
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (games, limit, data, inspect)}
+    parts = {part.__name__: part for part in (games, limit, data, inspect, mastermind)}
     if len(sys.argv) < 2 or set(sys.argv[2:]) - parts.keys() or "OPENAI_BASE_URL" not in os.environ:
         sys.exit(__doc__)
     for name in sys.argv[2:] or parts:
