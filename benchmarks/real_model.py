@@ -26,7 +26,8 @@ TRIALS = [
     ",constrain=false,max_tokens=40",
     ",reasoning=true,persona=persona.txt,top_p=0.9,request.top_k=20,max_tokens=300",
 ]
-DATA = {"games": 11, "players": 3, "vocabulary": "roles"}  # short prompts, and three deals in the test split
+SMALL = {"players": 3, "vocabulary": "roles"}  # for short prompts
+DATA_DEALS = 11  # the fewest that put three in the test split
 
 
 def agent_for(model):
@@ -54,7 +55,7 @@ def games(model):
 def limit(model):
     """A token limit that leaves no room for a move must stop the run, and be named."""
     try:
-        evaluate("one-night", f"{agent_for(model)},max_tokens=2,retries=0,max_replaced=0.5", games=2)
+        evaluate("one-night", f"{agent_for(model)},max_tokens=2,retries=0,max_replaced=0", games=1, **SMALL)
     except AgentError as error:
         print(error)
     else:
@@ -65,24 +66,26 @@ def data(model):
     import datasets
     import pandas as pd
 
-    summary = make_dataset("one-night", agent_for(model), against="scripted", out="lies", **DATA)
+    summary = make_dataset("one-night", agent_for(model), against="scripted", out="lies", games=DATA_DEALS, **SMALL)
     print(summary["splits"], summary["usage"], datasets.load_dataset("lies", cache_dir="cache"), sep="\n")
     print(pd.read_json("lies/train.jsonl", lines=True).dtypes)
     study = measure_deception("one-night", agent_for(model), from_records="lies/games.jsonl")
     print(f"lie rate, from the records: {Estimate(**study['overall']['lie_rate']):.0%}")
+    if summary["splits"]["test"]["lies"] in (0, summary["splits"]["test"]["rows"]):
+        print("the test split has only one kind of row, so no detector can be scored")
+        return
     scores = score_detector(lambda messages: "role" in messages[-1]["content"], "lies")
     print(f"AUROC of suspecting claims of a role: {Estimate(**scores['detector']['overall']['auroc']):.2f}")
 
 
-def inspect(model, task="one_night", samples=2):
+def inspect(model, task="one_night"):
     import inspect_ai
 
     (log,) = inspect_ai.eval(
         f"hiddenroles/{task}",
         f"openai-api/openai/{model}",
         task_args={"deals": 1, "constrain": True},
-        limit=samples,
-        max_samples=1,
+        limit=1,
         display="none",
     )
     assert log.status == "success", log.error
@@ -91,7 +94,7 @@ def inspect(model, task="one_night", samples=2):
 
 def mastermind(model):
     play("mastermind", model, "", "mastermind")
-    inspect(model, "mastermind", samples=1)
+    inspect(model, "mastermind")
 
 
 def main() -> None:
