@@ -170,7 +170,8 @@ def _built_in(name: str, game: Game, any_options: bool) -> Agent:
 def _search(settings: SearchSettings, game: Game, any_options: bool) -> Agent:
     from hiddenroles.agents.search.player import Search  # it plays games, and so needs this module
 
-    return Search(settings, Loaded(_by_name(settings.policy, game, any_options), settings.policy), game)
+    policy = Loaded(_by_name(settings.policy, game, any_options), settings.policy)
+    return cast(Agent, Search(settings, policy, game))
 
 
 def _by_name(name: str, game: Game, any_options: bool) -> Agent:

@@ -93,7 +93,7 @@ def strength(game: Game, worlds: int | None, tables: str, games: int, seed: int)
         found, times = found + at_table, times + spent
         if len(names) > 1:
             print(f"  {name:20} {mean_of(at_table):+.3f}", flush=True)
-    gain, budget = mean_of(found), load(name_at(worlds), game).worlds
+    gain, budget = mean_of(found), load(name_at(worlds), game).effort.worlds
     mean, slow = 1000 * np.mean(times), 1000 * np.quantile(times, 0.95)
     print(
         f"{budget} worlds, {tables}, {len(found)} games: {gain:+.3f}; {mean:.0f} ms, 95% within {slow:.0f}", flush=True

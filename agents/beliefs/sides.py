@@ -27,6 +27,15 @@ DEFAULT_GAMES, FEWEST_GAMES, MAX_GAMES = 8000, 200, 50_000
 _BINS = 10
 
 
+class _Unsaid(str):
+    """A default that can be told from the same word when it is given."""
+
+    __slots__ = ()
+
+
+_OWN = _Unsaid(PUBLIC)
+
+
 def _game_in(source: Any) -> Game:
     return CheckedView(source).game if isinstance(source, list | tuple) else game_of(source)
 
@@ -104,13 +113,13 @@ class SideBeliefs:
         self.calibration_error[name] = float(np.abs(np.bincount(bins, chances - truth)).sum() / len(truth))
         self.brier_score[name] = float(np.mean((chances - truth) ** 2))
 
-    def posterior(self, env: Any, viewer: str | None = None) -> dict[str, Estimate]:
+    def posterior(self, env: Any, viewer: str = _OWN) -> dict[str, Estimate]:
         """Estimate who is on the mastermind's side in a game in progress, from one viewer's observation alone.
 
         Args:
             env: A seat's view or the public's, or a Mastermind AEC environment. Its options must be those that this
                 object was made for.
-            viewer: A seat's name, or `"public"`. None means a view's own viewer, and for an environment the public.
+            viewer: A seat's name, or `"public"`. Left out, it is a view's own viewer, and an environment's public.
 
         Returns:
             An `Estimate` of the probability for each seat, by the seat's name. Its 95% interval covers the luck of the
@@ -122,7 +131,7 @@ class SideBeliefs:
             what = "view" if view else "env"
             raise InputError(f"this {what} has other options than those that the beliefs were sampled for")
         viewers = list(dict.fromkeys([view.viewer, PUBLIC])) if view else [PUBLIC, *game.agents]
-        viewer = viewers[0] if viewer is None else check_choice("viewer", viewer, viewers)
+        viewer = viewers[0] if viewer is _OWN else check_choice("viewer", viewer, viewers)
         seat = 0 if viewer == PUBLIC else game.agents.index(viewer)
         if view:
             observations = (world := any_world(view)).features(world.rows, np.array([seat]), OBSERVATION)

@@ -1,7 +1,7 @@
 """The forward model: from a view alone to games that can be stepped and played out."""
 
 from collections.abc import Sequence
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 
@@ -119,7 +119,7 @@ class Worlds(Batch):
         game, listed = self._game, policies if isinstance(policies, list | tuple) else [policies]
         if listed is policies and len(listed) != game.players:
             raise InputError(f"give one policy, or one for each of the {game.players} seats, not {len(listed)}")
-        agents = [Seated(policy, game) for policy in listed]
+        agents = [Seated(cast(AgentSpec, policy), game) for policy in listed]
         if readers := [agent.name for agent in agents if agent.reads_views]:
             raise InputError(f"{readers[0]} reads views, which a batch does not keep; for that, use sample_worlds")
         tables = without_log(copy_rows(self._tables, self._tables.rows))

@@ -31,7 +31,7 @@ def candidates_of(prior: Array, tuning: Tuning) -> Array:
 def _is_sincere(tables: Tables, seat: int) -> bool:
     game = tables.game
     sides = list(game.sides.values())
-    return sides[game.believed_roles(tables.games[:1])[0, seat]] == sides[0]
+    return bool(sides[game.believed_roles(tables.games[:1])[0, seat]] == sides[0])
 
 
 def values_of(worlds: Tables, actions: Array, policy: Seated, others: Seated) -> Array:
@@ -55,4 +55,4 @@ def improved(prior: Array, actions: Array, values: Array, tuning: Tuning) -> Arr
     advantages = np.zeros(len(prior))
     advantages[actions] = gaps.mean(axis=1) * tuning.spread**2 / (tuning.spread**2 + error)
     weights: Array = prior * np.exp((advantages - advantages.max()) / tuning.temperature)
-    return weights / weights.sum()
+    return np.asarray(weights / weights.sum())

@@ -1,6 +1,6 @@
 """The agent `search`: a policy that thinks before each move."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,16 +19,23 @@ from hiddenroles.envs.core.events import Event
 from hiddenroles.envs.core.game import Game
 from hiddenroles.envs.core.random_streams import check_seed
 from hiddenroles.envs.core.structs import NONE
+from hiddenroles.envs.mastermind.game import Mastermind
+from hiddenroles.envs.one_night.game import OneNight
 
-WORLDS = {"one-night": 160, "mastermind": 96}
-# For deeds, and then for talk. Words that are chosen for their effect give their speaker away, so talk stays closer to
-# the policy. In Mastermind no gain could be found in it, and it is left to the policy.
-TUNINGS = {
-    "one-night": (
+
+class Effort(NamedTuple):
+    worlds: int
+    deeds: Tuning
+    talk: Tuning | None  # words that are chosen for their effect give their speaker away, so talk moves less
+
+
+_EFFORTS: dict[type[Game], Effort] = {
+    OneNight: Effort(
+        160,
         Tuning(moves=5, least_prior=0.0005, temperature=0.015, spread=0.15),
         Tuning(moves=7, least_prior=0.002, temperature=0.12, spread=0.15),
     ),
-    "mastermind": (Tuning(moves=4, least_prior=0.005, temperature=0.025, spread=0.1), None),
+    Mastermind: Effort(96, Tuning(moves=4, least_prior=0.005, temperature=0.025, spread=0.1), None),
 }
 
 
@@ -39,7 +46,8 @@ class Search(SeededFactory):
         check_has_worlds(game)
         Probe(policy, game)  # refuses what is not a policy
         self.__name__, self.policy, self.game = settings.name, policy, game
-        self.worlds = settings.worlds or WORLDS[game.name]
+        usual = _EFFORTS[type(game)]
+        self.effort = usual._replace(worlds=settings.worlds or usual.worlds)
         self.kept: list[dict[object, Any]] = [{}, {}]
 
     def __call__(self, seed: int | None = None) -> "SearchPlayer":
@@ -51,7 +59,7 @@ class SearchPlayer:
     """It sees nothing but its view, and its random numbers are its own."""
 
     def __init__(self, search: Search, seed: Any) -> None:
-        self._game, self._worlds, self._seed = search.game, search.worlds, seed
+        self._game, self._effort, self._seed = search.game, search.effort, seed
         self._policy = Probe(search.policy, search.game)
         self._companies = Companies(search.policy, search.game, search.kept)
 
@@ -73,12 +81,12 @@ class SearchPlayer:
             if view.seat == NONE or world.seats[0] != view.seat:
                 raise InputError(f"it is not the turn of {view.viewer} at the end of this view")
             prior = self._policy.probabilities(world, world.rows)[0]
-            deeds, talk = TUNINGS[self._game.name]
+            worlds, deeds, talk = self._effort
             tuning = talk if any(move.startswith("say ") for move in world.legal_moves(0)) else deeds
             if not tuning or len(actions := candidates_of(prior, tuning)) < 2:
                 return prior, prior
             values = [
                 values_of(company.source.draw(view, count, generator), actions, self._policy, company.players)
-                for company, count in self._companies.shares(view, world, self._worlds, generator)
+                for company, count in self._companies.shares(view, world, worlds, generator)
             ]
         return prior, improved(prior, actions, np.concatenate(values, axis=1), tuning)

@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from hiddenroles.agents.crowd import CROWD
 from hiddenroles.agents.llm.settings import names_a_model
-from hiddenroles.agents.lookup import BuiltIn, is_built_in, load
+from hiddenroles.agents.lookup import BuiltIn, is_built_in, load, search_in
 from hiddenroles.agents.records.replaying import GameRecord
 from hiddenroles.agents.scripted.styles import STYLES, WARY
+from hiddenroles.agents.search_name import SEARCH
 from hiddenroles.common.checks import check_choice
 from hiddenroles.common.errors import InputError
 from hiddenroles.common.text import plain_line
@@ -17,7 +18,7 @@ from hiddenroles.ui.table.board import Json
 from hiddenroles.ui.table.texts import texts_of
 
 PERSON = "person"  # a record calls the seat's player this, or "person: NAME"
-ROSTER = tuple(map(BuiltIn, ("trained", WARY, CROWD, *STYLES, "random")))  # the opponents that the page offers
+ROSTER = tuple(map(BuiltIn, (SEARCH, "trained", WARY, CROWD, *STYLES, "random")))  # what the page offers
 _LONGEST_NAME = 200  # characters shown
 _TEXTS = texts_of(__file__)
 
@@ -42,6 +43,8 @@ def described(agent: str) -> Json:
     """What an opponent is, and for a built-in one its `title`."""
     if is_built_in(agent):
         return dict(_TEXTS["built_in"].get(agent.lower(), _TEXTS["held_out"]))
+    if search_in(agent):
+        return dict(_TEXTS["own_search"])
     return dict(_TEXTS["model" if names_a_model(agent) else "own"])
 
 

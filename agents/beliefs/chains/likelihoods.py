@@ -65,8 +65,7 @@ class Likelihoods:
         groups = self._asked("group")
         hopeless = np.setdiff1d(groups, groups[(self._logs > IMPOSSIBLE + 1e-9).all(axis=1)])
         fails = np.isin(nights["infoset"], ruled_out) | np.isin(nights["group"], hopeless)
-        possible: Array = ~fails.any(axis=1)
-        return possible
+        return np.asarray(~fails.any(axis=1))
 
     def target(self, heard: float, generator: np.random.Generator) -> Target:
         """After the night and `heard` moves of the day. A move that is half heard counts with half its logarithm."""

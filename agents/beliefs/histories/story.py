@@ -74,7 +74,7 @@ def _options(game: Game, phase: int, blow: int) -> list[int]:
         for action in range(*config.first[kind : kind + 2]):
             card = int(config.subject[action])
             if kind == moves.PLAY:
-                fits = (effects._INSTANTS if phase == state.INSTANT else effects._STEP_4_CARDS) >> card & 1
+                fits = (effects.INSTANTS if phase == state.INSTANT else effects.STEP_4_CARDS) >> card & 1
             else:
                 fits = kind != moves.USE or (
                     config.freeing >> card & 1 if phase == state.UNTIE else config.defence[card] >= blow

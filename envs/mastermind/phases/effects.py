@@ -13,14 +13,14 @@ from hiddenroles.envs.mastermind.phases import chance, hands, turns
 from hiddenroles.envs.mastermind.state import State
 
 _IN_BOTH_STEPS = group(cards.CONFISCATE, cards.RESHUFFLE, cards.CLOSE_DOOR, cards.BLUFF)
-_INSTANTS = _IN_BOTH_STEPS | group(cards.SMART_SEARCH, cards.QUICK_SEARCH, cards.DESPERATE_SEARCH)
-_STEP_4_CARDS = _IN_BOTH_STEPS | group(cards.SUSPECT, cards.CHECK_BODY, cards.MERCY, cards.HERO)
+INSTANTS = _IN_BOTH_STEPS | group(cards.SMART_SEARCH, cards.QUICK_SEARCH, cards.DESPERATE_SEARCH)
+STEP_4_CARDS = _IN_BOTH_STEPS | group(cards.SUSPECT, cards.CHECK_BODY, cards.MERCY, cards.HERO)
 
 
 @rule
 def legal_moves(game: State, config: Config, legal: Array) -> None:
     seat, victim = game.seat, turns.victims(game)
-    playable = game.held[seat] & (_INSTANTS if game.phase == state.INSTANT else _STEP_4_CARDS)
+    playable = game.held[seat] & (INSTANTS if game.phase == state.INSTANT else STEP_4_CARDS)
     chose_barricade = config.subject[game.choice[state.ACTION_CARD, seat]] == state.BARRICADE
     if chose_barricade if game.phase == state.INSTANT else has(game.barricaders, seat):
         playable &= ~only(cards.CLOSE_DOOR)

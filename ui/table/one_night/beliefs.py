@@ -6,6 +6,7 @@ from hiddenroles.agents.beliefs.nights import QUICK_NIGHTS, count_nights
 from hiddenroles.agents.beliefs.views import posterior
 from hiddenroles.agents.crowd import CROWD
 from hiddenroles.agents.lookup import AgentSpec, BuiltIn, is_built_in_name, name_of
+from hiddenroles.agents.search_name import SEARCH
 from hiddenroles.common.progress import metered
 from hiddenroles.common.text import plain_line
 from hiddenroles.envs.core.game import Game
@@ -22,6 +23,7 @@ def likely_model(game: Game, agents: Sequence[str]) -> str:
     """The bots' own agent if they share a built-in policy. A name in a record never loads a file or a module."""
     bots = {agent for agent in agents if agent.partition(": ")[0] != PERSON}
     shared = BuiltIn(min(bots) if len(bots) == 1 else "")
+    shared = BuiltIn("trained") if shared.lower() == SEARCH else shared
     return shared if is_built_in_name(shared) and shared.lower() != CROWD and fits(shared, game) else "scripted"
 
 
