@@ -59,6 +59,9 @@ class Worlds(Batch):
 
     Attributes:
         seat: The number of the viewer's seat, or -1 for the public.
+        feature_names: A name for each position of an observation.
+        action_names: A name for each action id. Seats are counted from the mover, as in `"vote +2"`.
+        replaced: As in any batch, but always False, since an illegal action raises an error.
 
     Raises:
         ValueError: No game gives this view, or the model could not have played that way.

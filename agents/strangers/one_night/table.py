@@ -58,7 +58,7 @@ class Table:
         if features.layout.shapes.get("masons") == (players, 2):
             self.masons = features.block("masons")[:, 1] != 0
             self.clear |= self.masons
-        self.own_switch = night.switches[:, self.acts].any(axis=1)
+        self.own_switch = np.asarray(night.switches[:, self.acts].any(axis=1))
         if night.switches.any():
             self.wolf, self.clear = exchanged(self.wolf, self.own_switch), exchanged(self.clear, self.own_switch)
         given = self.dealt[0].copy()
