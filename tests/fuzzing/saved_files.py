@@ -132,6 +132,7 @@ def traces():
 def data_sets():
     def case(draw):
         folder = shutil.copytree(DATA / "formats" / "dataset", Path("data"), dirs_exist_ok=True)
+        shutil.copy(folder / "train.jsonl", folder / "test.jsonl")  # it has both kinds of row, so it can be scored
         path = folder / draw(choice("train.jsonl", "test.jsonl"))
         path.write_bytes(draw(damaged_lines(path.read_bytes())))
         json.dumps(score_detector(len, folder, side=draw(choice("speaker", "listener"))), allow_nan=False)

@@ -120,7 +120,11 @@ def test_the_samples_open_whole(copies, run):
     run("replay games.jsonl --json replay.json --csv moves.csv")
     assert read("replay.json") == read(SAMPLES / "replay.json")
     assert Path("moves.csv").read_text("utf-8") == (SAMPLES / "moves.csv").read_text("utf-8")
-    assert score_detector(len, "dataset")["rows"] == read("dataset.json")["splits"]["test"]["rows"]
+    train, test = (Path("dataset", f"{split}.jsonl") for split in ("train", "test"))
+    test.write_bytes(test.read_bytes() + train.read_bytes())  # its own rows are all lies, which cannot be scored
+    scores, splits = score_detector(len, "dataset"), read("dataset.json")["splits"].values()
+    for count in ("deals", "rows", "lies"):
+        assert scores[count] == sum(split[count] for split in splits)
     run(f"exploit {GAME} solved --exact --json exact.json")
     assert read("exact.json")["nash_conv"] == pytest.approx(read("solved/solution.json")["nash_conv"])
     assert "Going on from the" in run(f"{TOURNAMENT} --resume").out
