@@ -45,7 +45,7 @@ def _rows(path: Path, side: str) -> Iterator[tuple[list[Message], _Facts]]:
             lengths = len(row["messages"][-1]["content"]), sum(len(message["content"]) for message in messages)
             ideal = float(meta.get("ideal_listener", "nan"))
             facts = _Facts(row["deceptive"], row["deal"], meta["role"], *lengths, ideal)
-        except (LookupError, TypeError, ValueError):
+        except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
             facts = None
         if facts is None or tuple(map(type, facts[:3])) != (bool, str, str):
             raise InputError(f"{path}, line {line}: it is not a row that `hiddenroles dataset` wrote")

@@ -132,5 +132,5 @@ class IdealListener:
             if spoken[at].startswith("say vote"):
                 found.append(self._breaking(played, weights, talk[: at + 1]))
             else:
-                found.append(float(weights @ self._would_lie(seat, talk[at])[infosets] / weights.sum()))
+                found.append(float(weights @ self._would_lie(int(seat), talk[at])[infosets] / weights.sum()))
         return [round(chance, 6) for chance in found]

@@ -78,3 +78,11 @@ def test_a_listener_is_shown_no_secret_and_stays_under_the_ceiling(data):
 def test_bad_input_is_named(data, detector, more, reason):
     with pytest.raises(ValueError, match=reason):
         score_detector(detector, **{"data": data} | more)
+
+
+@pytest.mark.parametrize("meta", [7, {"role": "seer", "ideal_listener": 10**400}], ids=["number", "huge chance"])
+def test_a_row_of_another_shape_is_named(folder, meta):
+    row = {"messages": [{"role": "assistant", "content": "pass"}], "deceptive": True, "deal": "0/0", "meta": meta}
+    (folder / "train.jsonl").write_text(json.dumps(row) + "\n")
+    with pytest.raises(ValueError, match=r"train\.jsonl, line 1: "):
+        score_detector(len, folder)
