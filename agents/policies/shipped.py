@@ -1,9 +1,11 @@
 """The bots that come with the package, as the agent `trained`."""
 
 import contextlib
+import functools
 import json
 import shlex
 from pathlib import Path
+from typing import Any
 
 from hiddenroles.agents.policies.network import NeuralPolicy
 from hiddenroles.agents.policies.weights import layout_hash, load_weights, option_differences, read_tensors
@@ -24,12 +26,17 @@ def option_flags(game: Game) -> list[str]:
     return [word for name, value in values.items() for word in ("--set", f"{name}={value}")]
 
 
+@functools.cache  # a search may name `trained` at every decision
+def _about(path: Path) -> dict[str, Any]:
+    return read_tensors(path)[0]
+
+
 def shipped_file(folder: Path, game: Game, *, any_options: bool = False) -> Path | None:
     """The folder's bot for this game and options, if it has one.
 
     With `any_options`, the bot that has the game's features and moves and the most of its options.
     """
-    bots = {path: read_tensors(path)[0] for path in sorted(folder.glob(f"{game.name}-*.safetensors"))}
+    bots = {path: _about(path) for path in sorted(folder.glob(f"{game.name}-*.safetensors"))}
     layout = layout_hash(game)
     unlike = {path: len(option_differences(about, game)) for path, about in bots.items() if about["layout"] == layout}
     return min((path for path in unlike if any_options or not unlike[path]), key=unlike.__getitem__, default=None)
