@@ -35,7 +35,7 @@ _EFFORTS: dict[type[Game], Effort] = {
         Tuning(moves=5, least_prior=0.0005, temperature=0.015, spread=0.15),
         Tuning(moves=7, least_prior=0.002, temperature=0.12, spread=0.15),
     ),
-    Mastermind: Effort(96, Tuning(moves=4, least_prior=0.005, temperature=0.025, spread=0.1), None),
+    Mastermind: Effort(192, Tuning(moves=4, least_prior=0.005, temperature=0.025, spread=0.1), None),
 }
 
 
