@@ -60,7 +60,7 @@ class HistoryWorlds:
 
     def fit(self) -> SideFit:
         game, games = self._game, self._fit_games
-        return self._model.derived((game, games), lambda: SideFit(game, self._model, games, 0))
+        return self._model.derived((repr(game.options), games), lambda: SideFit(game, self._model, games, 0))
 
     def _chances(self, view: CheckedView, world: Tables) -> Array:
         """[mastermind, convert] unscaled, where the last convert is nobody."""

@@ -22,6 +22,7 @@ from hiddenroles.envs.engine.tables import Tables
 _SIMPLE_PLAYERS = range(8, 16)  # by number. They are not those of `crowd`, so that it stays a fair test
 _OWN_NOISE, _SIMPLE_NOISE = 0.05, 0.1
 _FIT_GAMES = 1500  # for each model, in Mastermind
+_about_simple_players: dict[object, Any] = {}
 
 
 class SimpleAverage:
@@ -45,14 +46,14 @@ class Company:
 class Companies:
     """The others are copies of the policy, or simple players. The two are equally likely until they have spoken.
 
-    `kept` holds what has been worked out about each, and is shared by all the players of one search.
+    `kept` holds what has been worked out about the policy, and is shared by all the players of one search.
     """
 
-    def __init__(self, policy: Loaded, game: Game, kept: list[dict[object, Any]]) -> None:
+    def __init__(self, policy: Loaded, game: Game, kept: dict[object, Any]) -> None:
         average = SimpleAverage(game)
         simple = Mixture(average.members, (1 / len(_SIMPLE_PLAYERS),) * len(_SIMPLE_PLAYERS))
-        self.own = Company(NoisyModel(policy, game, _OWN_NOISE), policy, game, kept[0])
-        self.simple = Company(NoisyModel(average, game, _SIMPLE_NOISE), simple, game, kept[1])
+        self.own = Company(NoisyModel(policy, game, _OWN_NOISE), policy, game, kept)
+        self.simple = Company(NoisyModel(average, game, _SIMPLE_NOISE), simple, game, _about_simple_players)
 
     def shares(
         self, view: CheckedView, world: Tables, count: int, generator: np.random.Generator
@@ -61,7 +62,7 @@ class Companies:
         own, simple = self.own.source, self.simple.source
         if isinstance(own, HistoryWorlds):
             fits = own.fit(), cast(HistoryWorlds, simple).fit()
-            test = self.simple.model.derived(ModelTest, lambda: ModelTest(*fits))
+            test = self.own.model.derived((ModelTest, repr(view.game.options)), lambda: ModelTest(*fits))
             chance = test.first_chance(world.features(world.rows[:1], np.array([view.seat]), OBSERVATION))
         else:
             mine, theirs = (cast(NightWorlds, each).log_evidence(view, generator) for each in (own, simple))

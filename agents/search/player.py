@@ -48,7 +48,7 @@ class Search(SeededFactory):
         self.__name__, self.policy, self.game = settings.name, policy, game
         usual = _EFFORTS[type(game)]
         self.effort = usual._replace(worlds=settings.worlds or usual.worlds)
-        self.kept: list[dict[object, Any]] = [{}, {}]
+        self.kept: dict[object, Any] = {}
 
     def __call__(self, seed: int | None = None) -> "SearchPlayer":
         """A player for one seat of one game. With no `seed`, its draws cannot be repeated."""

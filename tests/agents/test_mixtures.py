@@ -85,7 +85,7 @@ def test_a_crowds_game_depends_only_on_the_seed_and_its_number(game):
     assert not Seated(as_one_agent(["crowd", first]), game).is_thread_safe
     together = play_games(game, [crowd], 5, np.arange(60), at_once=16).games
     apart = play_games(game, [pickle.loads(pickle.dumps(crowd))], 5, np.array([41, 7])).games
-    assert apart.tobytes() == together[[41, 7]].tobytes()
+    assert apart.tobytes() == together.take([41, 7]).tobytes()  # indexing leaves the padding unset
     assert together.tobytes() != play_games(game, [Seated("scripted-wary", game)], 5, np.arange(60)).games.tobytes()
 
 

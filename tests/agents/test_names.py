@@ -85,7 +85,7 @@ def test_the_play_page_offers_both():
     save_run("scripted-wary")
     offer = Lobby(GAME, ["scripted-wary"], 0, Recorder(None), print).set_up({"game": "one-night"})
     names = [agent["name"] for agent in offer["roster"]]
-    assert names[:4] == ["./scripted-wary", "trained", "scripted-wary", "crowd"]
+    assert names[:5] == ["./scripted-wary", "search", "trained", "scripted-wary", "crowd"]
     assert not any(name.startswith("stranger") for name in names)
 
 

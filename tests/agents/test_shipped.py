@@ -14,9 +14,11 @@ from hiddenroles.evaluation import evaluate
 from hiddenroles.evaluation.assessment.honesty import honesty
 from hiddenroles.evaluation.sides import dealt_sides
 
+JIN_ET_AL = ["werewolf", "werewolf", "villager", "villager", "seer", "robber", "troublemaker", "insomniac"]
 SHIPPED = [
     *(("one-night", {"players": players}) for players in range(3, 8)),
-    *(("one-night", {"edition": edition}) for edition in ("halloween", "superhuman", "monster", "yokai")),
+    *(("one-night", {"edition": edition}) for edition in ("halloween", "superhuman", "monster", "yokai", "ultimate")),
+    ("one-night", {"edition": "ultimate", "deck": JIN_ET_AL, "talk_rounds": 3}),
     ("mastermind", {}),
 ]
 

@@ -150,5 +150,5 @@ def test_a_command_does_not_wait_for_the_compiler_and_still_cleans_up():
 
 
 def test_sigterm_closes_the_play_server(run, monkeypatch):
-    monkeypatch.setattr("socketserver.BaseServer.service_actions", lambda _: signal.raise_signal(signal.SIGTERM))
+    monkeypatch.setattr("waitress.server.BaseWSGIServer.readable", lambda _: signal.raise_signal(signal.SIGTERM))
     assert "The table is at" in run("play one-night random --no-browser", status=143).out

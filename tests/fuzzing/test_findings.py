@@ -44,7 +44,7 @@ def test_a_message_stays_short_whatever_the_value():
     assert "[a huge number]" in refusal(one_night_v0.env, players=[10**5000])
     assert "whole number" in refusal(one_night_v0.env, players=[[[[[0] * 20] * 20] * 20] * 20] * 20)
     assert "whole number" in refusal(one_night_v0.env, players=np.timedelta64(5))
-    assert "the most is 12" in refusal(one_night_v0.env, deck=VAST)
+    assert "the most is 13" in refusal(one_night_v0.env, deck=VAST)
     assert "length of the list" in refusal(one_night_v0.batch, VAST)
     assert "length of the list" in refusal(one_night_v0.batch, range(10**30))
     assert "must be 2 integers" in refusal(one_night_v0.batch(2).step, [[1], [1, 2]])
