@@ -26,6 +26,7 @@ from hiddenroles.evaluation.beliefs import sample_worlds
 TWELVE = "gj_hunter zombie seer thief vampire tengu nurarihyon witch great_wolf hunter cia tanner"
 CASES = {
     "monster-10": ("one-night", {"edition": "monster", "players": 10}),
+    "monster-5": ("one-night", {"edition": "monster"}),  # its nights are listed, so it shows what variety is right
     "twelve-roles": ("one-night", {"players": 10, "deck": TWELVE.split()}),
     "mastermind": ("mastermind", {}),
 }
@@ -82,7 +83,7 @@ def exactness(games: int) -> None:
             errors.append(error)
         print(f"{edition}, {players} players: the largest gap to the exact posterior has the median", end=" ")
         print(
-            f"{np.median(gaps):.3f} and the maximum {max(gaps):.3f}; median stated error {np.median(errors):.3f}",
+            f"{np.median(gaps):.3f} and the maximum {max(gaps):.3f}; stated errors {np.median(errors):.3f}, {errors[np.argmax(gaps)]:.3f}",
             flush=True,
         )
 

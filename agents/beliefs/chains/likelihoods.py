@@ -4,6 +4,9 @@ A large deck has too many infosets to ask about each. So one that has not been a
 group, and the questions go to the infosets that hold the most weight.
 """
 
+from types import SimpleNamespace
+from typing import cast
+
 import numpy as np
 
 from hiddenroles.agents.beliefs.chains.steps import Night, Target, log_prior
@@ -54,7 +57,11 @@ class Likelihoods:
             if len(rows := np.flatnonzero(seats == mover)):
                 chances[rows, move] = model.probabilities(tables, rows)[:, action]
             impose(tables, each, np.full(len(each), action))
-        priors = [log_prior(night, seat, self._places) for night, seat in zip(nights, seats.tolist(), strict=True)]
+        listed = zip(*(nights[field].tolist() for field in ("ways", "named", "dealt")), seats.tolist(), strict=True)
+        priors = [  # from plain lists, since Python reads a record's fields ten times slower
+            log_prior(cast(Night, SimpleNamespace(ways=ways, named=named, dealt=dealt)), seat, self._places)
+            for ways, named, dealt, seat in listed
+        ]
         self._nights, self._seats = np.append(self._nights, nights).view(Night.dtype), np.append(self._seats, seats)
         self._logs = np.vstack([self._logs, np.log(np.maximum(chances, np.exp(IMPOSSIBLE)))])
         self._priors = np.append(self._priors, priors)

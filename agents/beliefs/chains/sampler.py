@@ -88,9 +88,9 @@ class Sampler:
         nights = np.zeros(count, Night.dtype)
         nights["dealt"] = self._scratch.configs["cards"][0, :MAX_PLACES]
         self._shuffle(nights, 0)
-        for _ in range(_PATIENCE):
+        for done in range(_PATIENCE):
             self._walk(nights, _STEPS_A_ROUND)
-            if np.mean(nights["misses"] == 0) > 0.5:
+            if np.mean(nights["misses"] == 0) > 0.5 / (1 + done):  # a rare sight is costly to find many times over
                 break
             nights = nights[self._drawn(nights["score"][None] / _MISS_PENALTY, count)[0]]
         if not (fitting := nights["misses"] == 0).any():
