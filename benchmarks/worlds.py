@@ -81,11 +81,9 @@ def exactness(games: int) -> None:
             (exact, _), (sampled, error) = marginals(observed, model), marginals(observed, model, limit=0)
             gaps.append(np.abs(sampled[-1] - exact[-1]).max())
             errors.append(error)
-        print(f"{edition}, {players} players: the largest gap to the exact posterior has the median", end=" ")
-        print(
-            f"{np.median(gaps):.3f} and the maximum {max(gaps):.3f}; stated errors {np.median(errors):.3f}, {errors[np.argmax(gaps)]:.3f}",
-            flush=True,
-        )
+        worst = np.argmax(gaps)
+        print(f"{edition}, {players} players: the largest gap to the exact posterior, and the stated error:")
+        print(f"  median {np.median(gaps):.3f}, {np.median(errors):.3f}; worst {gaps[worst]:.3f}, {errors[worst]:.3f}")
 
 
 if __name__ == "__main__":

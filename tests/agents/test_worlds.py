@@ -71,9 +71,9 @@ def test_mastermind_worlds_vary_and_can_be_played_on():
 
 
 def test_a_mastermind_view_with_a_part_missing_is_refused(monkeypatch):
-    monkeypatch.setattr("hiddenroles.agents.beliefs.histories.finder.MOST_REPLAYS", 100)
+    monkeypatch.setattr("hiddenroles.agents.beliefs.histories.finder._MOST_STOPS", 1)
     view = after(mastermind_v0.env(), 3, 60).view("player_1")
-    with pytest.raises(ValueError, match="no game gives this view"):
+    with pytest.raises(ValueError, match="no game was found that gives this view"):
         sample_worlds([*view[:10], *view[30:]], 1)
 
 

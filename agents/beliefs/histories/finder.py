@@ -10,14 +10,16 @@ from hiddenroles.agents.beliefs.histories.edits import Editor
 from hiddenroles.agents.beliefs.histories.guess import Guess, Replay, Stage
 from hiddenroles.agents.beliefs.histories.repairs import Repairer
 from hiddenroles.agents.beliefs.histories.story import UNCHOSEN, Story
-from hiddenroles.agents.beliefs.reading import NOT_WHOLE
 from hiddenroles.common.errors import InputError
 from hiddenroles.envs.core.structs import NONE
 from hiddenroles.envs.engine.tables import Tables
 
 _FOLLOW_UPS = 8  # repairs that one edit may need before it is as good as the guess that it came from
 _PATIENCE = 40  # edits in a row that get no further, before it starts afresh
-MOST_REPLAYS = 100_000  # for one view. Half of all real views take fewer than 100
+# A real view is hard at scattered places, and a broken one stops every attempt at the same event.
+_MOST_STOPS = 40
+MOST_REPLAYS = 1_000_000  # for one view. Half of all real views take fewer than 100
+_NOT_FOUND = "no game was found that gives this view; it must be a whole one, as env.view() returns it"
 
 
 class Finder:
@@ -28,9 +30,11 @@ class Finder:
         self._model, self._stage, self._story, self._draw = model, stage, story, draw
         self._replays = 0
         self._keep(self._replay(start or self._fresh()))
+        stops: list[int] = []
         while not self._solve():
-            if self._replays > MOST_REPLAYS:
-                raise InputError(NOT_WHOLE)
+            stops.append(self.best.progress)
+            if stops.count(max(stops)) == _MOST_STOPS or self._replays > MOST_REPLAYS:
+                raise InputError(_NOT_FOUND)
             self._keep(self._replay(self._fresh()))
 
     def _fresh(self) -> Guess:
