@@ -107,7 +107,11 @@ SHIPPED = {
         [*SHORT, (steadier(0.55), 3_000_000), (steadier(0.7, anchor=0.35, imitation=0.05), 5_000_000)],
     ),
     "one-night-superhuman-5": ("one-night", {"edition": "superhuman"}, SHORT * 2 + STEADIER + PARTNERED),
-    "one-night-monster-5": ("one-night", {"edition": "monster"}, SHORT * 2 + STEADIER + PARTNERED),
+    "one-night-monster-5": (
+        "one-night",
+        {"edition": "monster"},
+        SHORT * 2 + STEADIER + PARTNERED + [(Partnered(0.35, 0.35), 2_500_000)],
+    ),
     "one-night-ultimate-5": ("one-night", {"edition": "ultimate"}, SHORT + STEADIER),
     "one-night-ultimate-5-jin": (
         "one-night",
