@@ -132,8 +132,9 @@ def plot() -> None:
         axes.set_xticks(list(ticks), [f"{worlds}\n{ms:.0f} ms" for worlds, ms in ticks.items()])
         axes.minorticks_off()
         axes.axhline(0, color="0.7", linewidth=1)
+        axes.margins(x=0.1)
     figure.axes[0].set_ylabel("win rate over trained, with 95% interval")
-    figure.axes[0].legend(frameon=False, loc="upper left")
+    figure.axes[1].legend(frameon=False, loc="upper left")
     figure.savefig(OUT / "search.png")
     print(f"The picture is {OUT / 'search.png'}")
 
