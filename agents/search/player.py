@@ -12,6 +12,7 @@ from hiddenroles.agents.runner.probing import Probe
 from hiddenroles.agents.search.company import Companies
 from hiddenroles.agents.search.lookahead import Tuning, candidates_of, improved, values_of
 from hiddenroles.agents.search_name import SearchSettings
+from hiddenroles.agents.speech import is_statement
 from hiddenroles.common.arrays import Array
 from hiddenroles.common.errors import InputError
 from hiddenroles.common.progress import Watch, watching
@@ -82,7 +83,7 @@ class SearchPlayer:
                 raise InputError(f"it is not the turn of {view.viewer} at the end of this view")
             prior = self._policy.probabilities(world, world.rows)[0]
             worlds, deeds, talk = self._effort
-            tuning = talk if any(move.startswith("say ") for move in world.legal_moves(0)) else deeds
+            tuning = talk if any(map(is_statement, world.legal_moves(0))) else deeds
             if not tuning or len(actions := candidates_of(prior, tuning)) < 2:
                 return prior, prior
             values = [
