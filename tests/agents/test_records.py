@@ -1,4 +1,5 @@
 import csv
+import gc
 import json
 import tracemalloc
 from pathlib import Path
@@ -168,6 +169,15 @@ def test_names_and_speech_stay_text(run, lines):
     assert all(bool(row["label"]) == row["move"].startswith("say") for row in rows)
 
 
+@pytest.fixture
+def no_collector():
+    """Python keeps up to 2,000 freed tuples of each size, and a collection at any moment would empty that pool."""
+    gc.disable()
+    yield
+    gc.enable()
+
+
+@pytest.mark.usefixtures("no_collector")
 def test_memory_does_not_grow_with_the_file(lines):
     def peak(copies):
         FILE.write_text("".join(lines) * copies, "utf-8")
@@ -177,6 +187,7 @@ def test_memory_does_not_grow_with_the_file(lines):
         tracemalloc.stop()
         return most
 
+    peak(100)  # fills the pool and the caches
     assert peak(100) < peak(10) + 100_000  # the larger file has 400,000 more bytes
 
 
