@@ -119,7 +119,7 @@ class Checks:
             pin = [] if has_torch else ["--constraint", self._release.clone / "constraints.txt"]
             install.pip("install", *pin, f"{self._release.wheel}[train]")
             for game in GAMES:
-                trained = install.command(f"train {game} --steps 10000 --games 50").splitlines()
+                trained = install.command(f"train {game} --recipe robust --steps 10000 --games 50").splitlines()
                 expect((install.folder / "runs" / game / "curve.png").exists(), "train drew no curve")
                 again = install.command(f"evaluate {game} runs/{game} --games 50").splitlines()
                 expect(again[-1] == trained[-1], f"the saved bot scored {again[-1]}, not {trained[-1]}")

@@ -92,7 +92,8 @@ class Install:
         self.python = self.path / "bin" / "python"
         self.packages = next(self.path.glob("lib/python3*/site-packages"))
         self.folder = Path(tempfile.mkdtemp(prefix="user-", dir=work))
-        self.env = {"NUMBA_CACHE_DIR": str(work / "kernels")}
+        # With progress off, whatever is on stderr is a complaint.
+        self.env = {"NUMBA_CACHE_DIR": str(work / "kernels"), "HIDDENROLES_PROGRESS": "0"}
 
     def pip(self, *arguments: Word) -> None:
         quick = ["--no-compile"] if arguments[0] == "install" else []  # most of torch is never imported
