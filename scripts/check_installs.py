@@ -25,11 +25,11 @@ FIRST_CHOICES = b"1\n" * 5000
 SHORT_GAME = "evaluate one-night random --against random --games 2"  # the least to compile
 NOBODY = 65534
 HELP_SECONDS = 0.5
-EXTRAS = ("train", "llm", "inspect", "ray", "openspiel", "web")
+EXTRAS = ("train", "llm", "ray", "openspiel", "web")
 # With the lowest versions: the engine, then the tests that lean on each library.
 LIBRARY_TESTS = """
     envs/test_playthroughs.py envs/engine/test_cache.py envs/adapters/test_pettingzoo.py cli agents/test_weights.py
-    agents/test_language_model.py agents/test_real_servers.py evaluation/test_inspect.py
+    agents/test_language_model.py agents/test_real_servers.py
     wrappers/test_single_seat.py wrappers/test_sb3.py ui/test_server.py
     wrappers/test_openspiel.py::test_it_plays_the_same_game_as_the_env evaluation/tournaments/test_statistics.py
     common/test_ray_patch.py training/test_tensorboard.py
@@ -269,6 +269,11 @@ class Checks:
         flags = ["--quiet", "--tb=short", "--maxfail=5", "-W", "default::DeprecationWarning"]
         done = install.run("pytest", *flags, *LIBRARY_TESTS.split(), cwd=tests)
         yield f"the sdist's tests: {done.stdout.decode().splitlines()[-1]}"
+        # Inspect needs newer versions of some of those, so it comes last.
+        (inspect,) = set(release.floors(["inspect"])) - set(floors)
+        install.pip("install", inspect)
+        done = install.run("pytest", *flags, "evaluation/test_inspect.py", cwd=tests)
+        yield f"with {inspect}: {done.stdout.decode().splitlines()[-1]}"
 
 
 def _use_the_bots(install: Install, game: str) -> str:

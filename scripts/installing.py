@@ -16,6 +16,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 _LIMIT_SECONDS = 3600
 _OWN_SETTINGS = ("PYTHON", "NUMBA_", "MYPY", "XDG_CACHE_HOME", "VIRTUAL_ENV")  # the developer's, not a new user's
+_COMPILING = re.compile(r"^Compiling .*; later runs reuse the result\.\n", re.MULTILINE)
 
 Word = str | Path
 
@@ -92,7 +93,6 @@ class Install:
         self.python = self.path / "bin" / "python"
         self.packages = next(self.path.glob("lib/python3*/site-packages"))
         self.folder = Path(tempfile.mkdtemp(prefix="user-", dir=work))
-        # With progress off, whatever is on stderr is a complaint.
         self.env = {"NUMBA_CACHE_DIR": str(work / "kernels"), "HIDDENROLES_PROGRESS": "0"}
 
     def pip(self, *arguments: Word) -> None:
@@ -105,9 +105,10 @@ class Install:
         return run(program, *command[1:], env=self.env | dict(env), **{"cwd": self.folder} | options)
 
     def command(self, line: str, **options: Any) -> str:
-        """What `hiddenroles LINE` prints. It must have nothing to say on stderr."""
+        """What `hiddenroles LINE` prints. On stderr it may only say that it is compiling."""
         done = self.run("hiddenroles", *line.split(), **options)
-        expect(not done.stderr, f"hiddenroles {line} complained: {done.stderr.decode(errors='replace')}")
+        complaint = _COMPILING.sub("", done.stderr.decode(errors="replace"))
+        expect(not complaint, f"hiddenroles {line} complained: {complaint}")
         return done.stdout.decode()
 
     def has(self, module: str) -> bool:
