@@ -21,6 +21,8 @@ from hiddenroles.envs.engine.tables import Tables
 ROOT = Path(__file__).resolve().parent.parent
 TESTS = [
     "tests/fuzzing",
+    "tests/agents/test_search.py",
+    "tests/agents/test_worlds.py",
     "tests/envs/engine/test_batch.py",
     "tests/envs/adapters/test_contract.py",
     "tests/envs/test_playthroughs.py",

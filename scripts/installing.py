@@ -16,7 +16,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 _LIMIT_SECONDS = 3600
 _OWN_SETTINGS = ("PYTHON", "NUMBA_", "MYPY", "XDG_CACHE_HOME", "VIRTUAL_ENV")  # the developer's, not a new user's
-_COMPILING = re.compile(r"^Compiling .*; later runs reuse the result\.\n", re.MULTILINE)
+_COMPILING = re.compile(r"^Compiling .* the result\.\n", re.MULTILINE)
 
 Word = str | Path
 

@@ -1,16 +1,21 @@
 """Worlds where the nights are too many to list, and in Mastermind."""
 
 import itertools
+import random
 
 import numpy as np
 import pytest
 
 from hiddenroles.agents.beliefs.evidence import NoisyModel
+from hiddenroles.agents.beliefs.histories.finder import Finder
+from hiddenroles.agents.beliefs.histories.guess import Stage
+from hiddenroles.agents.beliefs.histories.story import Story
 from hiddenroles.agents.beliefs.observed import Observed
 from hiddenroles.agents.beliefs.one_night import NightWorlds, marginals
 from hiddenroles.agents.beliefs.reading import CheckedView
 from hiddenroles.agents.beliefs.worlds import any_world
 from hiddenroles.envs import mastermind_v0, one_night_v0
+from hiddenroles.envs.mastermind import cards
 from hiddenroles.evaluation.beliefs import SideBeliefs, sample_worlds
 from support import random_moves
 
@@ -68,6 +73,20 @@ def test_mastermind_worlds_vary_and_can_be_played_on():
     assert len({world.state().tobytes() for world in worlds}) >= 50
     list(random_moves(worlds[0], 0))
     assert worlds[0].result()
+
+
+def test_a_guess_cannot_deal_a_power_into_a_hand():
+    env = mastermind_v0.env()
+    views = (after(env, seed, 120).view("public") for seed in itertools.count())
+    view = CheckedView(next(view for view in views if any(event["kind"] == "reshuffle" for event in view)))
+    stage, story = Stage(view.game), Story(view)
+    fitting = Finder(NoisyModel("random", view.game, 0), stage, story, random.Random(0), None).best.guess
+    assert fitting.picks
+    for pick, power in itertools.product(fitting.picks, range(cards.HAND_CARDS, cards.CARD_COUNT)):
+        guess = fitting.copy()
+        guess.picks[pick] = power
+        state = stage.replay(story, guess).state
+        assert state.hand.sum(axis=1).tolist() == state.hand_size.tolist()
 
 
 def test_a_mastermind_view_with_a_part_missing_is_refused(monkeypatch):

@@ -149,7 +149,8 @@ class Stage:
         tables, config, starts = self.tables, self._configs[0], self.piles.starts
         for deck, (start, stop) in enumerate(itertools.pairwise(starts[: _UNUSED + 1])):
             self._decks[deck, : stop - start] = guess.order[start:stop][::-1]
-        picks = [(*pick, card) for pick, card in (guess.picks | story.picks).items()]
+        # A guess or a made-up view may name a power. No hand has room for one, and the rules do not check indices.
+        picks = [(*pick, card) for pick, card in (guess.picks | story.picks).items() if card < cards.HAND_CARDS]
         if len(picks) > MAX_STAGED_PICKS or len(story.actions) > tables.game.max_moves:
             raise InputError(
                 NOT_WHOLE
