@@ -114,7 +114,7 @@ def _write_table(game: State, config: Config, observer: int, writer: FeatureWrit
         show(writer, at.summoned, 0, power, game.used[cards.OBSTACLES + power])
         secret(writer, at.powers, 0, power, game.powers[cards.OBSTACLES + power], observer == game.mastermind)
     secret(writer, at.bound, 0, game.bound, 1, game.victim == NONE or observer == game.victim)
-    if game.rival != NONE:
+    if game.rival != NONE and game.role[game.rival] != roles.CONVERT:  # a convert wins with no weapon shown
         show(writer, at.strength, 0, 0, showdown.strength(game, config, game.rival))
         show(writer, at.strength, 0, 1, showdown.strength(game, config, game.mastermind))
     if game.phase == state.OVER:

@@ -23,6 +23,12 @@ def test_the_convert_usurps_and_wins_alone():
     assert told(env, "public", "reveal")[:2] == [("player_0", "mastermind", False), ("player_1", "convert", True)]
 
 
+def test_a_coup_keeps_the_weapons_secret():
+    env = duel("hero rope", "true_mastermind knife")
+    assert (outcome(env)[0], told(env, "public", "armed")) == ("usurped", [])
+    assert not any(block(env, seat, "strength") for seat in range(5))
+
+
 def test_a_lurker_steps_out_and_the_showdown_comes_before_the_monster():
     env = lock_out(stage("| close_door", max_rounds=1), 1, 0, 2, 3, 4)
     assert (phase(env), told(env, "public", "showdown")) == ("back", [("player_0", "player_1")])
