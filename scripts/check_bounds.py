@@ -29,7 +29,17 @@ TESTS = [
     "tests/envs/mastermind/test_properties.py",
     "tests/envs/one_night",
 ]
-TARGETS = ["extreme_games", "actions", "batches", "observations", "answers", "views", "keywords", "deals"]
+TARGETS = [
+    "extreme_games",
+    "actions",
+    "batches",
+    "observations",
+    "answers",
+    "views",
+    "mastermind_views",
+    "keywords",
+    "deals",
+]
 
 
 def _started(name):

@@ -2,6 +2,7 @@
 
 import contextlib
 import pickle
+from unittest import mock
 
 import numpy as np
 from hypothesis import strategies as st
@@ -12,7 +13,7 @@ from fuzzing.harness import target
 from hiddenroles.agents import load
 from hiddenroles.agents.scripted.styles import STYLES
 from hiddenroles.common.errors import InputError
-from hiddenroles.envs import one_night_v0
+from hiddenroles.envs import mastermind_v0, one_night_v0
 from hiddenroles.evaluation import evaluate
 from hiddenroles.evaluation.beliefs import posterior, sample_worlds
 from hiddenroles.wrappers import SingleSeatEnv
@@ -180,5 +181,42 @@ def views():
             assert all(move == "pass" or move.startswith("say ") for _, move in belief.turns)
         (world,) = sample_worlds(view, 1, model="random")
         assert world.view(view[0]["viewer"])[1:] == view[1:]
+
+    yield case
+
+
+def _forge(view, generator):
+    """Drops an event, repeats one, or gives one a value that the same field has in another."""
+    at, other = generator.integers(1, len(view), 2)
+    event, how = view[at], generator.integers(4)
+    if how < 2:
+        view[at : at + 1] = [view[other], event] * how
+    else:
+        field = generator.choice(list(event))
+        view[at] = event | {field: generator.choice([peer for peer in view[1:] if field in peer])[field]}
+
+
+@target
+def mastermind_views():
+    """Worlds are found by staging guessed cards and secret moves, which the rules take on trust."""
+
+    def case(draw):
+        env, generator = mastermind_v0.env(players=draw(choice(4, 5))), draw(generators)
+        env.reset(seed=draw(st.integers(0, 2**32 - 1)))
+        play_to_the_end(env, draw, draw(choice(10, 60, 150)))
+        view = env.view(viewer := draw(choice("public", env.agent_selection)))
+        if forged := draw(st.booleans()):
+            _forge(view, generator)
+        try:
+            with mock.patch("hiddenroles.agents.beliefs.histories.finder._MOST_STOPS", 1 if forged else 40):
+                worlds = sample_worlds(view, 4, model="random")
+        except InputError:
+            assert forged, "a real view was refused"
+            raise
+        for world in worlds:
+            assert world.view(viewer)[1:] == view[1:]
+            if viewer != "public" and not forged:
+                np.testing.assert_equal(world.observe(viewer), env.observe(viewer))
+            play_to_the_end(world, draw, 20)
 
     yield case

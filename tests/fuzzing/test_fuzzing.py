@@ -8,6 +8,7 @@ from fuzzing import TARGETS, hypothesis_test, is_accepted
 CASES = {
     "extreme_games": 4,
     "batches": 5,
+    "mastermind_views": 6,
     "play_page": 8,
     "tournament_folders": 8,
     "run_folders": 4,
