@@ -189,7 +189,10 @@ class ModelClient:
         except ModelError:
             raise
         except Exception as error:  # a SOCKS proxy's errors pass through the library as they are
-            return error
+            cause = error.__cause__  # early releases of openai 2 wrap what `_limit` raises
+            if isinstance(cause, ModelError):
+                raise cause from None
+            return cause if isinstance(cause, openai.APITimeoutError) else error
         self._reached = True
         try:
             return read_response(response.text, response.headers)
