@@ -18,6 +18,12 @@ ANSWER = """() => {
   while (document.querySelector(".question")) [...document.querySelectorAll(".question .choice")].at(-1).click();
   return Boolean(document.querySelector(".verdict, #guess"));
 }"""
+# Makes a night move, and returns what the page says while it waits. One call, since day may break between two.
+ANSWER_AT_NIGHT = """() => {
+  if (document.body.dataset.step !== "night" || document.querySelector(".own-words")) return null;
+  [...document.querySelectorAll(".choice")].at(-1)?.click();
+  return document.querySelector(".waiting")?.innerText;
+}"""
 
 
 def sit_down(pages, links):
@@ -37,6 +43,15 @@ def answer_until(pages, done=all):
         time.sleep(0.05)
 
 
+def play_the_night(pages):
+    """Returns what the pages said while they waited in the dark."""
+    said, deadline = set(), time.monotonic() + 120
+    while not any(page.locator(".own-words").count() for page in pages):
+        assert time.monotonic() < deadline, "the night is stuck"
+        said.update(page.evaluate(ANSWER_AT_NIGHT) for page in pages)
+    return [words for words in said if words]
+
+
 def links_on(host, people):
     expect(host.locator("input.address")).to_have_count(people, **SLOW)
     return [field.input_value() for field in host.locator("input.address").all()]
@@ -53,20 +68,20 @@ def test_three_phones_play_at_the_32nd_table_through_a_reload_a_lost_connection_
         host.click("#people-3")
         host.click("#deal")
         links = links_on(host, 3)
-        assert host.locator(".links img").evaluate_all("codes => codes.filter(code => code.naturalWidth).length") == 3
+        expect(host.locator(".links img")).to_have_count(3, **SLOW)
+        for code in host.locator(".links img").all():
+            expect(code).not_to_have_js_property("naturalWidth", 0, **SLOW)
         assert app.lobby.host_key not in host.url
         sit_down(phones, links)
         expect(host.locator(".chip.present")).to_have_count(3, **SLOW)
         assert [page.inner_text(".seat.viewer .you") for page in phones] == ["you", "あなた", "you"]
-        assert [page.locator(".seat .card.back").count() for page in phones] == [4] * 3
+        for page in phones:
+            expect(page.locator(".seat .card.back")).to_have_count(4, **SLOW)
         assert not host.locator(".card, .chip.hot").count()
 
-        while not any(page.locator(".own-words").count() for page in phones):  # the night
-            for page in phones:
-                assert "Waiting for" not in page.inner_text(".tray")
-                page.evaluate(
-                    "document.querySelector('.own-words') || [...document.querySelectorAll('.choice')].at(-1)?.click()"
-                )
+        waits = play_the_night(phones)
+        assert waits
+        assert not any("Guest" in words for words in waits)
         speaker = next(page for page in phones if page.locator(".own-words").count())
         speaker.fill(".own-words", "信じて")
         speaker.click("[data-move='say peace']")
