@@ -13,8 +13,8 @@ from hiddenroles.common.files.claims import JSON_RESULT, claim_input, claim_outp
 from hiddenroles.common.threads import MAX_THREADS, limited_threads, thread_limit
 
 AGENT_HELP = (
-    "An AGENT is random, scripted, scripted-STYLE, crowd, trained, stranger-NAME, a run folder, a weights file, "
-    "module:object or llm:MODEL."
+    "An AGENT is random, scripted, scripted-STYLE, crowd, trained, search, stranger-NAME, a run folder, "
+    "a weights file, module:object or llm:MODEL."
 )
 CONFIG_TABLES = "config tables"  # in the context's `meta`
 _AGENT_SETTINGS = ("against", "start_from", "recipe", "shape_rewards")  # which keep their letter case

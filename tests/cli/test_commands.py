@@ -4,6 +4,8 @@ import sys
 import pytest
 from PIL import Image
 
+from hiddenroles.agents.lookup import BUILT_IN
+from hiddenroles.cli.arguments import AGENT_HELP
 from hiddenroles.evaluation import evaluate
 from variants import each_game, each_known_game
 
@@ -20,6 +22,11 @@ def test_watch_is_seeded_and_saves_a_picture(run, game):
     assert "勝者" in run(f"watch {game} --language ja").out
     with Image.open("table.png") as picture:
         assert picture.width > 1000
+
+
+def test_the_help_names_every_kind_of_built_in_agent():
+    kinds = {name.partition("-")[0] for name in BUILT_IN}
+    assert {kind for kind in kinds if f" {kind}" not in AGENT_HELP} == set()
 
 
 def test_describe_shows_the_rules_in_force(run):
