@@ -119,10 +119,11 @@ class Checks:
             pin = [] if has_torch else ["--constraint", self._release.clone / "constraints.txt"]
             install.pip("install", *pin, f"{self._release.wheel}[train]")
             for game in GAMES:
-                trained = install.command(f"train {game} --recipe robust --steps 10000 --games 50").splitlines()
+                printed = install.command(f"train {game} --recipe robust --steps 10000 --games 50")
+                trained = printed.partition("\nShort report card")[0].splitlines()
                 expect((install.folder / "runs" / game / "curve.png").exists(), "train drew no curve")
                 again = install.command(f"evaluate {game} runs/{game} --games 50").splitlines()
-                expect(again[-1] in trained, f"the saved bot scored {again[-1]}, and train printed {trained}")
+                expect(again[-1] == trained[-1], f"the saved bot scored {again[-1]}, not {trained[-1]}")
             torch = install.run("python", "-c", "import torch; print(torch.__version__)").stdout.decode().strip()
             yield f"Python {install.version}, torch {torch}: both games trained, saved and evaluated"
 
