@@ -11,6 +11,7 @@ from fuzzing.damage import choice, damaged_data, one_in, values
 from fuzzing.games import deals_of, games, generators, play_to_the_end
 from fuzzing.harness import target
 from hiddenroles.agents import load
+from hiddenroles.agents.beliefs.histories import finder
 from hiddenroles.agents.scripted.styles import STYLES
 from hiddenroles.common.errors import InputError
 from hiddenroles.envs import mastermind_v0, one_night_v0
@@ -208,7 +209,7 @@ def mastermind_views():
         if forged := draw(st.booleans()):
             _forge(view, generator)
         try:
-            with mock.patch("hiddenroles.agents.beliefs.histories.finder._MOST_STOPS", 1 if forged else 40):
+            with mock.patch.object(finder, "_MOST_STOPS", 1 if forged else finder._MOST_STOPS):
                 worlds = sample_worlds(view, 4, model="random")
         except InputError:
             assert forged, "a real view was refused"
